@@ -1,0 +1,24 @@
+package boundary
+
+// Format is an encoding of plain data.
+type Format uint8
+
+// The formats that a tool or a host may speak.
+const (
+	JSON Format = iota
+	CBOR
+)
+
+func (f Format) String() string {
+	if f == CBOR {
+		return "CBOR"
+	}
+	return "JSON"
+}
+
+// Data is one encoded value. Without bytes it is no value at all, which a
+// script sees as undefined.
+type Data struct {
+	Format Format
+	Bytes  []byte
+}
