@@ -1,0 +1,90 @@
+// Package catalog describes the tools that scripts may call.
+//
+// A host declares tools with [Func] or [Raw] and groups them with [Namespace]:
+//
+//	catalog.Namespace("orders", "Purchases and shipping",
+//		catalog.Func("lookup", "Look up an order", catalog.ReadOnly, lookup))
+//
+// A runtime builds a [Catalog] from that once, and gives each run a [View] of it,
+// which finds, searches and lists the tools.
+package catalog
+
+import (
+	"slices"
+	"sync/atomic"
+)
+
+// A Member is a tool, a namespace or several of them. A mistake in declaring one
+// is reported when the catalog is built.
+type Member interface {
+	mount(b *builder, at site)
+}
+
+type group struct {
+	name, description string
+	members           []Member
+}
+
+// Namespace groups tools and other namespaces under a name.
+func Namespace(name, description string, members ...Member) Member {
+	return &group{name, description, slices.Clone(members)}
+}
+
+type siblings []Member
+
+// Join puts members side by side, without a namespace around them.
+func Join(members ...Member) Member { return siblings(slices.Clone(members)) }
+
+// Live is a namespace whose members may change while it is in use. A run keeps the
+// members that it started with. Since they usually come from elsewhere, a faulty
+// one is listed by [View.Skipped] instead of failing the catalog.
+type Live struct {
+	name    string
+	current atomic.Pointer[group]
+}
+
+// NewLive returns an empty namespace, to be filled by [Live.Set].
+func NewLive(name string) *Live {
+	l := &Live{name: name}
+	l.Set("")
+	return l
+}
+
+// Set replaces the description and the members. It is safe for concurrent use.
+func (l *Live) Set(description string, members ...Member) {
+	l.current.Store(&group{l.name, description, slices.Clone(members)})
+}
+
+// Skipped is something that could not be made a tool.
+type Skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// Skip records, for [View.Skipped], why there is no member with the given name.
+func Skip(name, reason string) Member { return Skipped{name, reason} }
+
+type action uint8
+
+const (
+	include action = iota
+	exclude
+	pin
+)
+
+type filter struct {
+	member Member
+	action action
+	globs  []string
+}
+
+// Include keeps only those tools of m that one of the globs names. A glob is matched
+// against the whole dotted path, exact or aliased, and * crosses dots. One that names
+// none of m's tools is an error.
+func Include(m Member, globs ...string) Member { return &filter{m, include, slices.Clone(globs)} }
+
+// Exclude removes the tools of m that one of the globs names. See [Include] for globs.
+func Exclude(m Member, globs ...string) Member { return &filter{m, exclude, slices.Clone(globs)} }
+
+// Pin makes [Pinned] the tools of m that one of the globs names. See [Include] for globs.
+func Pin(m Member, globs ...string) Member { return &filter{m, pin, slices.Clone(globs)} }

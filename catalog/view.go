@@ -1,0 +1,105 @@
+package catalog
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/codemode/codemode/boundary"
+)
+
+// View is the tools of a catalog at one moment, perhaps narrowed. It is immutable,
+// cheap to copy and safe for concurrent use. Views come from [Catalog.Snapshot].
+type View struct {
+	tree *tree
+	keep func(boundary.Tool) bool
+}
+
+// Narrow returns a view of the tools that keep accepts; the others cannot be
+// called, found or suggested. It takes constant time: keep is asked about a tool
+// whenever that is needed, and must always give the same answer.
+func (v View) Narrow(keep func(boundary.Tool) bool) View {
+	if outer := v.keep; outer != nil && keep != nil {
+		v.keep = func(t boundary.Tool) bool { return outer(t) && keep(t) }
+	} else if keep != nil {
+		v.keep = keep
+	}
+	return v
+}
+
+// Matching returns a test, such as [View.Narrow] takes, for the tools that one of
+// the globs names.
+func Matching(globs ...string) func(boundary.Tool) bool {
+	return func(t boundary.Tool) bool { return slices.ContainsFunc(globs, t.Matches) }
+}
+
+// Tools yields the tools, sorted by path.
+func (v View) Tools() iter.Seq[*Tool] { return v.toolsUnder(v.tree.root) }
+
+// Find returns the tool with a path in any of its spellings, or nil.
+func (v View) Find(path string) *Tool {
+	if n := v.find(path); n != nil {
+		return n.tool
+	}
+	return nil
+}
+
+// Skipped lists what could not be made a tool, sorted by path.
+func (v View) Skipped() []Skipped { return slices.Clone(v.tree.skipped) }
+
+// Root returns the namespace that a script calls tools.
+func (v View) Root() boundary.Namespace { return namespace{v, v.tree.root} }
+
+func (v View) shows(t *Tool) bool { return v.keep == nil || v.keep(t) }
+
+// has reports whether n is, or holds, a tool of the view.
+func (v View) has(n *node) bool { return n != nil && slices.ContainsFunc(n.tools, v.shows) }
+
+func (v View) toolsUnder(n *node) iter.Seq[*Tool] {
+	return func(yield func(*Tool) bool) {
+		for _, t := range n.tools {
+			if v.shows(t) && !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+func (v View) find(path string) *node {
+	path = strings.TrimSpace(path)
+	for _, key := range []string{path, rootName + "." + path} {
+		if n := v.tree.byPath[key]; v.has(n) {
+			return n
+		}
+	}
+	return nil
+}
+
+// namespace implements [boundary.Namespace].
+type namespace struct {
+	view View
+	node *node
+}
+
+func (ns namespace) Path() string { return ns.node.path }
+
+func (ns namespace) Lookup(name string) (boundary.Tool, boundary.Namespace) {
+	switch n := ns.node.byName[name]; {
+	case !ns.view.has(n):
+		return nil, nil
+	case n.tool != nil:
+		return n.tool, nil
+	default:
+		return nil, namespace{ns.view, n}
+	}
+}
+
+func (ns namespace) Names() []string {
+	var names []string
+	for _, child := range ns.node.children {
+		if ns.view.has(child) {
+			names = append(names, child.name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,86 @@
+package plain
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MaxDepth bounds the nesting of a tree that is read, and so every walk over one.
+const MaxDepth = 1000
+
+var errTooDeep = fmt.Errorf("data is nested more than %d levels deep", MaxDepth)
+
+// A Meter is charged for work, and panics to stop it.
+type Meter interface {
+	Step(n int)
+	Alloc(bytes int)
+}
+
+type unmetered struct{}
+
+func (unmetered) Step(int)  {}
+func (unmetered) Alloc(int) {}
+
+// OrUnmetered returns m, or a meter without limits if m is nil.
+func OrUnmetered(m Meter) Meter {
+	if m == nil {
+		return unmetered{}
+	}
+	return m
+}
+
+const (
+	nodeSize     = 64
+	stepsPerNode = 10
+	// BytesPerStep is how much text one step pays for scanning.
+	BytesPerStep = 4
+)
+
+// builder is what the readers share: it holds the children of the containers that
+// are still open, and pays for the tree as it grows.
+type builder struct {
+	meter   Meter
+	source  string
+	pos     int
+	depth   int
+	pending []Node
+	nodes   int
+	paidFor int
+}
+
+func newBuilder(data []byte, m Meter) builder {
+	m = OrUnmetered(m)
+	m.Step(1 + len(data)/BytesPerStep)
+	m.Alloc(len(data))
+	return builder{meter: m, source: string(data)}
+}
+
+func (b *builder) open() (mark int, err error) {
+	if b.depth++; b.depth > MaxDepth {
+		return 0, errTooDeep
+	}
+	return len(b.pending), nil
+}
+
+func (b *builder) add(n Node) {
+	b.meter.Step(stepsPerNode)
+	if b.nodes++; b.nodes > b.paidFor {
+		// A run forgets the charges for what its script cannot reach, so each
+		// charge is for the whole tree.
+		b.paidFor = 4 + b.nodes + b.nodes/4
+		b.meter.Alloc(b.paidFor * nodeSize)
+	}
+	if len(b.pending) == cap(b.pending) {
+		b.pending = slices.Grow(b.pending, 4)
+	}
+	b.pending = append(b.pending, n)
+}
+
+func (b *builder) close(kind Kind, mark int) Node {
+	children := b.pending[mark:]
+	if b.depth--; b.depth > 0 {
+		children = slices.Clone(children)
+		b.pending = b.pending[:mark]
+	}
+	return Node{kind: kind, children: slices.Clip(children)}
+}
