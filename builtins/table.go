@@ -1,0 +1,208 @@
+// Package builtins is the standard library of the JavaScript subset. It is not
+// API: hosts use package codemode.
+//
+// Each file defines one object as a table with one row for each member. The
+// objects are built once, are read-only, and are shared by all runs.
+package builtins
+
+import (
+	"strings"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+var realm = &value.Realm{Globals: value.NewSharedPrototype(value.ObjectPrototype)}
+
+// Realm returns the standard library.
+func Realm() *value.Realm { return realm }
+
+// cost is what a built-in declares. Every call pays steps. One that scales also
+// pays, as it goes, for work that grows with its input.
+type cost struct {
+	steps  int
+	scales bool
+}
+
+func fixed(steps int) cost  { return cost{steps, false} }
+func scales(steps int) cost { return cost{steps, true} }
+
+// row is one member of a built-in object. A name such as "@@iterator" stands
+// for a well-known symbol.
+type row struct {
+	name           string
+	cost           cost
+	length         int
+	call           value.Native
+	step           func(*value.Run, value.Value) (value.Value, bool)
+	getter, setter value.Native
+	constant       value.Value
+	aliasOf        string
+}
+
+func method(name string, length int, c cost, call value.Native) row {
+	return row{name: name, length: length, cost: c, call: call}
+}
+
+func getter(name string, c cost, get value.Native) row { return accessor(name, c, get, nil) }
+
+func accessor(name string, c cost, get, set value.Native) row {
+	return row{name: name, cost: c, getter: get, setter: set}
+}
+
+// constant's value must be shared: a Number, a static string or a built-in.
+func constant(name string, v value.Value) row { return row{name: name, constant: v} }
+
+// alias gives the function of an earlier row a second name.
+func alias(name, of string) row { return row{name: name, aliasOf: of} }
+
+func toStringTag(tag string) row { return constant("@@toStringTag", value.Static(tag).Value()) }
+
+// iteratorNext is the `next` of a built-in iterator. Loops call step directly,
+// so it must check its receiver.
+func iteratorNext(c cost, step func(r *value.Run, this value.Value) (value.Value, bool)) row {
+	next := func(r *value.Run, this value.Value, _ value.Args) value.Value {
+		v, ok := step(r, this)
+		return r.IteratorResult(v, !ok)
+	}
+	return row{name: "next", cost: c, call: next, step: step}
+}
+
+// declaration records a function's cost for the accounting test.
+type declaration struct {
+	owner, name string
+	cost        cost
+}
+
+var declarations []declaration
+
+// define adds rows to a shared object. Call it from init; several files may add
+// to one object. The owner is the object's name, such as "Array.prototype".
+func define(owner string, o *value.Object, rows ...row) {
+	for i := range rows {
+		row := &rows[i]
+		key, name := rowKey(row.name)
+		switch {
+		case row.call != nil:
+			o.Install(key, row.function(name, row.call))
+		case row.getter != nil:
+			o.InstallAccessor(key, row.function(value.Static("get "+name.ASCII()), row.getter),
+				row.function(value.Static("set "+name.ASCII()), row.setter))
+		case row.aliasOf != "":
+			o.Install(key, member(o, row.aliasOf))
+			continue
+		default:
+			o.Install(key, row.constant)
+			continue
+		}
+		declarations = append(declarations, declaration{owner, row.name, row.cost})
+	}
+}
+
+func (row *row) function(name value.String, call value.Native) value.Value {
+	if call == nil {
+		return value.Undefined
+	}
+	code := &value.Code{Native: call, Step: row.step, Name: name, Length: row.length, Cost: row.cost.steps}
+	return value.NewSharedFunction(code, value.FunctionPrototype).Value()
+}
+
+var wellKnownSymbols = map[string]*value.Symbol{
+	"asyncIterator":      value.SymbolAsyncIterator,
+	"hasInstance":        value.SymbolHasInstance,
+	"isConcatSpreadable": value.SymbolIsConcatSpreadable,
+	"iterator":           value.SymbolIterator,
+	"toPrimitive":        value.SymbolToPrimitive,
+	"toStringTag":        value.SymbolToStringTag,
+	"unscopables":        value.SymbolUnscopables,
+}
+
+// rowKey returns the key of a row and the name of its function.
+func rowKey(name string) (value.Key, value.String) {
+	if symbol, ok := strings.CutPrefix(name, "@@"); ok {
+		return wellKnownSymbols[symbol].Key(), value.Static("[Symbol." + symbol + "]")
+	}
+	key := value.StaticKey(name)
+	return key, key.Raw().Str()
+}
+
+// member returns what has already been defined on o.
+func member(o *value.Object, name string) value.Value {
+	key, _ := rowKey(name)
+	return o.Installed(key)
+}
+
+// class describes a constructor.
+type class struct {
+	name   string
+	length int
+	cost   cost
+	// call is what it does without `new`; nil throws. A nil construct refuses `new`.
+	call      value.Native
+	construct value.NativeConstructor
+	prototype *value.Object
+	// parent is the constructor that it extends, if any.
+	parent *value.Object
+}
+
+// newClass makes a constructor and links it with its prototype.
+func newClass(c class, statics ...row) *value.Object {
+	if c.call == nil {
+		c.call = func(r *value.Run, _ value.Value, _ value.Args) value.Value {
+			r.ThrowTypeError("Constructor %s requires 'new'", c.name)
+			return value.Undefined
+		}
+	}
+	if c.parent == nil {
+		c.parent = value.FunctionPrototype
+	}
+	code := &value.Code{Native: c.call, NativeConstruct: c.construct, Name: value.Static(c.name), Length: c.length, Cost: c.cost.steps}
+	constructor := &value.NewSharedFunction(code, c.parent).Object
+	constructor.Install(value.KeyPrototype, c.prototype.Value())
+	c.prototype.Install(value.KeyConstructor, constructor.Value())
+	declarations = append(declarations, declaration{"globalThis", c.name, c.cost})
+	define(c.name, constructor, statics...)
+	return constructor
+}
+
+// defineClass is newClass for a global constructor.
+func defineClass(c class, statics ...row) *value.Object {
+	constructor := newClass(c, statics...)
+	defineGlobals(constant(c.name, constructor.Value()))
+	return constructor
+}
+
+// defineNamespace makes a global object such as Math.
+func defineNamespace(name string, rows ...row) *value.Object {
+	o := value.NewSharedPrototype(value.ObjectPrototype)
+	define(name, o, rows...)
+	defineGlobals(constant(name, o.Value()))
+	return o
+}
+
+func defineGlobals(rows ...row) { define("globalThis", realm.Globals, rows...) }
+
+// throwReceiver throws for a method that was called on the wrong kind of object.
+func throwReceiver(r *value.Run, this value.Value, class string) {
+	r.ThrowTypeError("Method of %s.prototype called on incompatible receiver %s", class, r.Describe(this))
+}
+
+// receiver returns the data of this, an object from value.NewOpaque, or throws.
+func receiver[T any](r *value.Run, this value.Value, class string) T {
+	data, ok := value.DataOf[T](this)
+	if !ok {
+		throwReceiver(r, this, class)
+	}
+	return data
+}
+
+// thisPrimitive returns the primitive of the given type that this is or wraps, or throws.
+func thisPrimitive(r *value.Run, this value.Value, t value.Type, class string) value.Value {
+	v := this
+	if w := this.Wrapper(); w != nil {
+		v = w.Primitive
+	}
+	if v.Type() != t {
+		throwReceiver(r, this, class)
+	}
+	return v
+}

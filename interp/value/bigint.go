@@ -1,0 +1,79 @@
+package value
+
+import (
+	"math"
+	"math/big"
+)
+
+// MaxBigIntBits bounds a BigInt, since one operation on it cannot be interrupted.
+const MaxBigIntBits = 1 << 20
+
+type bigInt struct {
+	n    big.Int
+	mark Mark
+}
+
+func (b *bigInt) size() int { return SizeOf[bigInt]() + 8*cap(b.n.Bits()) }
+
+// BigInt returns the BigInt that v must be. The caller must not change it.
+func (v Value) BigInt() *big.Int { return &v.bigInt().n }
+
+// NewBigInt takes n, which must not change afterward.
+func (r *Run) NewBigInt(n *big.Int) Value {
+	r.CheckBigIntBits(n.BitLen())
+	b := &bigInt{n: *n}
+	r.Alloc(b.size())
+	return b.value()
+}
+
+// CheckBigIntBits throws if no BigInt can be that large.
+func (r *Run) CheckBigIntBits(bits int) {
+	if bits > MaxBigIntBits {
+		r.ThrowRangeError("Maximum BigInt size exceeded")
+	}
+}
+
+// PayProduct pays for multiplying or dividing numbers of the given sizes in bits.
+func (r *Run) PayProduct(aBits, bBits int) {
+	long, short := float64(max(aBits, bBits)/64+1), float64(min(aBits, bBits)/64+1)
+	r.Step(4 + int(long*min(short, 8*math.Sqrt(short))/4))
+}
+
+// CompareBigInts orders a and b, giving -1, 0 or 1.
+func (r *Run) CompareBigInts(a, b *big.Int) int {
+	r.Step(1 + a.BitLen()/512)
+	return a.Cmp(b)
+}
+
+// FormatBigInt writes n in the given base.
+func (r *Run) FormatBigInt(n *big.Int, base int) string {
+	r.Step(10 + n.BitLen()/4)
+	r.PayProduct(n.BitLen(), n.BitLen())
+	return n.Text(base)
+}
+
+// ParseBigInt is JavaScript's StringToBigInt.
+func (r *Run) ParseBigInt(s String) (*big.Int, bool) {
+	text := r.UTF8(s.View(r.TrimBounds(s, true, true)))
+	base, digits := radixOf(text), text
+	switch {
+	case text == "":
+		return new(big.Int), true
+	case base != 10:
+		text, digits = text[2:], text[2:]
+	case text[0] == '+' || text[0] == '-':
+		digits = text[1:]
+	}
+	if r.Step(10 + len(text)); digits == "" || DigitPrefix(digits, base) != len(digits) {
+		return nil, false
+	}
+	r.CheckBigIntBits(len(digits))
+	r.Step(Product(len(digits)/16, len(digits)/128))
+	return new(big.Int).SetString(text, base)
+}
+
+// ThrowBigIntMix throws the TypeError for a BigInt where a Number is needed.
+func (r *Run) ThrowBigIntMix(message string) {
+	r.Throw(r.Errorf(TypeErrorPrototype, "%s", message).
+		Hint("Convert one side with Number(x) or BigInt(x). Integers beyond 2^53 arrive from tools as BigInt; String(x) keeps them exact.").Value())
+}

@@ -1,0 +1,149 @@
+package value
+
+import (
+	"errors"
+	"math"
+)
+
+// Limits bound one run.
+type Limits struct {
+	Steps  int64
+	Memory int
+}
+
+// The reasons for which a budget aborts a run.
+var (
+	ErrSteps  = errors.New("step limit exceeded")
+	ErrMemory = errors.New("memory limit exceeded")
+)
+
+const (
+	// Steps are handed out in portions, and the host is polled between them.
+	stepPortion = 1 << 14
+	// allocBytesPerStep covers clearing the memory and collecting it later.
+	allocBytesPerStep = 16
+	allocSteps        = 2
+
+	// maxStack bounds the estimate of Go stack. It allows over 10,000 calls of an
+	// ordinary function and is far below the size at which Go gives up.
+	maxStack = 32 << 20
+	// nestStack is the estimate for one level of a recursive built-in.
+	nestStack = 1024
+)
+
+type budget struct {
+	fuel     int64 // what is left of the steps granted
+	headroom int   // what may be charged before the next heap walk
+	granted  int64
+	ceiling  int // the account at which headroom runs out
+	peak     int
+	retained int
+	limits   Limits
+}
+
+// Step pays for work, before it is done. A step is at most about 10 ns.
+func (r *Run) Step(n int) {
+	if r.fuel -= int64(n); r.fuel < 0 {
+		r.refuel()
+	}
+}
+
+//go:noinline
+func (r *Run) refuel() {
+	spent := r.granted - r.fuel
+	if spent > r.limits.Steps || spent < 0 {
+		r.granted, r.fuel = r.limits.Steps, 0
+		r.Abort(ErrSteps)
+	}
+	r.fuel = min(stepPortion, r.limits.Steps-spent)
+	r.granted = spent + r.fuel
+	if err := r.Host.Poll(); err != nil {
+		r.Abort(err)
+	}
+}
+
+// Alloc pays, in memory and in steps, for bytes that are about to be allocated.
+func (r *Run) Alloc(bytes int) {
+	r.headroom -= bytes
+	r.fuel -= int64(allocSteps + uint(bytes)/allocBytesPerStep)
+	if int64(r.headroom)|r.fuel < 0 {
+		r.settle(bytes)
+	}
+}
+
+// settle learns the live size once the charges have passed the limit.
+func (r *Run) settle(bytes int) {
+	if r.headroom < 0 || bytes < 0 {
+		r.headroom += bytes
+		r.notePeak()
+		live, work := r.measureHeap()
+		if bytes < 0 || bytes > r.limits.Memory-live {
+			r.fuel = r.fuel + int64(uint(bytes)/allocBytesPerStep) // the allocation does not happen
+			r.ceiling, r.headroom = live, 0
+			r.Abort(ErrMemory)
+		}
+		// Some slack above the limit keeps a script near it from walking at every turn.
+		live += bytes
+		r.headroom = max(r.limits.Memory-live, r.limits.Memory/8)
+		r.ceiling = live + r.headroom
+		r.fuel -= int64(work)
+	}
+	r.Step(0)
+}
+
+func (r *Run) notePeak() { r.peak = max(r.peak, min(r.ceiling-r.headroom, r.limits.Memory)) }
+
+// Retain charges for memory that the heap walk cannot see, and counts it as live
+// until Retain is called with its negation.
+func (r *Run) Retain(bytes int) {
+	if bytes > 0 {
+		r.Alloc(bytes)
+	}
+	r.retained += bytes
+}
+
+// StepsUsed returns the steps paid since the run began or was renewed.
+func (r *Run) StepsUsed() int64 { return r.granted - r.fuel }
+
+// PeakMemory returns the most that the memory account has stood at: the live
+// size at a heap walk plus all that was charged until the next one.
+func (r *Run) PeakMemory() int {
+	r.notePeak()
+	return r.peak
+}
+
+// LiveMemory walks the heap and returns its size, free of charge.
+func (r *Run) LiveMemory() int {
+	live, _ := r.measureHeap()
+	return live
+}
+
+// Limits returns the limits in force.
+func (r *Run) Limits() Limits { return r.limits }
+
+// Renew starts a new count of steps under new limits, for a session's next input.
+func (r *Run) Renew(limits Limits) {
+	account := r.ceiling - r.headroom
+	r.limits, r.granted, r.fuel, r.peak = limits, 0, 0, 0
+	r.headroom = max(limits.Memory-account, 0)
+	r.ceiling = account + r.headroom
+}
+
+// Nest guards one level of recursion in Go code that no call frame accounts for.
+// It throws the RangeError of a stack overflow. Pair it with Unnest; an
+// exception needs none.
+func (r *Run) Nest() {
+	if r.stack += nestStack; r.stack > maxStack {
+		r.overflow()
+	}
+}
+
+// Unnest undoes Nest.
+func (r *Run) Unnest() { r.stack -= nestStack }
+
+func (r *Run) overflow() { r.ThrowRangeError("Maximum call stack size exceeded") }
+
+// Product multiplies two sizes without overflow, for passing to Step or Alloc.
+func Product[N int | int64](a, b N) int {
+	return int(min(float64(a)*float64(b), math.MaxInt/4))
+}

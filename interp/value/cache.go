@@ -1,0 +1,204 @@
+package value
+
+// Cache remembers, for one place in a script, where a named property was found.
+// It keeps the last few shapes that it met.
+type Cache struct {
+	// The first entry that is an own data property, for the inlined check.
+	shape *Shape
+	slot  int
+
+	Key     Key
+	entries []cacheEntry
+	victim  uint8
+}
+
+const maxCacheEntries = 4
+
+type cacheEntry struct {
+	shape *Shape
+	// holder is where the property lies if not in the object itself. A nil
+	// holder with a negative slot means that the property is absent.
+	holder *Object
+	// next is the shape after a store that adds the property.
+	next  *Shape
+	slot  int
+	epoch uint64
+}
+
+func (c *Cache) forget() { *c = Cache{Key: c.Key} }
+
+func (c *Cache) remember(r *Run, e cacheEntry) {
+	if e.epoch = r.protoEpoch; c.entries == nil {
+		r.caches = append(r.caches, c)
+	}
+	for i := range c.entries {
+		if c.entries[i].shape == e.shape {
+			c.entries[i] = e
+			return
+		}
+	}
+	if len(c.entries) < maxCacheEntries {
+		c.entries = append(c.entries, e)
+	} else {
+		c.victim++
+		c.entries[c.victim%maxCacheEntries] = e
+	}
+}
+
+// Own returns the storage of the property if v has the cached shape, else nil.
+func (c *Cache) Own(v Value) *Value {
+	if v.bits == objectBits && (*Object)(v.ptr).shape == c.shape {
+		return (*Object)(v.ptr).slot(c.slot)
+	}
+	return nil
+}
+
+// stable reports whether o can change its layout only by changing its shape or
+// the run's protoEpoch.
+func (o *Object) stable() bool {
+	return o.flags&flagLazy == 0 && (!o.shape.dictionary || o.flags&(flagShared|flagPrototype) != 0)
+}
+
+// Get returns v[c.Key], where the key is neither an index nor "length" of an
+// array or a string.
+func (c *Cache) Get(r *Run, v Value) Value {
+	o := v.Object()
+	if o == nil {
+		if o = LookupStart(v); o == nil {
+			return r.GetV(v, c.Key)
+		}
+	}
+	for i := range c.entries {
+		if e := &c.entries[i]; e.shape == o.shape && e.epoch == r.protoEpoch && o.flags&flagLazy == 0 {
+			if e.slot < 0 {
+				return Undefined
+			}
+			if e.holder != nil {
+				o = e.holder
+			}
+			found := *o.slot(e.slot)
+			if found.bits == accessorBits {
+				return r.callGetter(found.accessor().getter, v)
+			}
+			return found
+		}
+	}
+	return c.lookUp(r, o, v)
+}
+
+func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
+	p, holder := r.Lookup(o, c.Key)
+	if !r.cacheable(o, holder) {
+		return r.Read(p, receiver)
+	}
+	e := cacheEntry{shape: o.shape, slot: -1}
+	if holder != nil {
+		if e.slot = holder.shape.find(c.Key); e.slot < 0 {
+			return p.Value // a length that an array or a string wrapper computes
+		}
+		if holder != o {
+			e.holder = holder
+		} else if c.shape == nil && p.Attrs&Accessor == 0 && (!o.shape.dictionary || o.Shared()) {
+			c.shape, c.slot = o.shape, e.slot
+		}
+	}
+	c.remember(r, e)
+	return r.Read(p, receiver)
+}
+
+// cacheable reports whether a lookup from o that ended at holder may be cached.
+func (r *Run) cacheable(o, holder *Object) bool {
+	for ; o != nil; o = o.Proto() {
+		if !o.stable() {
+			return false
+		}
+		if o == holder {
+			break
+		}
+	}
+	return true
+}
+
+// Set assigns target[c.Key]. A cache serves either loads or stores.
+func (c *Cache) Set(r *Run, target, v Value) {
+	if !c.store(r, target.Object(), v) {
+		c.setSlowly(r, target, v)
+	}
+}
+
+func (c *Cache) store(r *Run, o *Object, v Value) bool {
+	if o == nil {
+		return false
+	}
+	for i := range c.entries {
+		if e := &c.entries[i]; e.shape == o.shape {
+			if e.next == nil {
+				*o.slot(e.slot) = v
+				return true
+			}
+			if e.epoch == r.protoEpoch && o.flags == 0 {
+				r.advance(o, e.next, v)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *Cache) setSlowly(r *Run, target, v Value) {
+	o := target.Object()
+	if o == nil {
+		r.SetV(target, c.Key, v)
+		return
+	}
+	p, holder := r.Lookup(o, c.Key)
+	before := o.shape
+	r.set(o, c.Key, v, target, maxShapeKeys)
+	if p.Attrs&Accessor == 0 && !c.Key.is(KeyLength) && r.cacheable(o, holder) {
+		c.rememberStore(r, o, before)
+	}
+}
+
+// rememberStore notes a store that took o from the shape before to its present one.
+func (c *Cache) rememberStore(r *Run, o *Object, before *Shape) {
+	e := cacheEntry{shape: before, slot: o.shape.find(c.Key)}
+	if e.slot < 0 || o.shape.dictionary || len(o.shape.props) > len(before.props)+1 {
+		return
+	}
+	if o.shape != before {
+		e.next = o.shape
+	} else if c.shape == nil {
+		c.shape, c.slot = before, e.slot
+	}
+	c.remember(r, e)
+}
+
+// Define gives o the Plain own property c.Key, as a literal or a class field does.
+func (c *Cache) Define(r *Run, o *Object, v Value) {
+	if c.store(r, o, v) {
+		return
+	}
+	before := o.shape
+	r.CreateData(o, c.Key, v)
+	if !c.Key.is(KeyLength) {
+		c.rememberStore(r, o, before)
+	}
+}
+
+// Private returns the storage of the private member name of v, and its
+// attributes, or nil.
+func (c *Cache) Private(r *Run, v, name Value) (*Value, Attrs) {
+	o := v.Object()
+	if o == nil {
+		return nil, 0
+	}
+	slot := c.slot
+	if props := o.shape.props; slot >= len(props) || props[slot].name != name {
+		r.Step(o.shape.findSteps())
+		if slot = o.shape.find(name.Symbol().Key()); slot < 0 {
+			return nil, 0
+		}
+		c.slot = slot
+	}
+	return o.slot(slot), o.shape.props[slot].attrs
+}

@@ -1,0 +1,197 @@
+package value
+
+// Frame is one call. Each depth reuses one Frame and its slots, which are all
+// undefined while it is not in use.
+type Frame struct {
+	// Slots holds the arguments, then the locals and temporaries.
+	Slots  []Value
+	Callee *Function
+	Run    *Run
+	This   Value
+	// NewTarget is nil unless the call is a `new`.
+	NewTarget *Object
+	Argc      int32
+	// Pos is the source offset of the operation in progress, or -1 before the first.
+	Pos int32
+}
+
+const frameSize = 80
+
+// Push opens a frame for a call. The caller stores the arguments in its slots,
+// where the heap walk sees them, and then calls Invoke or Construct.
+func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
+	if r.depth == len(r.frames) {
+		r.addFrame()
+	}
+	f := r.frames[r.depth]
+	if n := max(argc, fn.Code.Slots); n <= cap(f.Slots) {
+		f.Slots = f.Slots[:n]
+	} else {
+		f.grow(n)
+	}
+	r.depth++
+	f.Callee, f.This, f.Argc, f.Pos = fn, this, int32(argc), -1
+	return f
+}
+
+func (r *Run) addFrame() {
+	r.Alloc(frameSize + 4*ValueSize)
+	f, slots := allocInline[Frame](4)
+	f.Run, f.Slots = r, slots[:0]
+	r.frames = append(r.frames, f)
+}
+
+func (f *Frame) grow(n int) {
+	r := f.Run
+	r.depth++ // or a heap walk would drop the frame as unused
+	f.Callee, f.This, f.Slots = nil, Undefined, nil
+	r.Alloc((n + 4) * ValueSize)
+	r.depth--
+	f.Slots = make([]Value, n, n+4)
+}
+
+// Pop closes f, the newest frame.
+func (f *Frame) Pop() {
+	for i := len(f.Slots) - 1; i >= 0; i-- {
+		f.Slots[i] = Value{}
+	}
+	f.Run.depth--
+}
+
+// Invoke runs the function that f was pushed for, and pops f.
+func (f *Frame) Invoke() (result Value) {
+	r, code := f.Run, f.Callee.Code
+	stack := r.stack
+	r.stack += nestStack + code.Stack
+	if r.fuel -= int64(code.Cost); r.fuel < 0 || r.stack > maxStack {
+		r.checkCall()
+	}
+	if code.Body != nil {
+		result = code.Body(f)
+	} else {
+		held := len(r.held)
+		if result = code.Native(r, f.This, f.Slots); len(r.held) > held {
+			r.Release(held)
+		}
+	}
+	r.stack = stack
+	f.Pop()
+	return result
+}
+
+func (r *Run) checkCall() {
+	if r.Step(0); r.stack > maxStack {
+		r.overflow()
+	}
+}
+
+// Enter is Invoke for a script function with body in place of its Code.Body. It
+// leaves f open.
+func (f *Frame) Enter(body func(*Frame) Value) Value {
+	r, stack := f.Run, f.Run.stack
+	r.stack += nestStack + f.Callee.Code.Stack
+	r.checkCall()
+	result := body(f)
+	r.stack = stack
+	return result
+}
+
+// Construct is Invoke for `new`. The function must be a constructor.
+func (f *Frame) Construct(newTarget *Object) Value {
+	code := f.Callee.Code
+	body := code.Construct
+	if body == nil {
+		body = constructNative
+	}
+	f.Run.Step(code.Cost)
+	f.NewTarget = newTarget
+	result := f.Enter(body)
+	f.NewTarget = nil
+	f.Pop()
+	return result
+}
+
+func constructNative(f *Frame) Value {
+	held := len(f.Run.held)
+	o := f.Callee.Code.NativeConstruct(f.Run, f.NewTarget, f.Slots)
+	f.Run.Release(held)
+	return o.Value()
+}
+
+// MaxArguments is the most arguments of one call; V8's stack allows about a tenth.
+const MaxArguments = 1 << 20
+
+// PushArgs is Push with the arguments at hand.
+func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
+	if len(args) > 4 {
+		if len(args) > MaxArguments {
+			r.overflow()
+		}
+		r.Step(len(args) / 4)
+	}
+	f := r.Push(fn, this, len(args))
+	slots := f.Slots[:len(args)]
+	for i := range args {
+		slots[i] = args[i]
+	}
+	return f
+}
+
+// Call calls fn, or throws if it is no function.
+func (r *Run) Call(fn, this Value, args ...Value) Value {
+	return r.PushArgs(r.Callable(fn), this, args).Invoke()
+}
+
+// CallMethod calls v[key].
+func (r *Run) CallMethod(v Value, key Key, args ...Value) Value {
+	return r.Call(r.GetV(v, key), v, args...)
+}
+
+// Construct is `new constructor(...args)`. A nil newTarget means the constructor itself.
+func (r *Run) Construct(constructor Value, newTarget *Object, args ...Value) *Object {
+	if !constructor.IsConstructor() {
+		r.throwNot(constructor, "a constructor")
+	}
+	if newTarget == nil {
+		newTarget = constructor.Object()
+	}
+	return r.PushArgs(constructor.Function(), Undefined, args).Construct(newTarget).Object()
+}
+
+// Callee returns the built-in that is running.
+func (r *Run) Callee() *Function { return r.frames[r.depth-1].Callee }
+
+func (f *Frame) trace(w *Walker) {
+	w.Bytes(frameSize + cap(f.Slots)*ValueSize)
+	w.Values(f.Slots)
+	w.Value(f.This)
+	w.Object(f.NewTarget)
+	if f.Callee != nil {
+		w.Object(&f.Callee.Object)
+	}
+}
+
+// Site is a place in a script function.
+type Site struct {
+	Code *Code
+	Pos  int32
+}
+
+// Site returns the innermost place where script code is running. Its Code is
+// nil if there is none.
+func (r *Run) Site() Site {
+	var buffer [1]Site
+	r.appendSites(buffer[:0])
+	return buffer[0]
+}
+
+// appendSites fills sites to its capacity with the calls in progress, innermost first.
+func (r *Run) appendSites(sites []Site) []Site {
+	const maxFramesSearched = 64
+	for i := r.depth - 1; i >= max(0, r.depth-maxFramesSearched) && len(sites) < cap(sites); i-- {
+		if f := r.frames[i]; f.Pos >= 0 && f.Callee != nil {
+			sites = append(sites, Site{f.Callee.Code, f.Pos})
+		}
+	}
+	return sites
+}

@@ -1,0 +1,168 @@
+package value
+
+// Args are the arguments of a built-in. They are valid until it returns.
+type Args []Value
+
+// At returns argument i, or undefined.
+func (a Args) At(i int) Value {
+	if i < len(a) {
+		return a[i]
+	}
+	return Undefined
+}
+
+// From returns the arguments from i on.
+func (a Args) From(i int) Args { return a[min(i, len(a)):] }
+
+// Native is a function written in Go.
+type Native func(r *Run, this Value, args Args) Value
+
+// NativeConstructor is what `new` does for a function written in Go.
+type NativeConstructor func(r *Run, newTarget *Object, args Args) *Object
+
+// Source is a script as its functions keep it.
+type Source struct {
+	Text string
+	// Size is the memory of the text and the trees made from it.
+	Size int
+	// Constants are the values that its compiled nodes refer to.
+	Constants []Value
+	mark      Mark
+}
+
+// Code is what the closures of one function have in common. A built-in sets
+// Native; a script function sets Body.
+type Code struct {
+	Body   func(*Frame) Value
+	Native Native
+	// Slots is the size of a script function's frame.
+	Slots int
+	// Cost is the steps that every call pays.
+	Cost int
+	// Stack estimates the bytes of Go stack that a call needs beyond nestStack.
+	Stack int
+
+	// One of these is set if the function is a constructor.
+	Construct       func(*Frame) Value
+	NativeConstruct NativeConstructor
+	// Step is set on the `next` method of a built-in iterator. It does the same
+	// without making a result object.
+	Step func(r *Run, this Value) (Value, bool)
+
+	Name   String
+	Length int
+	// Prototype makes the `prototype` property, if the function gets one on first use.
+	Prototype func(r *Run, fn *Function) *Object
+	// Bound is set on what Function.prototype.bind makes. Captured[0] is its target.
+	Bound bool
+
+	// Source and the span [Start, End) in it are set for a script function.
+	Source     *Source
+	Start, End int32
+}
+
+// Function is a callable object.
+type Function struct {
+	Object
+	Code *Code
+	// Captured holds what the closure keeps from where it was made.
+	Captured []Value
+}
+
+const functionSize = 64
+
+// NewClosure returns a function of the given empty shape with room for captured values.
+func (r *Run) NewClosure(code *Code, shape *Shape, captured int) *Function {
+	r.Alloc(functionSize + captured*ValueSize)
+	fn, values := allocInline[Function](captured)
+	fn.shape, fn.class, fn.flags = shape, ClassFunction, flagLazy
+	fn.Code, fn.Captured = code, values[:captured]
+	return fn
+}
+
+// NewNative returns a function whose Code.Native finds captured through Run.Callee.
+func (r *Run) NewNative(code *Code, captured ...Value) *Function {
+	fn := r.NewClosure(code, FunctionShape, len(captured))
+	copy(fn.Captured, captured)
+	return fn
+}
+
+// materialize gives a function the properties that most closures never need.
+func (r *Run) materialize(o *Object) {
+	if o.flags&flagLazy != 0 && o.class == ClassFunction {
+		r.materializeFunction(o.Value().Function())
+	}
+}
+
+func (r *Run) materializeFunction(fn *Function) {
+	fn.flags &^= flagLazy
+	r.Put(&fn.Object, KeyLength, Int(fn.Code.Length), Configurable)
+	r.Put(&fn.Object, KeyName, fn.Code.Name.Value(), Configurable)
+	if fn.Code.Prototype != nil {
+		r.Put(&fn.Object, KeyPrototype, fn.Code.Prototype(r, fn).Value(), Writable)
+	}
+}
+
+// IsCallable reports whether v is a function.
+func (v Value) IsCallable() bool { return v.Function() != nil }
+
+// IsConstructor reports whether `new v` is allowed.
+func (v Value) IsConstructor() bool {
+	fn := v.Function()
+	return fn != nil && (fn.Code.Construct != nil || fn.Code.NativeConstruct != nil)
+}
+
+// Callable returns the function that v is, or throws.
+func (r *Run) Callable(v Value) *Function {
+	fn := v.Function()
+	if fn == nil {
+		r.throwNot(v, "a function")
+	}
+	return fn
+}
+
+// ProtoFor returns the prototype of what `new newTarget` makes.
+func (r *Run) ProtoFor(newTarget, fallback *Object) *Object {
+	if newTarget != nil && !newTarget.Shared() {
+		if proto := r.Get(newTarget, KeyPrototype).Object(); proto != nil {
+			return proto
+		}
+	}
+	return fallback
+}
+
+// InstanceOf is the instanceof operator.
+func (r *Run) InstanceOf(v, target Value) bool {
+	if !target.IsObject() {
+		r.ThrowTypeError("Right-hand side of 'instanceof' is not an object")
+	}
+	p, holder := r.Lookup(target.Object(), SymbolHasInstance.Key())
+	if holder != FunctionPrototype {
+		if method := r.Read(p, target); !method.IsNullish() {
+			return r.Call(method, target, v).Truthy()
+		}
+		if !target.IsCallable() {
+			r.ThrowTypeError("Right-hand side of 'instanceof' is not callable")
+		}
+	}
+	return r.HasInstance(target, v)
+}
+
+// HasInstance is JavaScript's OrdinaryHasInstance.
+func (r *Run) HasInstance(constructor, v Value) bool {
+	fn := constructor.Function()
+	if fn != nil && fn.Code.Bound {
+		r.Nest()
+		is := r.InstanceOf(v, fn.Captured[0])
+		r.Unnest()
+		return is
+	}
+	if fn == nil || !v.IsObject() {
+		return false
+	}
+	proto := r.Get(&fn.Object, KeyPrototype)
+	if !proto.IsObject() {
+		r.ThrowTypeError("Function has non-object prototype '%s' in instanceof check", r.Describe(proto))
+	}
+	return r.Inherits(v.Object(), proto.Object())
+}

@@ -1,0 +1,209 @@
+package value
+
+// Iterator is an iteration in progress: the iterator object, its next method
+// and whether it is done. It is plain values, so that it can lie in a frame's
+// slots. A pristine array has no iterator object, only an index.
+type Iterator [3]Value
+
+const (
+	iteratorSource = iota
+	iteratorNext
+	iteratorDone
+)
+
+var resultShape = SharedShape(ObjectPrototype, KeyValue, KeyDone)
+
+// IteratorResult returns {value, done}.
+func (r *Run) IteratorResult(v Value, done bool) Value {
+	o := r.NewShaped(resultShape, 0)
+	*o.slot(0), *o.slot(1) = v, Bool(done)
+	return o.Value()
+}
+
+// GetIterator starts iterating v, or throws.
+func (r *Run) GetIterator(v Value) Iterator {
+	it, ok := r.TryIterator(v)
+	if !ok {
+		r.throwNot(v, "iterable")
+	}
+	return it
+}
+
+// TryIterator starts iterating v if it is iterable.
+func (r *Run) TryIterator(v Value) (Iterator, bool) {
+	if a := v.Array(); a != nil && a.Pristine() {
+		return Iterator{v, Number(0)}, true
+	}
+	if v.IsNullish() {
+		return Iterator{}, false
+	}
+	method := r.GetV(v, SymbolIterator.Key())
+	if !method.IsCallable() {
+		return Iterator{}, false
+	}
+	return r.IteratorFrom(r.Call(method, v)), true
+}
+
+// IteratorFrom is JavaScript's GetIteratorDirect.
+func (r *Run) IteratorFrom(source Value) Iterator {
+	if !source.IsObject() {
+		r.throwNot(source, "an iterator object")
+	}
+	return Iterator{source, r.Get(source.Object(), KeyNext)}
+}
+
+// Source returns the iterator object of an Iterator from IteratorFrom.
+func (it *Iterator) Source() Value { return it[iteratorSource] }
+
+// NextMethod returns the next method of an Iterator from IteratorFrom.
+func (it *Iterator) NextMethod() Value { return it[iteratorNext] }
+
+// Done reports whether the iteration has ended, failed or been closed.
+func (it *Iterator) Done() bool { return it[iteratorDone].bits == trueBits }
+
+// SetDone is for callers that drive the iterator object themselves.
+func (it *Iterator) SetDone(done bool) { it[iteratorDone].bits = Bool(done).bits }
+
+// Closable reports whether closing may run script code.
+func (it *Iterator) Closable() bool { return !it[iteratorNext].IsNumber() }
+
+// Next returns the next item, and pays a step for it.
+func (it *Iterator) Next(r *Run) (Value, bool) { return it.advance(r, true) }
+
+// Skip is Next without reading the item.
+func (it *Iterator) Skip(r *Run) bool {
+	_, ok := it.advance(r, false)
+	return ok
+}
+
+func (it *Iterator) advance(r *Run, read bool) (v Value, ok bool) {
+	if it.Done() {
+		return Undefined, false
+	}
+	r.Step(1)
+	source, next := it[iteratorSource], it[iteratorNext]
+	if a := source.Array(); a != nil && next.IsNumber() {
+		i := int64(next.Float())
+		if i >= a.Len() {
+			it.SetDone(true)
+			return Undefined, false
+		}
+		it[iteratorNext].bits = Int(i + 1).bits
+		if v, ok := source.Element(i); ok {
+			return v, true
+		}
+		return r.GetIndex(&a.Object, i), true
+	}
+
+	it.SetDone(true) // an iterator that throws is not closed
+	if fn := next.Function(); fn != nil && fn.Code.Step != nil {
+		r.Nest()
+		held := len(r.held)
+		v, ok = fn.Code.Step(r, source)
+		r.Release(held)
+		r.Unnest()
+	} else if result := r.ResultObject(r.Call(next, source)); !r.Get(result, KeyDone).Truthy() {
+		if ok = true; read {
+			v = r.Get(result, KeyValue)
+		}
+	}
+	if !ok {
+		return Undefined, false
+	}
+	it.SetDone(false)
+	return v, true
+}
+
+// ResultObject returns the object that an iterator's method must have given.
+func (r *Run) ResultObject(result Value) *Object {
+	if !result.IsObject() {
+		r.ThrowTypeError("Iterator result %s is not an object", r.Describe(result))
+	}
+	return result.Object()
+}
+
+// Close tells an iterator that is not done that nothing more is wanted.
+func (it *Iterator) Close(r *Run) {
+	if it.Done() {
+		return
+	}
+	if it.SetDone(true); it.Closable() {
+		if method := r.GetMethod(it.Source(), KeyReturn); !method.IsUndefined() {
+			r.ResultObject(r.Call(method, it.Source()))
+		}
+	}
+}
+
+// CloseQuietly is Close on the way out with the pending exception, which wins
+// over any that closing throws.
+func (it *Iterator) CloseQuietly(r *Run) {
+	exception, site := r.exception, r.thrownAt
+	mark := r.Hold(exception)
+	r.Try(func() { it.Close(r) })
+	r.Release(mark)
+	r.exception, r.thrownAt = exception, site
+}
+
+// Guard runs fn, and closes the iterator if fn throws.
+func (it *Iterator) Guard(r *Run, fn func()) {
+	if !it.Closable() {
+		fn()
+		return
+	}
+	threw := false
+	func() {
+		defer r.Recover(r.Checkpoint(), &threw)
+		fn()
+	}()
+	if threw {
+		it.CloseQuietly(r)
+		r.Rethrow()
+	}
+}
+
+// Each visits the remaining items until visit returns false. It closes the
+// iterator if visit stops early or throws.
+func (it *Iterator) Each(r *Run, visit func(Value) bool) {
+	mark := r.Hold(it[iteratorSource])
+	r.Hold(it[iteratorNext])
+	item := r.Hold(Undefined)
+	it.Guard(r, func() {
+		for v, ok := it.Next(r); ok; v, ok = it.Next(r) {
+			if r.Rehold(item, v); !visit(v) {
+				return
+			}
+		}
+	})
+	it.Close(r)
+	r.Release(mark)
+}
+
+// Iterate visits each item of an iterable.
+func (r *Run) Iterate(iterable Value, visit func(Value)) {
+	it := r.GetIterator(iterable)
+	it.Each(r, func(v Value) bool { visit(v); return true })
+}
+
+// AppendRest adds the remaining items to the dense array a.
+func (it *Iterator) AppendRest(r *Run, a *Array) {
+	if from := it[iteratorSource].Array(); from != nil && !it.Closable() && from.Pristine() && !it.Done() {
+		rest := from.Elements[min(int(it[iteratorNext].Float()), len(from.Elements)):]
+		r.Reserve(a, len(rest))
+		r.Step(len(rest) / 4)
+		for _, v := range rest {
+			if v.IsHole() {
+				v = Undefined
+			}
+			a.Elements = append(a.Elements, v)
+		}
+		it.SetDone(true)
+		return
+	}
+	mark := r.Hold(a.Value())
+	r.Hold(it[iteratorSource])
+	r.Hold(it[iteratorNext])
+	for v, ok := it.Next(r); ok; v, ok = it.Next(r) {
+		r.Append(a, v)
+	}
+	r.Release(mark)
+}

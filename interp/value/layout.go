@@ -1,0 +1,87 @@
+package value
+
+import "slices"
+
+// Layout remembers the shape of the objects that one literal makes.
+type Layout struct {
+	// Keys are distinct.
+	Keys  []Key
+	shape *Shape
+}
+
+func (l *Layout) forget() { l.shape = nil }
+
+// New returns an object with the layout's properties, all undefined, and room
+// for capacity in all. Slot i is that of Keys[i].
+func (l *Layout) New(r *Run, capacity int) *Object {
+	if l.shape != nil {
+		return r.NewShaped(l.shape, capacity)
+	}
+	o := r.NewShaped(ObjectShape, max(capacity, len(l.Keys)))
+	for _, key := range l.Keys {
+		r.Put(o, key, Undefined, Plain)
+	}
+	if !o.shape.dictionary {
+		l.shape = o.shape
+		r.caches = append(r.caches, l)
+	}
+	return o
+}
+
+// Spreader remembers where one `...source` last put each property.
+type Spreader struct {
+	// Excluded are the keys that a rest pattern leaves out.
+	Excluded []Key
+
+	target, source, result *Shape
+	moves                  []slotMove
+}
+
+type slotMove struct{ from, to uint8 }
+
+func (s *Spreader) forget() { s.target, s.source, s.result = nil, nil, nil }
+
+// Size returns the number of properties that the last spread led to.
+func (s *Spreader) Size() int {
+	if s.result == nil {
+		return 0
+	}
+	return len(s.result.props)
+}
+
+// Copy is Run.CopyProperties.
+func (s *Spreader) Copy(r *Run, target *Object, source Value) {
+	from := source.Object()
+	if from == nil || from.shape != s.source || target.shape != s.target || from.class != ClassObject {
+		s.learn(r, target, source)
+		return
+	}
+	r.Step(len(s.moves) / 4)
+	result, moves := s.result, s.moves
+	if n := len(result.props); n > int(target.capacity) {
+		r.resizeSlots(target, n+2)
+	}
+	target.shape = result
+	for _, move := range moves {
+		*target.slot(int(move.to)) = *from.slot(int(move.from))
+	}
+}
+
+func (s *Spreader) learn(r *Run, target *Object, source Value) {
+	from, before := source.Object(), target.shape
+	regular := from != nil && from.Regular()
+	r.CopyProperties(target, source, s.Excluded)
+	if !regular || target.shape.dictionary {
+		return
+	}
+	r.Step(len(from.shape.props) * target.shape.findSteps())
+	if s.result == nil {
+		r.caches = append(r.caches, s)
+	}
+	s.target, s.source, s.result, s.moves = before, from.shape, target.shape, s.moves[:0]
+	for i := range from.shape.props {
+		if key := from.shape.Key(i); !slices.ContainsFunc(s.Excluded, key.is) {
+			s.moves = append(s.moves, slotMove{uint8(i), uint8(target.shape.find(key))})
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package value
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// maxNumberLength is room for any Number in base 10.
+const maxNumberLength = 32
+
+// NumberString is ToString for a Number.
+func (r *Run) NumberString(f float64) String {
+	var digits [maxNumberLength]byte
+	text := r.AppendNumber(digits[:0], f)
+	s, bytes := r.NewASCII(len(text))
+	copy(bytes, text)
+	return s
+}
+
+// AppendNumber appends f as ToString writes it.
+func (r *Run) AppendNumber(text []byte, f float64) []byte {
+	size := math.Abs(f)
+	if n := int64(f); size <= MaxSafeInteger && float64(n) == f {
+		r.Step(2)
+		return strconv.AppendInt(text, n, 10)
+	}
+	r.Step(10)
+	switch {
+	case f != f:
+		return append(text, "NaN"...)
+	case math.IsInf(f, 1):
+		return append(text, "Infinity"...)
+	case math.IsInf(f, -1):
+		return append(text, "-Infinity"...)
+	case size >= 1e-6 && size < 1e21:
+		return strconv.AppendFloat(text, f, 'f', -1, 64)
+	}
+	text = strconv.AppendFloat(text, f, 'e', -1, 64)
+	if n := len(text); text[n-4] == 'e' && text[n-2] == '0' { // Go pads the exponent to two digits
+		text = append(text[:n-2], text[n-1])
+	}
+	return text
+}
+
+// StringToNumber is ToNumber for a string.
+func (r *Run) StringToNumber(s String) float64 {
+	text := r.UTF8(s.View(r.TrimBounds(s, true, true)))
+	if text == "" {
+		return 0
+	}
+	if base := radixOf(text); base != 10 {
+		return r.ParseDigits(text[2:], base)
+	}
+	if f, length := r.ParseDecimal(text); length == len(text) {
+		return f
+	}
+	return math.NaN()
+}
+
+// radixOf reads a 0x, 0o or 0b prefix.
+func radixOf(text string) int {
+	if len(text) > 2 && text[0] == '0' {
+		switch text[1] | 0x20 {
+		case 'x':
+			return 16
+		case 'o':
+			return 8
+		case 'b':
+			return 2
+		}
+	}
+	return 10
+}
+
+// DigitValue returns what c is worth as a digit, or 36 if it is none.
+func DigitValue(c byte) int {
+	switch {
+	case c-'0' <= 9:
+		return int(c - '0')
+	case c|0x20-'a' < 26:
+		return int(c|0x20-'a') + 10
+	}
+	return 36
+}
+
+// DigitPrefix returns how many bytes at the start of text are digits in base.
+func DigitPrefix(text string, base int) int {
+	n := 0
+	for n < len(text) && DigitValue(text[n]) < base {
+		n++
+	}
+	return n
+}
+
+// ParseDigits reads an unsigned integer. It gives NaN unless all of text is digits.
+func (r *Run) ParseDigits(text string, base int) float64 {
+	if r.Step(1 + len(text)/2); text == "" || DigitPrefix(text, base) != len(text) {
+		return math.NaN()
+	}
+	if text = strings.TrimLeft(text, "0"); len(text) > 1024 {
+		return math.Inf(1)
+	}
+	if len(text) <= 12 {
+		var n int64
+		for i := range len(text) {
+			n = n*int64(base) + int64(DigitValue(text[i]))
+		}
+		return float64(n)
+	}
+	r.Step(30 + len(text))
+	n, _ := new(big.Int).SetString(text, base)
+	f, _ := n.Float64()
+	return f
+}
+
+// ParseDecimal reads the longest decimal number at the start of text, as
+// parseFloat does. The length is zero if there is none.
+func (r *Run) ParseDecimal(text string) (f float64, length int) {
+	at := 0
+	if text != "" && (text[0] == '+' || text[0] == '-') {
+		at++
+	}
+	if strings.HasPrefix(text[at:], "Infinity") {
+		at += len("Infinity")
+	} else if at = decimalEnd(text, at); at == 0 {
+		return math.NaN(), 0
+	}
+	r.Step(3 + at/2)
+	// Go's slow path for a long or extreme number does up to 800-digit arithmetic.
+	if at > 19 || strings.ContainsAny(text[:at], "eE") {
+		r.Step(20 + 30*min(at, 800))
+	}
+	f, _ = strconv.ParseFloat(text[:at], 64) // out of range gives the infinity that is wanted
+	return f, at
+}
+
+func decimalEnd(text string, at int) int {
+	digits := DigitPrefix(text[at:], 10)
+	if at += digits; at < len(text) && text[at] == '.' {
+		fraction := DigitPrefix(text[at+1:], 10)
+		at, digits = at+1+fraction, digits+fraction
+	}
+	if digits == 0 {
+		return 0
+	}
+	if exponent := at + 1; exponent < len(text) && text[at]|0x20 == 'e' {
+		if text[exponent] == '+' || text[exponent] == '-' {
+			exponent++
+		}
+		if digits := DigitPrefix(text[exponent:], 10); digits > 0 {
+			return exponent + digits
+		}
+	}
+	return at
+}
+
+// Pow is the ** operator for Numbers.
+func Pow(base, exponent float64) float64 {
+	if exponent != exponent || math.IsInf(exponent, 0) && math.Abs(base) == 1 {
+		return math.NaN()
+	}
+	return math.Pow(base, exponent)
+}

@@ -1,0 +1,270 @@
+package value
+
+// Class says which struct an Object is the first field of.
+type Class uint8
+
+// The classes.
+const (
+	ClassObject Class = iota
+	ClassArguments
+	ClassArray
+	ClassFunction
+	ClassError
+	ClassWrapper
+	ClassDate
+	ClassMap
+	ClassSet
+	ClassPromise
+	ClassBytes
+	ClassOpaque
+)
+
+type objectFlags uint8
+
+const (
+	flagFixed     objectFlags = 1 << iota // not extensible
+	flagShared                            // a built-in that all runs read and none writes
+	flagPrototype                         // caches depend on its layout
+	flagLazy                              // some properties are made on first use
+	flagSparse                            // an array that keeps its elements as properties
+	flagSealedElements
+	flagFrozenElements
+	flagFrozenLength
+)
+
+// Object is the part that all objects have: a shape and the slots it describes.
+type Object struct {
+	shape    *Shape
+	slots    *Value
+	capacity uint32
+	mark     Mark
+	class    Class
+	flags    objectFlags
+}
+
+const objectSize = 32
+
+// Class returns the kind of object.
+func (o *Object) Class() Class { return o.class }
+
+// Shape returns the object's present shape.
+func (o *Object) Shape() *Shape { return o.shape }
+
+// Proto returns the prototype, or nil.
+func (o *Object) Proto() *Object { return o.shape.proto }
+
+// Extensible reports whether properties can be added.
+func (o *Object) Extensible() bool { return o.flags&flagFixed == 0 }
+
+// Shared reports whether o is a read-only built-in.
+func (o *Object) Shared() bool { return o.flags&flagShared != 0 }
+
+// Regular reports whether o's own properties are all in its Regular shape.
+func (o *Object) Regular() bool { return o.class == ClassObject && o.shape.Regular() }
+
+// inline puts a few values in the same allocation as their owner.
+type inline[Head, Values any] struct {
+	head   Head
+	values Values
+}
+
+// allocInline returns a zero Head and storage for at least n values.
+func allocInline[Head any](n int) (*Head, []Value) {
+	switch n {
+	case 0:
+		return new(Head), nil
+	case 1:
+		x := new(inline[Head, [1]Value])
+		return &x.head, x.values[:]
+	case 2:
+		x := new(inline[Head, [2]Value])
+		return &x.head, x.values[:]
+	case 3:
+		x := new(inline[Head, [3]Value])
+		return &x.head, x.values[:]
+	case 4:
+		x := new(inline[Head, [4]Value])
+		return &x.head, x.values[:]
+	case 5:
+		x := new(inline[Head, [5]Value])
+		return &x.head, x.values[:]
+	case 6:
+		x := new(inline[Head, [6]Value])
+		return &x.head, x.values[:]
+	case 7, 8:
+		x := new(inline[Head, [8]Value])
+		return &x.head, x.values[:]
+	}
+	return new(Head), make([]Value, n)
+}
+
+// NewObject returns an empty plain object.
+func (r *Run) NewObject() *Object { return r.NewShaped(ObjectShape, 3) }
+
+// NewObjectWithProto returns an empty object with that prototype, which may be nil.
+func (r *Run) NewObjectWithProto(proto *Object) *Object {
+	return r.NewShaped(r.InstanceShape(proto), 2)
+}
+
+// NewShaped returns an object of the given shape, which is no dictionary, with
+// room for at least capacity properties. Fill it through Slots.
+func (r *Run) NewShaped(shape *Shape, capacity int) *Object {
+	capacity = max(capacity, len(shape.props))
+	r.Alloc(objectSize + capacity*ValueSize)
+	o, slots := allocInline[Object](capacity)
+	o.shape = shape
+	o.setSlots(slots)
+	return o
+}
+
+// NewArguments returns the arguments object of a strict function.
+func (r *Run) NewArguments(args []Value) *Object {
+	o := r.NewShaped(ObjectShape, len(args)+3)
+	o.class = ClassArguments
+	for i, arg := range args {
+		r.Put(o, indexKey(uint32(i)), arg, Plain)
+	}
+	r.Put(o, KeyLength, Int(len(args)), Hidden)
+	r.PutAccessor(o, keyCallee, r.Realm.Thrower, r.Realm.Thrower, 0)
+	r.Put(o, SymbolIterator.Key(), r.Get(ArrayPrototype, SymbolIterator.Key()), Hidden)
+	return o
+}
+
+var keyCallee = StaticKey("callee")
+
+// initObject gives a new object of any class its shape and slots.
+func (r *Run) initObject(o *Object, class Class, shape *Shape) {
+	o.class, o.shape = class, shape
+	if n := len(shape.props); n > 0 {
+		r.Alloc(n * ValueSize)
+		o.setSlots(make([]Value, n))
+	}
+}
+
+// add appends a property that o lacks.
+func (r *Run) add(o *Object, key Key, v Value, attrs Attrs, maxKeys int) {
+	if !o.shape.dictionary {
+		if next := r.extend(o.shape, key, attrs, maxKeys); next != nil {
+			r.advance(o, next, v)
+			return
+		}
+		r.toDictionary(o)
+	}
+	s := o.shape
+	if len(s.props) == cap(s.props) {
+		r.rebuildDictionary(o, grownCapacity(len(s.props)-int(s.deleted)))
+	}
+	r.Step(s.findSteps())
+	*o.slot(len(s.props)) = v
+	s.append(key, attrs)
+	r.layoutChanged(o)
+}
+
+// advance moves o to next, a shape with one more property, whose value is v.
+func (r *Run) advance(o *Object, next *Shape, v Value) {
+	n := len(next.props) - 1
+	if n >= int(o.capacity) {
+		r.resizeSlots(o, grownCapacity(n))
+	}
+	*o.slot(n), o.shape = v, next
+}
+
+func (r *Run) resizeSlots(o *Object, capacity int) {
+	r.Alloc(capacity * ValueSize)
+	slots := make([]Value, capacity)
+	copy(slots, o.Slots())
+	clear(o.Slots()) // inline storage would pin the old values unseen
+	o.setSlots(slots)
+}
+
+// toDictionary gives o a shape of its own, which may then be changed in place.
+func (r *Run) toDictionary(o *Object) {
+	if old := o.shape; !old.dictionary {
+		r.Alloc(SizeOf[Shape]())
+		o.shape = &Shape{proto: old.proto, props: old.props[:len(old.props):len(old.props)], dictionary: true}
+		r.rebuildDictionary(o, len(old.props)+2)
+	}
+}
+
+// rebuildDictionary drops deleted properties and leaves room for capacity in all.
+func (r *Run) rebuildDictionary(o *Object, capacity int) {
+	s, oldSlots := o.shape, o.Slots()
+	oldProps := s.props
+	r.Step(len(oldProps) * s.findSteps() / 4)
+	r.Alloc(capacity * (shapePropertySize + ValueSize))
+	index := r.newHashIndex(capacity)
+	slots := make([]Value, 0, capacity)
+	s.props, s.index, s.filter, s.deleted = make([]shapeProperty, 0, capacity), index, 0, 0
+	for i, p := range oldProps {
+		if !p.name.IsHole() {
+			s.append(p.key(), p.attrs)
+			slots = append(slots, oldSlots[i])
+		}
+	}
+	clear(oldSlots)
+	o.setSlots(slots)
+	r.layoutChanged(o)
+}
+
+// remove deletes the property in slot i.
+func (r *Run) remove(o *Object, i int) {
+	r.toDictionary(o)
+	s := o.shape
+	s.index.remove(s.props[i].hash, i)
+	s.props[i], *o.slot(i) = shapeProperty{name: Hole()}, Undefined
+	if s.deleted++; int(s.deleted) > max(maxUnindexed, len(s.props)*3/4) {
+		r.rebuildDictionary(o, grownCapacity(len(s.props)-int(s.deleted)))
+	}
+	r.layoutChanged(o)
+}
+
+// replace gives the property in slot i a new value and attributes.
+func (r *Run) replace(o *Object, i int, v Value, attrs Attrs) {
+	if o.shape.props[i].attrs != attrs {
+		r.toDictionary(o)
+		o.shape.props[i].attrs = attrs
+		r.layoutChanged(o)
+	}
+	*o.slot(i) = v
+}
+
+// layoutChanged outdates all cached lookups if any may have passed through o.
+func (r *Run) layoutChanged(o *Object) {
+	if o.flags&flagPrototype != 0 {
+		r.protoEpoch++
+	}
+}
+
+// SetProto changes the prototype of o, or throws if that is not allowed.
+func (r *Run) SetProto(o, proto *Object) {
+	if proto == o.Proto() {
+		return
+	}
+	if !o.Extensible() {
+		r.ThrowTypeError("%s is not extensible", r.Describe(o.Value()))
+	}
+	for p := proto; p != nil; p = p.Proto() {
+		if r.Step(1); p == o {
+			r.ThrowTypeError("Cyclic __proto__ value")
+		}
+	}
+	r.materialize(o)
+	empty := r.InstanceShape(proto)
+	if len(o.shape.props) == 0 && !o.shape.dictionary {
+		o.shape = empty
+		return
+	}
+	r.toDictionary(o)
+	o.shape.proto = proto
+	r.layoutChanged(o)
+}
+
+// Inherits reports whether proto is on the prototype chain of o.
+func (r *Run) Inherits(o, proto *Object) bool {
+	for p := o.Proto(); p != nil; p = p.Proto() {
+		if r.Step(1); p == proto {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,170 @@
+package value
+
+// Fields says which fields a Descriptor has.
+type Fields uint8
+
+// The fields. The first three have the bits of their attributes.
+const (
+	HasWritable Fields = 1 << iota
+	HasEnumerable
+	HasConfigurable
+	HasValue
+	HasGetter
+	HasSetter
+
+	HasAttrs = HasWritable | HasEnumerable | HasConfigurable
+)
+
+// Descriptor is the argument of Object.defineProperty.
+type Descriptor struct {
+	Value, Getter, Setter Value
+	Attrs                 Attrs
+	Has                   Fields
+}
+
+// Put creates or overwrites a property with no checks. It is for new objects,
+// and for keys that the object keeps in its shape.
+func (r *Run) Put(o *Object, key Key, v Value, attrs Attrs) {
+	r.materialize(o)
+	r.Step(o.shape.findSteps())
+	if i := o.shape.find(key); i >= 0 {
+		r.replace(o, i, v, attrs)
+	} else {
+		r.add(o, key, v, attrs, maxShapeKeys)
+	}
+}
+
+// PutAccessor is Put for a getter and a setter, either of which may be undefined.
+func (r *Run) PutAccessor(o *Object, key Key, getter, setter Value, attrs Attrs) {
+	r.Put(o, key, r.newAccessor(getter, setter), attrs|Accessor)
+}
+
+func (r *Run) newAccessor(getter, setter Value) Value {
+	r.Alloc(SizeOf[accessor]())
+	return (&accessor{getter, setter}).value()
+}
+
+// CreateData is JavaScript's CreateDataPropertyOrThrow.
+func (r *Run) CreateData(o *Object, key Key, v Value) {
+	if o.class == ClassObject && o.Extensible() && o.shape.find(key) < 0 {
+		r.Step(o.shape.findSteps())
+		r.add(o, key, v, Plain, maxShapeKeys)
+		return
+	}
+	r.Define(o, key, Descriptor{Value: v, Attrs: Plain, Has: HasValue | HasAttrs})
+}
+
+// Define is JavaScript's DefinePropertyOrThrow.
+func (r *Run) Define(o *Object, key Key, d Descriptor) {
+	a := o.Value().Array()
+	index, isIndex := key.Index()
+	switch {
+	case a != nil && d.Has&HasValue != 0 && key.is(KeyLength):
+		d.Value = Int(r.toArrayLength(d.Value))
+	case o.class == ClassBytes && (isIndex || key.name.IsString() && r.isNumeric(key.name.Str())):
+		r.defineByte(o.Value().Bytes(), key, d)
+		return
+	}
+
+	current, exists := r.GetOwn(o, key)
+	switch {
+	case !exists && (!o.Extensible() || a != nil && isIndex && int64(index) >= a.Len() && a.flags&flagFrozenLength != 0):
+		r.throwAbout(o, "Cannot add property %s, object is not extensible", r.KeyText(key))
+	case exists && !r.mayRedefine(current, d):
+		r.throwAbout(o, "Cannot redefine property: %s", r.KeyText(key))
+	case exists && current.Attrs&(Configurable|Writable) == 0:
+		return // nothing changes
+	}
+	switch p := r.merge(current, d); {
+	case a != nil && isIndex:
+		r.defineElement(a, index, p)
+	case a != nil && key.is(KeyLength):
+		r.defineLength(a, p)
+	default:
+		r.Put(o, key, p.Value, p.Attrs)
+	}
+}
+
+func (r *Run) mayRedefine(current Property, d Descriptor) bool {
+	changed := (current.Attrs ^ d.Attrs) & Attrs(d.Has&HasAttrs)
+	switch {
+	case current.Attrs&Configurable != 0:
+		return true
+	case changed&(Configurable|Enumerable) != 0:
+		return false
+	case current.Attrs&Accessor != 0:
+		return d.Has&(HasValue|HasWritable) == 0 &&
+			(d.Has&HasGetter == 0 || d.Getter == current.Getter()) &&
+			(d.Has&HasSetter == 0 || d.Setter == current.Setter())
+	case d.Has&(HasGetter|HasSetter) != 0:
+		return false
+	}
+	return current.Attrs&Writable != 0 || changed == 0 && (d.Has&HasValue == 0 || r.SameValue(d.Value, current.Value))
+}
+
+// merge applies d to p, which is zero for a new property.
+func (r *Run) merge(p Property, d Descriptor) Property {
+	if d.Has&(HasGetter|HasSetter) != 0 {
+		if p.Attrs&Accessor != 0 && d.Has&HasGetter == 0 {
+			d.Getter = p.Getter()
+		}
+		if p.Attrs&Accessor != 0 && d.Has&HasSetter == 0 {
+			d.Setter = p.Setter()
+		}
+		p = Property{r.newAccessor(d.Getter, d.Setter), p.Attrs&^Writable | Accessor}
+	} else if d.Has&HasValue != 0 || d.Has&HasWritable != 0 && p.Attrs&Accessor != 0 {
+		p = Property{d.Value, p.Attrs &^ Accessor}
+	}
+	given := Attrs(d.Has & HasAttrs)
+	p.Attrs = p.Attrs&^given | d.Attrs&given
+	return p
+}
+
+// isNumeric reports whether s is how some Number prints, as "-1" and "1.5" are.
+func (r *Run) isNumeric(s String) bool {
+	return s.Is("-0") || r.EqualStrings(s, r.NumberString(r.StringToNumber(s)))
+}
+
+// defineByte stores an element of a Uint8Array, ignoring one that is out of range.
+func (r *Run) defineByte(b *Bytes, key Key, d Descriptor) {
+	if d.Has&(HasGetter|HasSetter) != 0 || ^d.Attrs&Attrs(d.Has&HasAttrs) != 0 {
+		r.ThrowTypeError("Cannot redefine property: %s", r.KeyText(key))
+	}
+	if d.Has&HasValue != 0 {
+		n := Int32(r.ToNumber(d.Value))
+		if i, ok := key.Index(); ok && int(i) < len(b.Data) {
+			b.Data[i] = byte(n)
+		}
+	}
+}
+
+// PreventExtensions stops properties from being added to o.
+func (r *Run) PreventExtensions(o *Object) {
+	if r.materialize(o); o.Extensible() {
+		o.flags |= flagFixed
+	}
+}
+
+// Seal is Object.seal, or Object.freeze if frozen is set.
+func (r *Run) Seal(o *Object, frozen bool) {
+	if o.Shared() {
+		return
+	}
+	r.PreventExtensions(o)
+	if b := o.Value().Bytes(); b != nil && len(b.Data) > 0 {
+		r.ThrowTypeError("Cannot seal or freeze a Uint8Array with elements")
+	}
+	dropped, flags := Configurable, flagSealedElements
+	if frozen {
+		dropped, flags = Configurable|Writable, flagSealedElements|flagFrozenElements|flagFrozenLength
+	}
+	if o.class == ClassArray {
+		o.flags |= flags
+	}
+	r.Step(len(o.shape.props))
+	for i := range o.shape.props {
+		if p := o.shape.props[i]; !p.key().isPrivate() {
+			r.replace(o, i, *o.slot(i), p.attrs&^dropped)
+		}
+	}
+}

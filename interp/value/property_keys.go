@@ -1,0 +1,143 @@
+package value
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// KeyFilter chooses among an object's own keys.
+type KeyFilter uint8
+
+// The filters combine.
+const (
+	StringKeys KeyFilter = 1 << iota
+	SymbolKeys
+	OnlyEnumerable
+)
+
+// OwnKeys lists own keys in JavaScript's order: indices upward, then strings,
+// then symbols. The list is held until the caller's next Release.
+func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
+	if r.materialize(o); o.flags&flagLazy != 0 {
+		for _, name := range o.Value().opaque().data.(Resolver).Names(r) {
+			r.resolve(o, r.NewKey(name))
+		}
+	}
+	props := o.shape.props
+	count, hasLength := virtualKeys(o)
+	r.Step(1 + count + len(props))
+	r.Alloc((count + len(props) + 1) * shapePropertySize)
+	keys := make([]Key, 0, count+len(props)+1)
+	add := func(wanted func(Value) bool) {
+		for i := range props {
+			if p := &props[i]; wanted(p.name) && (p.attrs&Enumerable != 0 || filter&OnlyEnumerable == 0) && !p.key().isPrivate() {
+				keys = append(keys, p.key())
+			}
+		}
+	}
+	if filter&StringKeys != 0 {
+		a := o.Value().Array()
+		for i := range count {
+			if a == nil || !a.Elements[i].IsHole() {
+				keys = append(keys, indexKey(uint32(i)))
+			}
+		}
+		first := len(keys)
+		add(Value.IsNumber)
+		r.sortIndices(keys[first:])
+		if hasLength && filter&OnlyEnumerable == 0 {
+			keys = append(keys, KeyLength)
+		}
+		add(Value.IsString)
+	}
+	if filter&SymbolKeys != 0 {
+		add(Value.IsSymbol)
+	}
+	r.HoldData(keyList(keys))
+	return keys
+}
+
+// virtualKeys says how many indices, and whether a length, o has outside its shape.
+func virtualKeys(o *Object) (indices int, hasLength bool) {
+	switch v := o.Value(); {
+	case o.class == ClassArray:
+		return len(v.Array().Elements), true
+	case o.class == ClassBytes:
+		return len(v.Bytes().Data), false
+	case o.class == ClassWrapper && v.Wrapper().Primitive.IsString():
+		return v.Wrapper().Primitive.Str().Len(), true
+	}
+	return 0, false
+}
+
+func (r *Run) sortIndices(keys []Key) {
+	if len(keys) < 2 {
+		return
+	}
+	r.Step(len(keys) * bits.Len(uint(len(keys))) / 2)
+	r.Alloc(4 * len(keys))
+	indices := make([]uint32, len(keys))
+	for i, key := range keys {
+		indices[i], _ = key.Index()
+	}
+	slices.Sort(indices)
+	for i, index := range indices {
+		keys[i] = indexKey(index)
+	}
+}
+
+type keyList []Key
+
+func (keys keyList) Trace(w *Walker) {
+	w.Bytes(cap(keys) * shapePropertySize)
+	for _, key := range keys {
+		w.Value(key.name)
+	}
+}
+
+// EachEntry visits the own enumerable properties of o that filter allows, as
+// Object.entries does: it skips one that an earlier visit has removed.
+func (r *Run) EachEntry(o *Object, filter KeyFilter, visit func(Key, Value)) {
+	shape, done := o.shape, 0
+	mark := r.Hold(o.Value())
+	var keys []Key
+	if !o.Regular() {
+		keys = r.OwnKeys(o, filter&^OnlyEnumerable)
+	} else if filter&StringKeys != 0 {
+		r.Step(len(shape.props))
+		for ; done < len(shape.props) && o.shape == shape; done++ {
+			visit(shape.Key(done), *o.slot(done))
+		}
+		for ; done < len(shape.props); done++ {
+			keys = append(keys, shape.Key(done))
+		}
+	}
+	for _, key := range keys {
+		if p, ok := r.GetOwn(o, key); ok && p.Attrs&Enumerable != 0 {
+			visit(key, r.Read(p, o.Value()))
+		}
+	}
+	r.Release(mark)
+}
+
+// CopyProperties spreads source into the new object target, leaving out some keys.
+func (r *Run) CopyProperties(target *Object, source Value, excluded []Key) {
+	if source.IsNullish() {
+		return
+	}
+	from := r.ToObject(source)
+	if len(excluded) == 0 {
+		r.EachEntry(from, StringKeys|SymbolKeys, func(key Key, v Value) { r.Put(target, key, v, Plain) })
+		return
+	}
+	mark := r.Hold(source)
+	for _, key := range r.OwnKeys(from, StringKeys|SymbolKeys) {
+		if r.Step(len(excluded) / 4); slices.ContainsFunc(excluded, key.is) {
+			continue
+		}
+		if p, ok := r.GetOwn(from, key); ok && p.Attrs&Enumerable != 0 {
+			r.Put(target, key, r.Read(p, source), Plain)
+		}
+	}
+	r.Release(mark)
+}

@@ -1,0 +1,66 @@
+package value
+
+// Concat returns a + b. It writes into the room beside either operand when it
+// can, which makes `s += x` and `s = x + s` linear over a loop.
+func (r *Run) Concat(a, b String) String {
+	switch {
+	case a.Len() == 0:
+		return b
+	case b.Len() == 0:
+		return a
+	}
+	length, wide := a.Len()+b.Len(), a.wide()|b.wide()
+	r.CheckStringLength(length)
+	shift := widthShift(wide)
+
+	if buf, size := a.buffer(), uint32(b.Len())<<shift; a.wide() == wide && !buf.shared &&
+		a.offset()+uint32(a.byteLen()) == buf.end && buf.end+size <= buf.size {
+		buf.end += size
+		s := buf.stringAt(a.offset(), length, wide)
+		r.fill(s, a.Len(), b)
+		return s
+	}
+	if buf, size := b.buffer(), uint32(a.Len())<<shift; b.wide() == wide && !buf.shared &&
+		b.offset() == buf.start && buf.start >= uint32(bufferHeader)+size {
+		buf.start -= size
+		s := buf.stringAt(buf.start, length, wide)
+		r.fill(s, 0, a)
+		return s
+	}
+
+	var s String
+	if size := length << shift; size <= maxChunkedSize {
+		s = r.allocString(length, wide)
+	} else {
+		before, after := roomToGrow(a, b, size)
+		buf := r.newBuffer(before, size, after)
+		buf.concatenated = true
+		s = buf.stringAt(buf.start, length, wide)
+	}
+	r.fill(s, 0, a)
+	r.fill(s, a.Len(), b)
+	return s
+}
+
+// roomToGrow guesses from the longer operand's past which end will grow next.
+func roomToGrow(a, b String, size int) (before, after int) {
+	room := min(size/2, 1<<20+size/8)
+	switch {
+	case a.Len() >= b.Len() && a.buffer().concatenated:
+		return min(room, int(a.buffer().start)-bufferHeader), room
+	case a.Len() < b.Len() && b.buffer().concatenated:
+		return room, min(room, int(b.buffer().size-b.buffer().end))
+	}
+	return 0, 0
+}
+
+// fill writes part into the new string s from unit at.
+func (r *Run) fill(s String, at int, part String) {
+	if s.wide() == part.wide() {
+		r.Step(part.byteLen() / (2 * BytesPerStep))
+		copy(s.bytes()[at<<widthShift(s.bits):], part.bytes())
+		return
+	}
+	r.Step(part.Len() / 8)
+	widen(s.Units()[at:], part.ASCII())
+}

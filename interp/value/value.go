@@ -1,0 +1,255 @@
+package value
+
+import (
+	"math"
+	"unsafe"
+)
+
+// Value is any JavaScript value. The zero Value is undefined. Comparing with ==
+// tests identity, so equal strings, numbers or BigInts may differ.
+//
+// A number is numberTag and its IEEE bits. A string is a pointer to its text
+// and positive bits (see String). Every other kind has small negative bits,
+// which as a float would be a NaN that no arithmetic produces.
+type Value struct {
+	ptr  unsafe.Pointer
+	bits int64
+}
+
+var numberTag byte
+
+const (
+	objectBits = -1 - iota
+	symbolBits
+	bigIntBits
+	nullBits
+	falseBits
+	trueBits
+	accessorBits
+	cellBits
+	scratchBits
+	holeBits
+	firstSignalBits
+)
+
+// The constant values.
+var (
+	Undefined = Value{}
+	Null      = Value{bits: nullBits}
+	True      = Value{bits: trueBits}
+	False     = Value{bits: falseBits}
+	NaN       = Number(math.NaN())
+)
+
+// Hole returns the marker of a missing array element or an uninitialized
+// variable. It must never reach a script.
+func Hole() Value { return Value{bits: holeBits} }
+
+// Signal returns the nth marker that the evaluator may use for control flow.
+func Signal(n int) Value { return Value{bits: firstSignalBits - int64(n)} }
+
+// Number returns f as a value. A NaN read from outside bytes must be replaced
+// by math.NaN first.
+func Number(f float64) Value {
+	return Value{unsafe.Pointer(&numberTag), int64(math.Float64bits(f))}
+}
+
+// Int returns n as a Number.
+func Int[N int | int32 | int64 | uint32](n N) Value { return Number(float64(n)) }
+
+// Bool returns b as a value.
+func Bool(b bool) Value {
+	if b {
+		return Value{bits: trueBits}
+	}
+	return Value{bits: falseBits}
+}
+
+// Type is the type of a value as the specification has it.
+type Type uint8
+
+// The types.
+const (
+	TypeUndefined Type = iota
+	TypeNull
+	TypeBoolean
+	TypeNumber
+	TypeString
+	TypeSymbol
+	TypeBigInt
+	TypeObject
+)
+
+// Type returns the type of v.
+func (v Value) Type() Type {
+	switch {
+	case v.IsNumber():
+		return TypeNumber
+	case v.bits > 0:
+		return TypeString
+	}
+	switch v.bits {
+	case objectBits:
+		return TypeObject
+	case symbolBits:
+		return TypeSymbol
+	case bigIntBits:
+		return TypeBigInt
+	case nullBits:
+		return TypeNull
+	case trueBits, falseBits:
+		return TypeBoolean
+	}
+	return TypeUndefined
+}
+
+// IsUndefined reports whether v is undefined.
+func (v Value) IsUndefined() bool { return v == Value{} }
+
+// IsNull reports whether v is null.
+func (v Value) IsNull() bool { return v.bits == nullBits }
+
+// IsNullish reports whether v is null or undefined.
+func (v Value) IsNullish() bool { return v.ptr == nil && (v.bits == 0 || v.bits == nullBits) }
+
+// IsBool reports whether v is true or false.
+func (v Value) IsBool() bool { return v.bits == trueBits || v.bits == falseBits }
+
+// IsNumber reports whether v is a Number.
+func (v Value) IsNumber() bool { return v.ptr == unsafe.Pointer(&numberTag) }
+
+// IsString reports whether v is a string.
+func (v Value) IsString() bool { return v.bits > 0 && v.ptr != unsafe.Pointer(&numberTag) }
+
+// IsSymbol reports whether v is a symbol.
+func (v Value) IsSymbol() bool { return v.bits == symbolBits }
+
+// IsBigInt reports whether v is a BigInt.
+func (v Value) IsBigInt() bool { return v.bits == bigIntBits }
+
+// IsObject reports whether v is an object, which may be a function.
+func (v Value) IsObject() bool { return v.bits == objectBits }
+
+// IsHole reports whether v is the Hole marker.
+func (v Value) IsHole() bool { return v.bits == holeBits }
+
+// IsSignal reports whether v came from Signal.
+func (v Value) IsSignal() bool { return v.ptr == nil && v.bits <= firstSignalBits }
+
+// Is reports whether v is the given hole or signal, in one comparison.
+func (v Value) Is(marker Value) bool { return v.bits == marker.bits }
+
+// Float returns the Number that v must be.
+func (v Value) Float() float64 { return math.Float64frombits(uint64(v.bits)) }
+
+// Str returns the string that v must be.
+func (v Value) Str() String { return String{v.ptr, v.bits &^ stringBit} }
+
+// Truthy is JavaScript's ToBoolean.
+func (v Value) Truthy() bool {
+	if v.bits == trueBits {
+		return true
+	}
+	return v.bits != falseBits && v.truthy()
+}
+
+func (v Value) truthy() bool {
+	switch {
+	case v.IsNumber():
+		return math.Abs(v.Float()) > 0
+	case v.bits == bigIntBits:
+		return v.BigInt().Sign() != 0
+	}
+	// Undefined, null and the empty string are what is left without a pointer.
+	return v.ptr != nil
+}
+
+// Object returns the object that v is, or nil.
+func (v Value) Object() *Object {
+	if v.bits != objectBits {
+		return nil
+	}
+	return (*Object)(v.ptr)
+}
+
+// Value returns o as a value.
+func (o *Object) Value() Value { return Value{unsafe.Pointer(o), objectBits} }
+
+// Symbol returns the symbol that v must be.
+func (v Value) Symbol() *Symbol { return (*Symbol)(v.ptr) }
+
+// Value returns s as a value.
+func (s *Symbol) Value() Value { return Value{unsafe.Pointer(s), symbolBits} }
+
+func (v Value) bigInt() *bigInt { return (*bigInt)(v.ptr) }
+func (b *bigInt) value() Value  { return Value{unsafe.Pointer(b), bigIntBits} }
+
+func (v Value) accessor() *accessor { return (*accessor)(v.ptr) }
+func (a *accessor) value() Value    { return Value{unsafe.Pointer(a), accessorBits} }
+
+// Cell returns the cell that v must hold.
+func (v Value) Cell() *Cell { return (*Cell)(v.ptr) }
+
+// Ref returns c in the form that a slot holds.
+func (c *Cell) Ref() Value { return Value{unsafe.Pointer(c), cellBits} }
+
+func (v Value) scratch() *scratch { return (*scratch)(v.ptr) }
+func (s *scratch) value() Value   { return Value{unsafe.Pointer(s), scratchBits} }
+
+// as returns the struct that begins with the Object v, if v has that class.
+func as[T any](v Value, class Class) *T {
+	if v.bits != objectBits || (*Object)(v.ptr).class != class {
+		return nil
+	}
+	return (*T)(v.ptr)
+}
+
+// Array returns the array that v is, or nil.
+func (v Value) Array() *Array { return as[Array](v, ClassArray) }
+
+// Function returns the function that v is, or nil.
+func (v Value) Function() *Function { return as[Function](v, ClassFunction) }
+
+// Promise returns the promise that v is, or nil.
+func (v Value) Promise() *Promise { return as[Promise](v, ClassPromise) }
+
+// ErrorObject returns the error that v is, or nil.
+func (v Value) ErrorObject() *ErrorObject { return as[ErrorObject](v, ClassError) }
+
+// Wrapper returns the boxed primitive that v is, or nil.
+func (v Value) Wrapper() *Wrapper { return as[Wrapper](v, ClassWrapper) }
+
+// Date returns the date that v is, or nil.
+func (v Value) Date() *Date { return as[Date](v, ClassDate) }
+
+// Map returns the Map that v is, or nil.
+func (v Value) Map() *Table { return as[Table](v, ClassMap) }
+
+// Set returns the Set that v is, or nil.
+func (v Value) Set() *Table { return as[Table](v, ClassSet) }
+
+// Bytes returns the Uint8Array that v is, or nil.
+func (v Value) Bytes() *Bytes { return as[Bytes](v, ClassBytes) }
+
+func (v Value) opaque() *opaque { return as[opaque](v, ClassOpaque) }
+
+// slot returns the storage of property i, which the object's shape must have.
+func (o *Object) slot(i int) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(o.slots), i*ValueSize))
+}
+
+// Slots returns the values of the object's named properties, in shape order.
+func (o *Object) Slots() []Value { return unsafe.Slice(o.slots, len(o.shape.props)) }
+
+func (o *Object) setSlots(slots []Value) {
+	o.slots, o.capacity = unsafe.SliceData(slots), uint32(cap(slots))
+}
+
+// ValueSize is the number of bytes that one stored Value costs.
+const ValueSize = int(unsafe.Sizeof(Value{}))
+
+// SizeOf returns the bytes to charge for one T. Charges assume a 64-bit machine.
+func SizeOf[T any]() int {
+	var zero T
+	return (int(unsafe.Sizeof(zero)) + 15) &^ 15
+}
