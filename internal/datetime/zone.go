@@ -1,0 +1,49 @@
+package datetime
+
+import (
+	"math"
+	"time"
+)
+
+// Zone is a time zone. The zero Zone is UTC.
+type Zone struct{ location *time.Location }
+
+// ZoneOf returns the zone with a location's rules; nil means UTC.
+func ZoneOf(location *time.Location) Zone {
+	if location == time.UTC {
+		return Zone{}
+	}
+	return Zone{location}
+}
+
+// IsUTC reports whether z is the zero Zone, which needs no look-ups.
+func (z Zone) IsUTC() bool { return z.location == nil }
+
+// Offset returns how many milliseconds the zone's clocks are ahead at an instant.
+func (z Zone) Offset(ms int64) int64 {
+	if z.IsUTC() {
+		return 0
+	}
+	_, seconds := time.UnixMilli(ms).In(z.location).Zone()
+	return int64(seconds) * Second
+}
+
+// Civil returns what the zone's calendars and clocks show at an instant.
+func (z Zone) Civil(ms int64) Civil { return Split(ms + z.Offset(ms)) }
+
+// Instant returns the time value at which the zone's clocks show local. A
+// reading that a change of offset skips or repeats takes the earlier offset.
+func (z Zone) Instant(local float64) float64 {
+	if z.IsUTC() {
+		return Clip(local)
+	}
+	if !(math.Abs(local) <= maxTime+Day) {
+		return math.NaN()
+	}
+	ms := int64(local)
+	offset := z.Offset(ms - Day)
+	if later := z.Offset(ms - offset); later != offset && z.Offset(ms-later) == later {
+		offset = later
+	}
+	return Clip(float64(ms - offset))
+}
