@@ -48,6 +48,10 @@ func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 	response, err := t.client.options.HTTPTransport.RoundTrip(request)
 	if err != nil {
 		release()
+		if t.wire.Err() != nil && request.Method == http.MethodGet {
+			// The SDK would retry an error for many seconds, but it accepts a refusal.
+			return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody}, nil
+		}
 		return nil, err
 	}
 	tap := replyTap{exchange: exchangeOf(ctx), limit: t.client.options.MaxReplyBytes}
