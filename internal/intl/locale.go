@@ -1,0 +1,32 @@
+package intl
+
+import (
+	"fmt"
+	"strings"
+)
+
+// DefaultLocale is the locale of a script that names none.
+const DefaultLocale = "en-US"
+
+// Service is a use of locales. Its text tells how to do without another locale.
+type Service string
+
+// The uses of locales.
+const (
+	Numbers Service = `for other separators, rearrange the pieces from formatToParts()`
+	Dates   Service = `for YYYY-MM-DD use toISOString().slice(0, 10); for another order, or with a timeZone, ` +
+		`rearrange the pieces from new Intl.DateTimeFormat("en-US", options).formatToParts(date)`
+	Text Service = `pass options such as { numeric: true } as the next argument`
+)
+
+// Locale returns the canonical name of a language tag that means American English.
+func (s Service) Locale(tag string) (string, error) {
+	switch {
+	case strings.EqualFold(tag, "en"):
+		return "en", nil
+	// Scripts often pass "default": it names no language, so JavaScript falls back.
+	case strings.EqualFold(tag, DefaultLocale), tag == "default", tag == "und":
+		return DefaultLocale, nil
+	}
+	return "", &Error{Message: fmt.Sprintf(`Locale %.40q is not supported: only "en-US" is. Use "en-US" or undefined; %s`, tag, s)}
+}

@@ -1,0 +1,134 @@
+// Package intl formats numbers and dates and compares text as JavaScript's Intl
+// does for en-US. Whatever it does not implement is an Error, never a
+// different answer. It knows nothing of the interpreter and is not API.
+package intl
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Error is a fault in a locale or an option.
+type Error struct {
+	IsType  bool // a TypeError rather than a RangeError
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Options is a script's options object. Reading it can run script code, so
+// options are read once each, in the specification's order, and any error is
+// handed back untouched.
+type Options interface {
+	// Get returns nil for an option that is undefined.
+	Get(name string) (Option, error)
+}
+
+// Option is one value of an options object, with JavaScript's conversions.
+type Option interface {
+	ToString() (string, error)
+	ToNumber() (float64, error)
+	ToBoolean() bool
+	IsBoolean() bool
+}
+
+// Setting is one entry of resolvedOptions. Its value is a string, an int or a bool.
+type Setting struct {
+	Name  string
+	Value any
+}
+
+// Part is one entry of formatToParts.
+type Part struct{ Type, Value string }
+
+// Parts is formatted text, in pieces.
+type Parts []Part
+
+// String joins the pieces.
+func (p Parts) String() string {
+	text := make([]byte, 0, 64)
+	for _, part := range p {
+		text = append(text, part.Value...)
+	}
+	return string(text)
+}
+
+func literal(text string) Part { return Part{"literal", text} }
+
+// reader reads options until the first error, and gives fallbacks after it.
+type reader struct {
+	options Options // nil when there are none
+	err     error
+}
+
+func (r *reader) fail(format string, args ...any) {
+	if r.err == nil {
+		r.err = &Error{Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (r *reader) failType(message string) {
+	if r.err == nil {
+		r.err = &Error{IsType: true, Message: message}
+	}
+}
+
+func (r *reader) get(name string) (option Option) {
+	if r.options != nil && r.err == nil {
+		option, r.err = r.options.Get(name)
+	}
+	return option
+}
+
+func (r *reader) toString(option Option) (text string, given bool) {
+	if option != nil && r.err == nil {
+		text, r.err = option.ToString()
+	}
+	return text, option != nil && r.err == nil
+}
+
+func (r *reader) text(name string) (text string, given bool) { return r.toString(r.get(name)) }
+
+// choice reads an option that is one of the allowed words; "" means absent.
+func (r *reader) choice(name string, allowed ...string) string {
+	text, given := r.text(name)
+	if given && !slices.Contains(allowed, text) {
+		r.fail("Value %.40q is out of range or not supported for option %s; use one of: %s", text, name, strings.Join(allowed, ", "))
+		return ""
+	}
+	return text
+}
+
+// choiceOr is choice with a fallback, which is allowed too.
+func (r *reader) choiceOr(name string, fallbackFirst ...string) string {
+	if text := r.choice(name, fallbackFirst...); text != "" {
+		return text
+	}
+	return fallbackFirst[0]
+}
+
+func (r *reader) flag(name string) bool {
+	option := r.get(name)
+	return option != nil && option.ToBoolean()
+}
+
+func (r *reader) integer(name string, low, high, fallback int) int {
+	return r.toInteger(name, r.get(name), low, high, fallback)
+}
+
+func (r *reader) toInteger(name string, option Option, low, high, fallback int) int {
+	if option == nil || r.err != nil {
+		return fallback
+	}
+	var n float64
+	if n, r.err = option.ToNumber(); math.IsNaN(n) || n < float64(low) || n > float64(high) {
+		r.fail("%s value is out of range: it must be from %d to %d", name, low, high)
+		return fallback
+	}
+	return int(n)
+}
+
+// localeMatcher reads the option that all formats share. With one locale it has no effect.
+func (r *reader) localeMatcher() { r.choice("localeMatcher", "best fit", "lookup") }
