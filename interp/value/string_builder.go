@@ -148,6 +148,9 @@ func (b *Builder) Text(text string) {
 	decodeUnits(unitsOf(b.extend(length)), text)
 }
 
+// TextBytes is Text for bytes.
+func (b *Builder) TextBytes(text []byte) { b.Text(textOf(text)) }
+
 // Append appends s.
 func (b *Builder) Append(s String) {
 	if s.IsASCII() {

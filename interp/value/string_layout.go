@@ -72,6 +72,9 @@ func (s String) IsASCII() bool { return s.bits&wideBit == 0 }
 // ASCII returns, without copying, the text of a string that IsASCII.
 func (s String) ASCII() string { return unsafe.String((*byte)(s.ptr), s.Len()) }
 
+// Bytes is ASCII as a slice, which the caller must not change.
+func (s String) Bytes() []byte { return s.bytes() }
+
 // Units returns, without copying, the text of a string that is not IsASCII.
 // The caller must not change it.
 func (s String) Units() []uint16 { return unsafe.Slice((*uint16)(s.ptr), s.Len()) }

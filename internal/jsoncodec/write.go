@@ -1,0 +1,232 @@
+package jsoncodec
+
+import (
+	"math"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+// Format has the options of JSON.stringify. The zero Format is compact.
+type Format struct {
+	// Indent is one level of indentation, at most ten characters.
+	Indent string
+	// Replace, if set, gives what to write for v, which is holder[name] after any
+	// toJSON. An index comes as a Number. The root has no holder and an empty name.
+	Replace func(holder *value.Object, name, v value.Value) value.Value
+	// Keys, unless nil, are the only properties to write.
+	Keys []value.Key
+}
+
+// Stringify is JSON.stringify, except that it writes a BigInt's digits. It
+// reports false for a value that JSON has no text for, and throws on a cycle.
+func Stringify(r *value.Run, v value.Value, format Format) (value.String, bool) {
+	w := writer{r: r, Format: format, text: r.NewBuilder()}
+	ok := w.root(v)
+	return w.text.String(), ok
+}
+
+// Write is Stringify to UTF-8. The result is charged but not held.
+func Write(r *value.Run, v value.Value, format Format) ([]byte, bool) {
+	s, ok := Stringify(r, v, format)
+	text := r.UTF8(s)
+	r.Alloc(len(text))
+	return []byte(text), ok
+}
+
+// writer puts UTF-8 into a small chunk with plain appends, and pays when it
+// moves the chunk into the text.
+type writer struct {
+	Format
+	r     *value.Run
+	text  value.Builder
+	chunk []byte
+	path  ancestors
+}
+
+const (
+	// The chunk is emptied once it is half full, and no append adds as much as half.
+	chunkSize = 2048
+	itemSteps = 3
+)
+
+var keyToJSON = value.StaticKey("toJSON")
+
+func (w *writer) root(v value.Value) bool {
+	m := value.StateOf[memory](w.r)
+	mark := w.r.Hold(v)
+	// A toJSON or a replacer may start another writer, which needs its own chunk.
+	if w.chunk, m.chunk = m.chunk, nil; w.chunk == nil {
+		w.r.Scratch(chunkSize)
+		w.chunk = make([]byte, 0, chunkSize)
+	}
+	name := value.String{}.Value()
+	v, ok := w.prepare(nil, name, v)
+	if ok {
+		w.value(name, v)
+		w.flush()
+	}
+	m.chunk = w.chunk
+	w.r.Release(mark)
+	return ok
+}
+
+func (w *writer) flush() {
+	w.r.Step(len(w.chunk) / textPerStep)
+	w.text.TextBytes(w.chunk)
+	w.chunk = w.chunk[:0]
+}
+
+func (w *writer) makeRoom() {
+	if len(w.chunk) >= chunkSize/2 {
+		w.flush()
+	}
+}
+
+// prepare returns what stands for holder[name] in JSON, if anything does.
+func (w *writer) prepare(holder *value.Object, name, v value.Value) (value.Value, bool) {
+	if w.r.Step(itemSteps); v.IsObject() || v.IsBigInt() {
+		v = w.callToJSON(name, v)
+	}
+	if w.Replace != nil {
+		v = w.Replace(holder, name, v)
+	}
+	if boxed := v.Wrapper(); boxed != nil {
+		v = w.unbox(boxed)
+	}
+	return v, !v.IsUndefined() && !v.IsSymbol() && !v.IsCallable()
+}
+
+func (w *writer) callToJSON(name, v value.Value) value.Value {
+	if o := v.Object(); o != nil && (o.Proto() == value.ObjectPrototype || o.Proto() == value.ArrayPrototype) {
+		if _, own := w.r.GetOwn(o, keyToJSON); !own {
+			return v
+		}
+	}
+	if toJSON := w.r.GetV(v, keyToJSON); toJSON.IsCallable() {
+		return w.r.Call(toJSON, v, w.r.ToString(name).Value())
+	}
+	return v
+}
+
+func (w *writer) unbox(boxed *value.Wrapper) value.Value {
+	switch boxed.Primitive.Type() {
+	case value.TypeNumber:
+		return value.Number(w.r.ToNumber(boxed.Value()))
+	case value.TypeString:
+		return w.r.ToString(boxed.Value()).Value()
+	case value.TypeSymbol:
+		return boxed.Value()
+	}
+	return boxed.Primitive
+}
+
+// value writes what prepare gave.
+func (w *writer) value(name, v value.Value) {
+	switch w.makeRoom(); {
+	case v.IsString():
+		w.quote(v.Str())
+	case v.IsNumber() && math.Abs(v.Float()) <= math.MaxFloat64:
+		w.chunk = w.r.AppendNumber(w.chunk, v.Float())
+	case v.IsObject():
+		w.container(name, v)
+	case v == value.True:
+		w.chunk = append(w.chunk, "true"...)
+	case v == value.False:
+		w.chunk = append(w.chunk, "false"...)
+	case v.IsBigInt():
+		w.flush()
+		w.text.ASCII(w.r.FormatBigInt(v.BigInt(), 10))
+	default:
+		w.chunk = append(w.chunk, "null"...)
+	}
+}
+
+func (w *writer) container(name, v value.Value) {
+	w.r.Nest()
+	mark := w.r.Hold(v)
+	w.path.enter(w.r, v.Object(), name)
+	var empty bool
+	bracket := byte(']')
+	if a := v.Array(); a != nil {
+		empty = w.elements(a)
+	} else {
+		empty, bracket = w.members(v.Object()), '}'
+	}
+	if w.path.leave(); !empty && w.Indent != "" {
+		w.newLine()
+	}
+	w.makeRoom()
+	w.chunk = append(w.chunk, bracket)
+	w.r.Release(mark)
+	w.r.Unnest()
+}
+
+// separate writes what goes before an item.
+func (w *writer) separate(first bool) {
+	if !first {
+		w.chunk = append(w.chunk, ',')
+	}
+	if w.Indent != "" {
+		w.newLine()
+	}
+}
+
+func (w *writer) newLine() {
+	w.chunk = append(w.chunk, '\n')
+	w.r.Step(w.path.depth / 2)
+	for range w.path.depth {
+		w.makeRoom()
+		w.chunk = append(w.chunk, w.Indent...)
+	}
+}
+
+func (w *writer) elements(a *value.Array) (empty bool) {
+	w.chunk = append(w.chunk, '[')
+	length := a.Len()
+	for i := range length {
+		w.separate(i == 0)
+		v, ok := w.prepare(&a.Object, value.Int(i), w.r.GetIndex(&a.Object, i))
+		if !ok {
+			v = value.Null
+		}
+		w.value(value.Int(i), v)
+	}
+	return length == 0
+}
+
+func (w *writer) members(o *value.Object) (empty bool) {
+	w.chunk, empty = append(w.chunk, '{'), true
+	keys := w.Keys
+	if shape := o.Shape(); keys == nil && o.Regular() {
+		for i := range shape.Len() {
+			if key := shape.Key(i); o.Shape() == shape {
+				empty = w.member(o, key.Raw(), o.Slots()[i], empty)
+			} else {
+				empty = w.member(o, key.Raw(), w.r.Get(o, key), empty)
+			}
+		}
+		return empty
+	}
+	if keys == nil {
+		keys = w.r.OwnKeys(o, value.StringKeys|value.OnlyEnumerable)
+	}
+	for _, key := range keys {
+		empty = w.member(o, key.Raw(), w.r.Get(o, key), empty)
+	}
+	return empty
+}
+
+// member writes one property, and reports whether the object is still empty.
+func (w *writer) member(o *value.Object, name, v value.Value, empty bool) bool {
+	v, ok := w.prepare(o, name, v)
+	if !ok {
+		return empty
+	}
+	w.separate(empty)
+	w.quote(w.r.ToString(name))
+	if w.chunk = append(w.chunk, ':'); w.Indent != "" {
+		w.chunk = append(w.chunk, ' ')
+	}
+	w.value(name, v)
+	return false
+}
