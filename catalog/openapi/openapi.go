@@ -1,0 +1,160 @@
+// Package openapi mounts an HTTP API as a namespace, with one tool for each
+// operation of its OpenAPI 3.0, 3.1 or 3.2 description:
+//
+//	github, err := openapi.LoadFile("github", "api.github.com.json", openapi.Options{
+//		Credentials: map[string]openapi.Secret{openapi.AnyScheme: openapi.Env("GITHUB_TOKEN")},
+//	})
+//	rt, err := codemode.New(codemode.Config{Tools: github})
+//
+// A tool takes the operation's parameters by name, and its request body as "body".
+package openapi
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/catalog/internal/remote"
+	"github.com/codemode/codemode/catalog/internal/schema"
+	"github.com/codemode/codemode/internal/plain"
+)
+
+// Options say where and how to call an API. The zero value is ready to use.
+type Options struct {
+	// BaseURL replaces every server that the document names.
+	BaseURL string
+	// ServerVariables replace the defaults of the variables in the document's servers.
+	ServerVariables map[string]string
+	// Credentials are keyed by the name of one of the document's security schemes,
+	// or by [AnyScheme]. A key such as "header:X-Api-Key", "query:key" or
+	// "cookie:session" is sent there in every request, for a document that does not
+	// describe its security.
+	Credentials map[string]Secret
+	// Headers are added to every request. They are not treated as secrets.
+	Headers map[string]string
+	// UncheckedReplies still shows the response schemas in signatures but does not
+	// enforce them, for an API that strays from its description.
+	UncheckedReplies bool
+	// MaxReplyBytes caps a reply, after decompression. The default is 32 MiB.
+	MaxReplyBytes int
+	// HTTPTransport carries the requests. The default is [http.DefaultTransport].
+	HTTPTransport http.RoundTripper
+}
+
+// An api is what the operations of one document share.
+type api struct {
+	options Options
+	refs    *plain.Document
+	schemas *schema.Document
+	client  *http.Client
+	// home is the base URL, if there is one. Credentials go to its origin alone.
+	home     *url.URL
+	security security
+	routes   []*route
+}
+
+// LoadFile reads a document from a file, as [Load] does.
+func LoadFile(name, path string, options Options) (catalog.Member, error) {
+	document, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	namespace, err := Load(name, document, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return namespace, nil
+}
+
+// Load returns a namespace with the operations of a document in JSON or YAML. One
+// that cannot be represented exactly is listed by [catalog.View.Skipped], with the
+// reason. Nothing outside the document is read.
+func Load(name string, document []byte, options Options) (catalog.Member, error) {
+	root, err := parse(document)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkVersion(root); err != nil {
+		return nil, err
+	}
+	options.MaxReplyBytes = cmp.Or(options.MaxReplyBytes, remote.DefaultMaxReplyBytes)
+	a := &api{options: options, refs: plain.NewDocument(root)}
+	a.schemas = schema.NewDocument(a.refs)
+	a.client = &http.Client{Transport: options.HTTPTransport, CheckRedirect: checkRedirect}
+	if a.home, err = a.baseURL(root.Get("servers")); err != nil && options.BaseURL != "" {
+		return nil, err
+	}
+	if a.security, err = a.readSecurity(); err != nil {
+		return nil, err
+	}
+	// In a live namespace, a name that cannot be a tool's is skipped, not an error.
+	namespace := catalog.NewLive(name)
+	namespace.Set(root.Get("info").Get("title").Text(), a.tools()...)
+	return namespace, nil
+}
+
+func parse(document []byte) (*plain.Node, error) {
+	switch text := bytes.TrimLeft(document, "\ufeff \t\r\n"); {
+	case len(text) == 0:
+		return nil, errors.New("the document is empty")
+	case text[0] == '{':
+		return plain.ParseJSON(document, nil)
+	}
+	return parseYAML(document)
+}
+
+func checkVersion(root *plain.Node) error {
+	version := root.Get("openapi").Text()
+	switch {
+	case root.Get("swagger") != nil:
+		return errors.New("this is a Swagger 2 document: convert it to OpenAPI 3 first, for example with swagger2openapi")
+	case version == "":
+		return errors.New(`this is not an OpenAPI document: it has no "openapi" field`)
+	}
+	for _, supported := range []string{"3.0.", "3.1.", "3.2."} {
+		if strings.HasPrefix(version+".", supported) {
+			return nil
+		}
+	}
+	return fmt.Errorf("OpenAPI %.20q is not supported, only 3.0 to 3.2", version)
+}
+
+// baseURL returns the host's base URL, or else the first of the servers.
+func (a *api) baseURL(servers *plain.Node) (*url.URL, error) {
+	address := a.options.BaseURL
+	if address == "" {
+		if len(servers.Items()) == 0 {
+			return nil, errors.New("the document names no server; set a base URL")
+		}
+		server := &servers.Items()[0]
+		var err error
+		address, err = expandTemplate(server.Get("url").Text(), func(name string) (string, error) {
+			if value, set := a.options.ServerVariables[name]; set {
+				return value, nil
+			}
+			if value := server.Get("variables").Get(name).Get("default"); value != nil {
+				return value.Text(), nil
+			}
+			return "", fmt.Errorf("the server variable %q has no value; set a base URL", name)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	base, err := remote.ParseURL(address)
+	switch {
+	case err != nil && a.options.BaseURL == "":
+		return nil, fmt.Errorf("the server %q is %w; set a base URL", address, err)
+	case err != nil:
+		return nil, fmt.Errorf("the base URL is %w", err)
+	case base.User != nil || base.RawQuery != "":
+		return nil, errors.New("a base URL cannot have a user or a query; give those as credentials")
+	}
+	return base, nil
+}
