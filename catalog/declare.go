@@ -25,6 +25,8 @@ const (
 	Pinned Option = 1 << iota
 	// Sequential keeps a run's calls to the tool from overlapping.
 	Sequential
+	// UncheckedOutput shows the output schema in signatures but does not enforce it.
+	UncheckedOutput
 )
 
 // Failf returns an error whose message a script may read. The text of any other
@@ -66,6 +68,7 @@ func declare(spec Spec, options []Option) *declaration {
 	for _, option := range options {
 		d.options |= option
 	}
+	d.typed = d.options&UncheckedOutput != 0
 	switch {
 	case spec.Effect < ReadOnly || spec.Effect > NeedsApproval:
 		d.err = errors.New("its effect must be ReadOnly, Writes or NeedsApproval")

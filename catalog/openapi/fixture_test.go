@@ -1,0 +1,114 @@
+package openapi_test
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/catalog/openapi"
+)
+
+// A fixture is a document mounted as "api", in front of a loopback server.
+type fixture struct {
+	*testing.T
+	tools    catalog.View
+	received chan received
+}
+
+type received struct {
+	*http.Request
+	body string
+}
+
+func view(t testing.TB, document []byte, options openapi.Options) catalog.View {
+	t.Helper()
+	api, err := openapi.Load("api", document, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools, err := catalog.New(api)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tools.Snapshot()
+}
+
+// serve takes the YAML of a document after its version. Without a handler, every
+// reply is empty.
+func serve(t *testing.T, document string, options openapi.Options, handler http.HandlerFunc) fixture {
+	t.Helper()
+	f := fixture{T: t, received: make(chan received, 20)}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		f.received <- received{r, string(body)}
+		if handler != nil {
+			handler(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	if !strings.Contains(document, "LOOPBACK") {
+		options.BaseURL = server.URL
+	}
+	f.tools = view(t, []byte("openapi: 3.2.0\n"+strings.ReplaceAll(document, "LOOPBACK", server.URL)), options)
+	return f
+}
+
+func (f fixture) call(name, input string) (boundary.Data, error) {
+	f.Helper()
+	tool := f.tools.Find("api." + name)
+	if tool == nil {
+		f.Fatalf("no tool %s; skipped: %v", name, f.tools.Skipped())
+	}
+	data := boundary.Data{Bytes: []byte(input)}
+	if err := tool.ValidateInput(nil, data); err != nil {
+		return boundary.Data{}, catalog.Failf("%v", err)
+	}
+	reply, err := tool.Call(f.Context(), data)
+	return reply.Data, err
+}
+
+// sent makes a call and returns what the server got.
+func (f fixture) sent(name, input string) received {
+	f.Helper()
+	if _, err := f.call(name, input); err != nil {
+		f.Fatalf("%s(%s): %v", name, input, err)
+	}
+	return <-f.received
+}
+
+// failure makes a call and returns the message that a script would get.
+func (f fixture) failure(name, input string) string {
+	f.Helper()
+	_, err := f.call(name, input)
+	failure, ok := errors.AsType[*boundary.Failure](err)
+	if !ok {
+		f.Fatalf("%s(%s): got %v, want a failure", name, input, err)
+	}
+	return failure.Message
+}
+
+func (f fixture) refuses(name, input, words string) {
+	f.Helper()
+	if got := f.failure(name, input); !strings.Contains(got, words) || len(f.received) > 0 {
+		f.Errorf("%s(%s): got %q after %d requests, want %q and none", name, input, got, len(f.received), words)
+	}
+}
+
+func equal(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func contains(t *testing.T, got, want string) {
+	t.Helper()
+	if !strings.Contains(got, want) {
+		t.Errorf("\n got %s\nwant %s in it", got, want)
+	}
+}

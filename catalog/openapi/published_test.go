@@ -1,0 +1,94 @@
+package openapi_test
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/internal/npmtest"
+)
+
+func readGitHub(t testing.TB) []byte {
+	document, err := os.ReadFile(npmtest.Path(t, "@octokit/openapi/generated/api.github.com.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return document
+}
+
+func TestGitHub(t *testing.T) {
+	tools := view(t, readGitHub(t), unused)
+	if skipped := tools.Skipped(); len(skipped) != 1 || skipped[0].Path != "api.repos/upload-release-asset" {
+		t.Errorf("skipped %v", skipped)
+	}
+	const budget, bytesPerToken = 2000, 4
+	listing, bare := tools.Listing(catalog.ListingOptions{}), tools.Listing(catalog.ListingOptions{TokenBudget: 1})
+	if listing.Total != 1233 || listing.Shown == 0 || len(listing.Text)-len(bare.Text) > budget*bytesPerToken {
+		t.Errorf("%d of %d tools in %d bytes", listing.Shown, listing.Total, len(listing.Text))
+	}
+	queries, err := os.ReadFile("testdata/github_queries.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(queries)) {
+		want, query, _ := strings.Cut(strings.TrimSpace(line), " ")
+		page, err := tools.Search(nil, catalog.Query{Query: query, Limit: 3})
+		var found []string
+		for _, item := range page.Items {
+			found = append(found, strings.TrimPrefix(tools.Find(item.Path).Path(), "api."))
+		}
+		if !slices.Contains(found, want) {
+			t.Errorf("%q finds %v, not %s (%v)", query, found, want, err)
+		}
+	}
+}
+
+func TestEveryReadMeExampleLoads(t *testing.T) {
+	documents, signatures := 0, 0
+	filepath.WalkDir(npmtest.Path(t, "@readme/oas-examples"), func(path string, _ fs.DirEntry, _ error) error {
+		_, inside, _ := strings.Cut(filepath.ToSlash(path), "oas-examples/")
+		if ext := filepath.Ext(path); !strings.HasPrefix(inside, "3.") || ext != ".json" && ext != ".yaml" {
+			return nil
+		}
+		documents++
+		t.Run(inside, func(t *testing.T) {
+			document, _ := os.ReadFile(path)
+			tools := view(t, document, unused)
+			for tool := range tools.Tools() {
+				signatures++
+				contains(t, tool.Signature(), "Promise<")
+			}
+			for _, skipped := range tools.Skipped() {
+				t.Log("skipped", skipped)
+			}
+		})
+		return nil
+	})
+	if documents < 100 || signatures < 1000 {
+		t.Errorf("only %d documents with %d tools", documents, signatures)
+	}
+	t.Logf("%d documents with %d tools", documents, signatures)
+}
+
+// Compare the two: loading may take at most twice as long as a plain decoding.
+func BenchmarkGitHub(b *testing.B) {
+	document := readGitHub(b)
+	b.Run("Load", func(b *testing.B) {
+		for b.Loop() {
+			view(b, document, unused)
+		}
+	})
+	b.Run("Unmarshal", func(b *testing.B) {
+		for b.Loop() {
+			var decoded any
+			if err := json.Unmarshal(document, &decoded); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
