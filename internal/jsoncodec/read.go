@@ -89,7 +89,7 @@ func (p *reader[C]) value(first *guesses) value.Value {
 		return p.number()
 	}
 	p.failUnexpected()
-	return value.Undefined
+	return value.Null
 }
 
 func (p *reader[C]) word(word string, v value.Value) value.Value {
@@ -106,7 +106,7 @@ func (p *reader[C]) word(word string, v value.Value) value.Value {
 func (p *reader[C]) container(open C, first *guesses) (v value.Value) {
 	if p.depth++; p.depth-1 == p.maxDepth && p.maxDepth > 0 {
 		p.stop(ErrTooDeep)
-		return value.Undefined
+		return value.Null
 	}
 	p.r.Nest()
 	if p.pos++; open == '{' {
@@ -234,7 +234,7 @@ func (p *reader[C]) key(first bool) value.Key {
 func (p *reader[C]) memberValue(inner *guesses) value.Value {
 	if p.peek() != ':' {
 		p.fail("Expected ':' after property name in JSON")
-		return value.Undefined
+		return value.Null
 	}
 	p.pos++
 	return p.value(inner)

@@ -160,7 +160,7 @@ func (p *reader[C]) digits(n int64, missing string) (_ int64, count int) {
 
 func (p *reader[C]) longNumber(from int, integer bool) value.Value {
 	if p.err != nil {
-		return value.Undefined
+		return value.Null
 	}
 	s := p.slice(from, p.pos)
 	f, _ := p.r.ParseDecimal(s.ASCII())
@@ -170,7 +170,7 @@ func (p *reader[C]) longNumber(from int, integer bool) value.Value {
 	if s.Len() > value.MaxBigIntBits/4 {
 		p.pos = from
 		p.fail("Integer too large in JSON")
-		return value.Undefined
+		return value.Null
 	}
 	n, _ := p.r.ParseBigInt(s)
 	return p.r.NewBigInt(n)

@@ -115,6 +115,35 @@ func (r *Run) ParseDigits(text string, base int) float64 {
 	return f
 }
 
+// ParseInt is JavaScript's parseInt. A base of zero means 10, or 16 after "0x".
+func (r *Run) ParseInt(s String, base int) float64 {
+	text, sign := r.numberStart(s), 1.0
+	if text != "" && (text[0] == '+' || text[0] == '-') {
+		if text[0] == '-' {
+			sign = -1
+		}
+		text = text[1:]
+	}
+	if (base == 0 || base == 16) && len(text) > 1 && text[0] == '0' && text[1]|0x20 == 'x' {
+		text, base = text[2:], 16
+	}
+	if base == 0 {
+		base = 10
+	}
+	if base < 2 || base > 36 {
+		return math.NaN()
+	}
+	return sign * r.ParseDigits(text[:DigitPrefix(text, base)], base)
+}
+
+// ParseFloat is JavaScript's parseFloat.
+func (r *Run) ParseFloat(s String) float64 {
+	f, _ := r.ParseDecimal(r.numberStart(s))
+	return f
+}
+
+func (r *Run) numberStart(s String) string { return r.UTF8(s.View(r.TrimBounds(s, true, false))) }
+
 // ParseDecimal reads the longest decimal number at the start of text, as
 // parseFloat does. The length is zero if there is none.
 func (r *Run) ParseDecimal(text string) (f float64, length int) {
