@@ -7,7 +7,7 @@ import "math"
 // browsers share. A date with no offset is in the local zone, except that a
 // bare ISO date is in UTC.
 func Parse(s string, local Zone) float64 {
-	if ms, ok := parseTimestamp(s); ok {
+	if ms, ok := ParseTimestamp(s); ok {
 		return float64(ms)
 	}
 	p := parser{scanner: scanner{rest: s}}
@@ -30,9 +30,9 @@ func Parse(s string, local Zone) float64 {
 	return Clip(float64(c.milliseconds() - int64(p.offset.sign)*int64(seconds)*Second))
 }
 
-// parseTimestamp is the fast path for what programs write: a bare ISO date, or
+// ParseTimestamp is the fast path of Parse, for what programs write: a bare ISO date, or
 // one with a time in UTC to the second or the millisecond.
-func parseTimestamp(s string) (ms int64, ok bool) {
+func ParseTimestamp(s string) (ms int64, ok bool) {
 	if len(s) < 10 || s[4] != '-' || s[7] != '-' {
 		return 0, false
 	}

@@ -60,16 +60,15 @@ func LoadZone(id string) (Zone, bool) {
 
 func (z Zone) named() *namedZone { return namedZones()[strings.ToLower(z.location.String())] }
 
-// ID returns an identifier that LoadZone accepts. For a zone outside the IANA
-// database it is the offset at the given instant.
-func (z Zone) ID(ms int64) string {
+// ID returns the zone's canonical IANA identifier, or else its location's name.
+func (z Zone) ID() string {
 	if z.IsUTC() {
 		return "UTC"
 	}
 	if zone := z.named(); zone != nil {
 		return zone.id
 	}
-	return time.UnixMilli(ms).In(z.location).Format("-07:00")
+	return z.location.String()
 }
 
 // Names returns the zone's English names at an instant, such as "EST" and

@@ -182,10 +182,9 @@ func (f *DateFormat) settleWidths() {
 	}
 }
 
-// Resolved returns the entries of resolvedOptions. A zone with no name is
-// described by its offset at the instant now.
-func (f *DateFormat) Resolved(now int64) []Setting {
-	s := []Setting{{"locale", f.locale}, {"calendar", "gregory"}, {"numberingSystem", "latn"}, {"timeZone", f.zone.ID(now)}}
+// Resolved returns the entries of resolvedOptions.
+func (f *DateFormat) Resolved() []Setting {
+	s := []Setting{{"locale", f.locale}, {"calendar", "gregory"}, {"numberingSystem", "latn"}, {"timeZone", f.zone.ID()}}
 	if f.hour != "" {
 		s = append(s, Setting{"hourCycle", f.hourCycle}, Setting{"hour12", f.isTwelveHour()})
 	}

@@ -41,6 +41,9 @@ func ParseDecimal(numeral string) Decimal {
 	}
 }
 
+// WholeDigits counts the digits before the point.
+func (d Decimal) WholeDigits() int { return max(d.magnitude()+1, 0) }
+
 func (d Decimal) isZero() bool { return d.digits == "" && d.special == Part{} }
 
 // magnitude is the power of ten of the first digit.

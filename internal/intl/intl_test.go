@@ -19,17 +19,17 @@ type object map[string]any
 
 type property struct{ value any }
 
-func (o object) Get(name string) (Option, error) {
+func (o object) Get(name string) Option {
 	if value, ok := o[name]; ok {
-		return property{value}, nil
+		return property{value}
 	}
-	return nil, nil
+	return nil
 }
 
-func (p property) ToString() (string, error)  { return fmt.Sprint(p.value), nil }
-func (p property) ToNumber() (float64, error) { return float64(p.value.(int)), nil }
-func (p property) ToBoolean() bool            { return p.value != false }
-func (p property) IsBoolean() bool            { return p.value == true || p.value == false }
+func (p property) ToString() string  { return fmt.Sprint(p.value) }
+func (p property) ToNumber() float64 { return float64(p.value.(int)) }
+func (p property) ToBoolean() bool   { return p.value != false }
+func (p property) IsBoolean() bool   { return p.value == true || p.value == false }
 
 // maybe sets an option one time in odds.
 func (o object) maybe(r *rand.Rand, odds int, name string, values ...any) {
@@ -192,7 +192,7 @@ func TestDateFormatAgainstNode(t *testing.T) {
 	}
 	nodetest.Compare(t, `({Time, Options}) => `+describeInNode+`(() => new Intl.DateTimeFormat("en-US", Options), Time)`, inputs, func(in input) string {
 		f, _ := NewDateFormat(DefaultLocale, in.Options, datetime.Zone{}, Constructor)
-		return describe(f.Format(in.Time), f.Resolved(0))
+		return describe(f.Format(in.Time), f.Resolved())
 	})
 }
 

@@ -19,13 +19,23 @@ const (
 	Text Service = `pass options such as { numeric: true } as the next argument`
 )
 
-// Locale returns the canonical name of a language tag that means American English.
+// Supported returns the canonical form of a language tag that means American English.
+func Supported(tag string) (locale string, ok bool) {
+	for _, locale := range [...]string{DefaultLocale, "en"} {
+		if strings.EqualFold(tag, locale) {
+			return locale, true
+		}
+	}
+	return "", false
+}
+
+// Locale returns the locale that a language tag selects.
 func (s Service) Locale(tag string) (string, error) {
-	switch {
-	case strings.EqualFold(tag, "en"):
-		return "en", nil
+	if locale, ok := Supported(tag); ok {
+		return locale, nil
+	}
 	// Scripts often pass "default": it names no language, so JavaScript falls back.
-	case strings.EqualFold(tag, DefaultLocale), tag == "default", tag == "und":
+	if tag == "default" || tag == "und" {
 		return DefaultLocale, nil
 	}
 	return "", &Error{Message: fmt.Sprintf(`Locale %.40q is not supported: only "en-US" is. Use "en-US" or undefined; %s`, tag, s)}

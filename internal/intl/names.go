@@ -38,7 +38,7 @@ type currency struct {
 
 // findCurrency describes a currency. An unknown code stands for itself.
 func findCurrency(code string) currency {
-	if row := names()[code]; len(code) == 3 && row != nil {
+	if row := names()[code]; row != nil {
 		return currency{code, row[1], row[2], int(row[0][0] - '0'), plural{row[3], row[4]}}
 	}
 	return currency{code, code, code, 2, plural{code, code}}

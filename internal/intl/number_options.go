@@ -46,11 +46,11 @@ func (f *NumberFormat) readCurrency(r *reader) {
 	if given && (len(code) != 3 || strings.ContainsFunc(code, func(c rune) bool { return c|0x20 < 'a' || c|0x20 > 'z' })) {
 		r.fail(`Invalid currency code: %.40q; use three letters, such as "USD"`, code)
 	}
-	if f.style == "currency" {
-		if !given {
-			r.failType("Currency code is required with currency style.")
-		}
-		f.currency = findCurrency(strings.ToUpper(code))
+	if f.style == "currency" && !given {
+		r.failType("Currency code is required with currency style.")
+	}
+	if f.style == "currency" && r.err == nil {
+		f.currency = findCurrency(strings.Clone(strings.ToUpper(code)))
 	}
 	f.currencyDisplay = r.choiceOr("currencyDisplay", "symbol", "narrowSymbol", "code", "name")
 	f.currencySign = r.choiceOr("currencySign", "standard", "accounting")
@@ -61,14 +61,16 @@ func (f *NumberFormat) readUnit(r *reader) {
 	if !given && f.style == "unit" {
 		r.failType("Unit is required with unit style.")
 	}
-	f.unitID, f.unitDisplay = id, r.choiceOr("unitDisplay", "short", "narrow", "long")
+	f.unitDisplay = r.choiceOr("unitDisplay", "short", "narrow", "long")
 	if !given {
 		return
 	}
 	var known bool
 	if f.unit, known = findUnit(id, f.unitDisplay); !known {
 		r.fail(`Invalid unit: %.40q; use a singular name such as "megabyte", "second" or "mile-per-hour"`, id)
+		return
 	}
+	f.unitID = strings.Clone(id)
 }
 
 func (f *NumberFormat) readPrecision(r *reader) {
@@ -123,12 +125,8 @@ func (f *NumberFormat) readGrouping(r *reader) {
 	case option.IsBoolean():
 		f.grouping = "always"
 	default:
-		switch text, _ := r.toString(option); text {
-		case "true", "false":
-		case "min2", "auto", "always":
-			f.grouping = text
-		default:
-			r.fail("Value %.40q is out of range for option useGrouping; use one of: true, false, min2, auto, always", text)
+		if text := option.ToString(); text != "true" && text != "false" {
+			f.grouping = r.oneOf("useGrouping", text, []string{"min2", "auto", "always"})
 		}
 	}
 }

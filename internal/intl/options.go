@@ -19,17 +19,16 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 // Options is a script's options object. Reading it can run script code, so
-// options are read once each, in the specification's order, and any error is
-// handed back untouched.
+// options are read once each, in the specification's order.
 type Options interface {
 	// Get returns nil for an option that is undefined.
-	Get(name string) (Option, error)
+	Get(name string) Option
 }
 
 // Option is one value of an options object, with JavaScript's conversions.
 type Option interface {
-	ToString() (string, error)
-	ToNumber() (float64, error)
+	ToString() string
+	ToNumber() float64
 	ToBoolean() bool
 	IsBoolean() bool
 }
@@ -75,30 +74,35 @@ func (r *reader) failType(message string) {
 	}
 }
 
-func (r *reader) get(name string) (option Option) {
-	if r.options != nil && r.err == nil {
-		option, r.err = r.options.Get(name)
+func (r *reader) get(name string) Option {
+	if r.options == nil || r.err != nil {
+		return nil
 	}
-	return option
+	return r.options.Get(name)
 }
 
-func (r *reader) toString(option Option) (text string, given bool) {
-	if option != nil && r.err == nil {
-		text, r.err = option.ToString()
+// text reads an option as text. Copy it to keep it: it may pin a large buffer.
+func (r *reader) text(name string) (text string, given bool) {
+	if option := r.get(name); option != nil {
+		return option.ToString(), true
 	}
-	return text, option != nil && r.err == nil
+	return "", false
 }
-
-func (r *reader) text(name string) (text string, given bool) { return r.toString(r.get(name)) }
 
 // choice reads an option that is one of the allowed words; "" means absent.
 func (r *reader) choice(name string, allowed ...string) string {
-	text, given := r.text(name)
-	if given && !slices.Contains(allowed, text) {
-		r.fail("Value %.40q is out of range or not supported for option %s; use one of: %s", text, name, strings.Join(allowed, ", "))
-		return ""
+	if text, given := r.text(name); given {
+		return r.oneOf(name, text, allowed)
 	}
-	return text
+	return ""
+}
+
+func (r *reader) oneOf(name, text string, allowed []string) string {
+	if i := slices.Index(allowed, text); i >= 0 {
+		return allowed[i]
+	}
+	r.fail("Value %.40q is out of range or not supported for option %s; use one of: %s", text, name, strings.Join(allowed, ", "))
+	return ""
 }
 
 // choiceOr is choice with a fallback, which is allowed too.
@@ -122,8 +126,8 @@ func (r *reader) toInteger(name string, option Option, low, high, fallback int) 
 	if option == nil || r.err != nil {
 		return fallback
 	}
-	var n float64
-	if n, r.err = option.ToNumber(); math.IsNaN(n) || n < float64(low) || n > float64(high) {
+	n := option.ToNumber()
+	if math.IsNaN(n) || n < float64(low) || n > float64(high) {
 		r.fail("%s value is out of range: it must be from %d to %d", name, low, high)
 		return fallback
 	}

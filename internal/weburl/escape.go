@@ -78,10 +78,7 @@ func ParseForm(text string) iter.Seq2[string, string] {
 	}
 }
 
-// AppendForm adds a name and its value to application/x-www-form-urlencoded text.
-func AppendForm(form []byte, name, value string) []byte {
-	if len(form) > 0 {
-		form = append(form, '&')
-	}
+// AppendField appends one "name=value" of application/x-www-form-urlencoded text.
+func AppendField(form []byte, name, value string) []byte {
 	return appendEscaped(append(appendEscaped(form, name, inForm), '='), value, inForm)
 }

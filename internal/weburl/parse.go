@@ -4,7 +4,22 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
+
+// Growth bounds the memory that parsing or escaping needs for each byte of
+// text: an escape takes three, and the result is built and then copied.
+const Growth = 6
+
+// Work estimates the time to parse text, in units of about ten nanoseconds.
+func Work(text string) int {
+	work := 30 + 2*len(text)
+	if strings.ContainsFunc(text, func(r rune) bool { return r == '%' || r >= utf8.RuneSelf }) {
+		size := min(len(text), maxUnicodeDomain) // it may have a Unicode domain
+		work += 10*size + size*size/32
+	}
+	return work
+}
 
 // Parse reads a URL, which may be relative to base if that is not nil.
 func Parse(input string, base *URL) (u URL, ok bool) {
@@ -62,7 +77,7 @@ func cutScheme(s string) (scheme, rest string) {
 		switch c := s[i]; {
 		case isLetter(c), i > 0 && (isDigit(c) || c == '+' || c == '-' || c == '.'):
 		case c == ':' && i > 0:
-			return strings.ToLower(s[:i]), s[i+1:]
+			return strings.Clone(strings.ToLower(s[:i])), s[i+1:]
 		default:
 			return "", s
 		}
@@ -184,7 +199,7 @@ func (u *URL) setHostname(s string) bool {
 		host, ok = "", true
 	}
 	if ok {
-		u.host, u.hasHost = host, true
+		u.host, u.hasHost = strings.Clone(host), true
 	}
 	return ok
 }

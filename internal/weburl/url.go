@@ -5,7 +5,8 @@ package weburl
 
 import "strings"
 
-// URL is a parsed URL. Every part is ASCII, already percent-encoded.
+// URL is a parsed URL. Every part is ASCII, already percent-encoded, and
+// shares no memory with the text it came from.
 type URL struct {
 	scheme             string
 	username, password string

@@ -77,11 +77,11 @@ func TestSettersAgainstNode(t *testing.T) {
 }
 
 func reencode(text string) string {
-	var form []byte
+	var fields []string
 	for name, value := range ParseForm(text) {
-		form = AppendForm(form, name, value)
+		fields = append(fields, string(AppendField(nil, name, value)))
 	}
-	return string(form)
+	return strings.Join(fields, "&")
 }
 
 func TestForm(t *testing.T) {

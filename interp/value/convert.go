@@ -22,6 +22,9 @@ func (r *Run) ToPrimitive(v Value, hint Hint) Value {
 	if !v.IsObject() {
 		return v
 	}
+	if d := v.Date(); d != nil && hint == HintNumber && d.shape == DatePrototype.shape.instances {
+		return Number(d.Time) // a plain date, as in `a < b` or `b - a`
+	}
 	method := r.GetMethod(v, SymbolToPrimitive.Key())
 	if method.IsUndefined() {
 		return r.OrdinaryToPrimitive(v.Object(), hint)
