@@ -51,6 +51,7 @@ func startProcess(s *Server, stderr io.Writer) (*process, error) {
 	go func() {
 		p.cmd.Wait()
 		p.group.release()
+		stdout.SetReadDeadline(time.Now().Add(time.Second)) // a daemon that it left may hold the pipe open
 		close(p.exited)
 	}()
 	return p, nil

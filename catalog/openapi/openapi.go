@@ -57,6 +57,8 @@ type api struct {
 	home     *url.URL
 	security security
 	routes   []*route
+	// variablesUsed names the server variables that some server's URL has.
+	variablesUsed map[string]bool
 }
 
 // LoadFile reads a document from a file, as [Load] does.
@@ -84,7 +86,7 @@ func Load(name string, document []byte, options Options) (catalog.Member, error)
 		return nil, err
 	}
 	options.MaxReplyBytes = cmp.Or(options.MaxReplyBytes, remote.DefaultMaxReplyBytes)
-	a := &api{options: options, refs: plain.NewDocument(root)}
+	a := &api{options: options, refs: plain.NewDocument(root), variablesUsed: map[string]bool{}}
 	a.schemas = schema.NewDocument(a.refs)
 	a.client = &http.Client{Transport: options.HTTPTransport, CheckRedirect: checkRedirect}
 	if a.home, err = a.baseURL(root.Get("servers")); err != nil && options.BaseURL != "" {
@@ -93,9 +95,13 @@ func Load(name string, document []byte, options Options) (catalog.Member, error)
 	if a.security, err = a.readSecurity(); err != nil {
 		return nil, err
 	}
+	tools := a.tools()
+	if err := a.checkVariablesUsed(); err != nil {
+		return nil, err
+	}
 	// In a live namespace, a name that cannot be a tool's is skipped, not an error.
 	namespace := catalog.NewLive(name)
-	namespace.Set(root.Get("info").Get("title").Text(), a.tools()...)
+	namespace.Set(root.Get("info").Get("title").Text(), tools...)
 	return namespace, nil
 }
 
@@ -123,38 +129,4 @@ func checkVersion(root *plain.Node) error {
 		}
 	}
 	return fmt.Errorf("OpenAPI %.20q is not supported, only 3.0 to 3.2", version)
-}
-
-// baseURL returns the host's base URL, or else the first of the servers.
-func (a *api) baseURL(servers *plain.Node) (*url.URL, error) {
-	address := a.options.BaseURL
-	if address == "" {
-		if len(servers.Items()) == 0 {
-			return nil, errors.New("the document names no server; set a base URL")
-		}
-		server := &servers.Items()[0]
-		var err error
-		address, err = expandTemplate(server.Get("url").Text(), func(name string) (string, error) {
-			if value, set := a.options.ServerVariables[name]; set {
-				return value, nil
-			}
-			if value := server.Get("variables").Get(name).Get("default"); value != nil {
-				return value.Text(), nil
-			}
-			return "", fmt.Errorf("the server variable %q has no value; set a base URL", name)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	base, err := remote.ParseURL(address)
-	switch {
-	case err != nil && a.options.BaseURL == "":
-		return nil, fmt.Errorf("the server %q is %w; set a base URL", address, err)
-	case err != nil:
-		return nil, fmt.Errorf("the base URL is %w", err)
-	case base.User != nil || base.RawQuery != "":
-		return nil, errors.New("a base URL cannot have a user or a query; give those as credentials")
-	}
-	return base, nil
 }

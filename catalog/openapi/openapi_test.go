@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/openapi"
 )
 
@@ -81,7 +82,8 @@ func TestDocumentsThatAreRefused(t *testing.T) {
 func TestOptionsThatAreRefused(t *testing.T) {
 	for want, options := range map[string]openapi.Options{
 		"not an absolute http":  {BaseURL: "localhost:80"},
-		"cannot have a user":    {BaseURL: "http://me:pw@localhost"},
+		`the variable "regoin"`: {ServerVariables: map[string]string{"regoin": "eu"}},
+		"a user or a query":     {BaseURL: "http://me:pw@localhost"},
 		`schemes are ["token" `: {Credentials: map[string]openapi.Secret{"tokn": fixed("x")}},
 	} {
 		_, err := openapi.Load("api", []byte("openapi: 3.0.0"+secured), options)
@@ -107,4 +109,17 @@ paths:
 	equal(t, got, signature(`{"openapi": "3.0.3", "paths": {"/": {"get": {"parameters": [
 		{"name": "b", "in": "query", "description": "From the anchor", "required": true,
 		 "schema": {"enum": ["yes", "2024-01-02", 16, 9007199254740993, 0.5, null]}}]}}}}`))
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, document := range []string{secured, anyReply, jsonReply} {
+		f.Add("openapi: 3.1.0\n" + document)
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		if api, err := openapi.Load("api", []byte(document), unused); err == nil {
+			if _, err := catalog.New(api); err != nil {
+				t.Errorf("a document that loads fails the catalog: %v", err)
+			}
+		}
+	})
 }

@@ -105,10 +105,10 @@ func TestAValueCannotSpellAnotherRoute(t *testing.T) {
 paths:
   /users/{id}/{a}.{b}: {parameters: &p [{name: id, in: path}, {name: a, in: path}, {name: b, in: path}], get: {operationId: file}}
   /users/{id}: {parameters: *p, get: {operationId: get}, delete: {operationId: remove}}
-  /users/all: {delete: {operationId: removeAll}}`, openapi.Options{}, nil)
-	f.refuses("remove", `{"id":"all"}`, "removeAll")
+  /users/@all: {delete: {operationId: removeAll}}`, openapi.Options{}, nil)
+	f.refuses("remove", `{"id":"@all"}`, "removeAll")
 	f.refuses("file", `{"id":1,"a":".","b":""}`, "cannot be empty")
-	equal(t, f.sent("get", `{"id":"all"}`).RequestURI, "/users/all")
+	equal(t, f.sent("get", `{"id":"@all"}`).RequestURI, "/users/%40all")
 	equal(t, f.sent("removeAll", `{}`).Method, "DELETE")
 }
 

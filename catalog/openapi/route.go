@@ -92,11 +92,16 @@ func (r *route) fill(values map[string]string, others []*route) (string, error) 
 	return strings.Join(filled, "/"), nil
 }
 
+// decode cannot fail on what percentEncode wrote.
+func decode(segment string) string {
+	decoded, _ := url.PathUnescape(segment)
+	return decoded
+}
+
 // movesInPath reports whether a segment vanishes or climbs when a path is cleaned.
 // Some servers decode first, or take a backslash for a slash, or drop ";…".
 func movesInPath(segment string) bool {
-	decoded, _ := url.PathUnescape(segment)
-	parts := strings.FieldsFunc(decoded, func(c rune) bool { return c == '/' || c == '\\' })
+	parts := strings.FieldsFunc(decode(segment), func(c rune) bool { return c == '/' || c == '\\' })
 	return len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool {
 		part, _, _ = strings.Cut(part, ";")
 		return part == "." || part == ".."
@@ -112,7 +117,7 @@ func (r *route) takesOver(meant *route, filled []string) (moreConcrete bool) {
 	for i, segment := range r.segments {
 		switch templated := isTemplated(meant.segments[i]); {
 		case isTemplated(segment) && templated:
-		case segment != filled[i]:
+		case decode(segment) != decode(filled[i]):
 			return false
 		case templated:
 			moreConcrete = true

@@ -16,17 +16,18 @@ func parseYAML(document []byte) (*plain.Node, error) {
 	if err := yaml.Unmarshal(document, &tree); err != nil {
 		return nil, err
 	}
-	// Without aliases there are fewer values than bytes.
-	reader := yamlReader{valuesLeft: len(document) + 1_000_000}
-	root, err := reader.value(&tree, 0)
+	root, err := new(yamlReader).value(&tree, 0)
 	return &root, err
 }
 
 // A yamlReader turns YAML into plain data, with its aliases expanded.
-type yamlReader struct{ valuesLeft int }
+type yamlReader struct {
+	openAliases int
+	copies      int // values made beneath an alias
+}
 
 func (r *yamlReader) value(n *yaml.Node, depth int) (plain.Node, error) {
-	if r.valuesLeft--; r.valuesLeft < 0 {
+	if r.copies += min(r.openAliases, 1); r.copies > 1_000_000 {
 		return plain.Node{}, errors.New("the document's YAML aliases expand to over a million values")
 	}
 	if depth > plain.MaxDepth {
@@ -34,6 +35,8 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (plain.Node, error) {
 	}
 	switch n.Kind {
 	case yaml.AliasNode:
+		r.openAliases++
+		defer func() { r.openAliases-- }()
 		return r.value(n.Alias, depth+1)
 	case yaml.ScalarNode:
 		return yamlScalar(n), nil
