@@ -50,6 +50,7 @@ type tree struct {
 	byPath  map[string]*node // under every spelling
 	skipped []Skipped
 	sources []source
+	index   func() *index // built on first use
 }
 
 // source is the state of a live namespace that a tree was built from.
@@ -101,7 +102,8 @@ func build(members Member) (*tree, error) {
 		b.apply(f)
 	}
 	b.byPath = map[string]*node{}
-	b.collect(b.root, nil)
+	tools := b.collect(b.root, nil)
+	b.index = sync.OnceValue(func() *index { return newIndex(tools) })
 	slices.SortFunc(b.skipped, func(a, b Skipped) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
 	})

@@ -1,10 +1,7 @@
 package catalog
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/schema"
@@ -76,35 +73,4 @@ func declare(spec Spec, options []Option) *declaration {
 		d.err = errors.New("it has no handler")
 	}
 	return d
-}
-
-// Func declares a tool from a Go function. Its schemas come from In and Out, as
-// encoding/json treats them. A field is required unless it is tagged omitempty or
-// omitzero or is a pointer, and a `jsonschema:"…"` tag is its description.
-func Func[In, Out any](name, description string, effect boundary.Effect, fn func(context.Context, In) (Out, error), options ...Option) Member {
-	spec := Spec{Name: name, Description: description, Effect: effect}
-	if fn != nil {
-		spec.Handler = jsonHandler(fn)
-	}
-	d := declare(spec, options)
-	d.typed = true
-	return d
-}
-
-func jsonHandler[In, Out any](fn func(context.Context, In) (Out, error)) boundary.Handler {
-	return func(ctx context.Context, data boundary.Data) (boundary.Data, error) {
-		var input In
-		if err := json.Unmarshal(data.Bytes, &input); err != nil {
-			return boundary.Data{}, Failf("the input could not be read: %v", err)
-		}
-		output, err := fn(ctx, input)
-		if err != nil {
-			return boundary.Data{}, err
-		}
-		encoded, err := json.Marshal(output)
-		if err != nil {
-			return boundary.Data{}, fmt.Errorf("encoding the reply: %w", err)
-		}
-		return boundary.Data{Bytes: encoded}, nil
-	}
 }

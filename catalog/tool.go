@@ -2,8 +2,11 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog/internal/schema"
+	"github.com/codemode/codemode/internal/plain"
 )
 
 // Tool is a tool in a built catalog. It implements [boundary.Tool].
@@ -13,6 +16,7 @@ type Tool struct {
 	rank        int // its index in the order of the tree
 	pinned      bool
 	removed     bool
+	signatures  [styleCount]lazyText
 }
 
 // Path returns the exact dotted path, such as "crm.get-user".
@@ -37,6 +41,51 @@ func (t *Tool) Sequential() bool { return t.declaration.options&Sequential != 0 
 
 // InputFormat returns the format that Call wants.
 func (t *Tool) InputFormat() boundary.Format { return t.declaration.Format }
+
+// ValidateInput checks input against the tool's schema. The meter may be nil.
+func (t *Tool) ValidateInput(m boundary.Meter, input boundary.Data) error {
+	return t.validate(m, t.declaration.Input, input, schema.Input)
+}
+
+// ValidateOutput checks a reply against the tool's schema. The meter may be nil.
+func (t *Tool) ValidateOutput(m boundary.Meter, output boundary.Data) error {
+	if t.declaration.typed {
+		return nil
+	}
+	return t.validate(m, t.declaration.Output, output, schema.Output)
+}
+
+func (t *Tool) validate(m boundary.Meter, s *Schema, data boundary.Data, d schema.Direction) error {
+	if s == nil {
+		return nil
+	}
+	value, err := parseData(m, data)
+	if err == nil {
+		err = s.Validate(m, value, d)
+	}
+	if err == nil {
+		return nil
+	}
+	signature := t.signature(inError)
+	plain.OrUnmetered(m).Step(len(signature) / plain.BytesPerStep)
+	return fmt.Errorf("%w\nSignature: %s", err, signature)
+}
+
+// parseData reads data; no data at all is null.
+func parseData(m boundary.Meter, data boundary.Data) (*plain.Node, error) {
+	switch {
+	case len(data.Bytes) == 0:
+		return new(plain.NewNull()), nil
+	case data.Format == boundary.CBOR:
+		return plain.ParseCBOR(data.Bytes, m)
+	}
+	return plain.ParseJSON(data.Bytes, m)
+}
+
+// WantsInteger reports whether the schema asks for an integer at a position in the input.
+func (t *Tool) WantsInteger(m boundary.Meter, position []string) bool {
+	return t.declaration.Input.WantsInteger(m, position)
+}
 
 // Call runs the tool on input that has been validated.
 func (t *Tool) Call(ctx context.Context, input boundary.Data) (boundary.Reply, error) {

@@ -3,6 +3,7 @@ package plain
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // MaxDepth bounds the nesting of a tree that is read, and so every walk over one.
@@ -55,6 +56,14 @@ func newBuilder(data []byte, m Meter) builder {
 	return builder{meter: m, source: string(data)}
 }
 
+func (b *builder) accept(text string) bool {
+	ok := strings.HasPrefix(b.source[b.pos:], text)
+	if ok {
+		b.pos += len(text)
+	}
+	return ok
+}
+
 func (b *builder) open() (mark int, err error) {
 	if b.depth++; b.depth > MaxDepth {
 		return 0, errTooDeep
@@ -70,8 +79,8 @@ func (b *builder) add(n Node) {
 		b.paidFor = 4 + b.nodes + b.nodes/4
 		b.meter.Alloc(b.paidFor * nodeSize)
 	}
-	if len(b.pending) == cap(b.pending) {
-		b.pending = slices.Grow(b.pending, 4)
+	if b.pending == nil {
+		b.pending = make([]Node, 0, 4)
 	}
 	b.pending = append(b.pending, n)
 }

@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -42,14 +41,6 @@ func (r *jsonReader) peek() byte {
 	}
 	r.pos = len(r.source)
 	return 0
-}
-
-func (r *jsonReader) accept(text string) bool {
-	ok := strings.HasPrefix(r.source[r.pos:], text)
-	if ok {
-		r.pos += len(text)
-	}
-	return ok
 }
 
 func (r *jsonReader) value() (Node, error) {
@@ -168,15 +159,13 @@ func (r *jsonReader) digits() bool {
 	return r.pos > start
 }
 
-// AppendJSON appends n as compact JSON. Bytes become base64 text.
+// AppendJSON appends n as compact JSON.
 func (n *Node) AppendJSON(out []byte) []byte {
 	switch n.Kind() {
 	case Missing:
 		return append(out, "null"...)
 	case String:
 		return AppendQuoted(out, n.text)
-	case Bytes:
-		return AppendQuoted(out, base64.StdEncoding.EncodeToString([]byte(n.text)))
 	case Array:
 		return append(n.appendChildren(append(out, '[')), ']')
 	case Object:

@@ -7,20 +7,19 @@ import "strconv"
 // Kind is the type of a node.
 type Kind uint8
 
-// The kinds. Bytes come only from CBOR.
+// The kinds.
 const (
 	Missing Kind = iota // the kind of a nil node
 	Null
 	Bool
 	Number
 	String
-	Bytes
 	Array
 	Object
 )
 
 func (k Kind) String() string {
-	return [...]string{"nothing", "null", "boolean", "number", "string", "bytes", "array", "object"}[k]
+	return [...]string{"nothing", "null", "boolean", "number", "string", "array", "object"}[k]
 }
 
 // Node is a value. The methods that read one accept nil, which stands for a
@@ -29,7 +28,7 @@ type Node struct {
 	kind Kind
 	// Key is the node's name in the object that holds it.
 	Key string
-	// text is the content of a string or of bytes, or the JSON of another scalar,
+	// text is the content of a string, or the JSON of another scalar,
 	// which keeps a number of any size exact.
 	text     string
 	children []Node

@@ -1,0 +1,162 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/codemode/codemode/internal/plain"
+)
+
+// The fields of a tool that are searched.
+const (
+	nameField = iota
+	namespaceField
+	summaryField
+	parameterField
+	fieldCount
+)
+
+// The parameters of BM25F: how much a word counts in each field, how much less in a
+// longer one, and how soon repeating it stops helping.
+var fieldWeights = [fieldCount]float64{nameField: 1.5, namespaceField: 0.7, summaryField: 2, parameterField: 0.2}
+
+const (
+	lengthPenalty = 0.75
+	saturation    = 1.2
+)
+
+// What a word of a query gives to a term that is not quite it, in percent.
+const (
+	exactShare   = 100
+	prefixShare  = 70 // repo and repository
+	relatedShare = 60
+)
+
+// index is an inverted index of a tree's tools. Its scores are integers, so that
+// they add up to the same order on every machine.
+type index struct {
+	postings   map[string][]posting
+	vocabulary []string // sorted
+	// titles are the terms of each tool's name and summary, by rank.
+	titles [][2][]string
+}
+
+type posting struct{ rank, score int32 }
+
+func newIndex(tools []*Tool) *index {
+	ix := &index{postings: map[string][]posting{}, titles: make([][2][]string, len(tools))}
+	fields := make([][fieldCount][]string, len(tools))
+	var meanLength [fieldCount]float64
+	for i, t := range tools {
+		fields[i] = t.searchFields()
+		ix.titles[i] = [2][]string{fields[i][nameField], fields[i][summaryField]}
+		for f, words := range fields[i] {
+			meanLength[f] += float64(len(words)) / float64(len(tools))
+		}
+	}
+	const scale = 1000
+	for rank := range fields {
+		for term, frequency := range weighTerms(fields[rank], meanLength) {
+			ix.postings[term] = append(ix.postings[term], posting{int32(rank), int32(math.Ceil(scale * frequency / (frequency + saturation)))})
+		}
+	}
+	for _, postings := range ix.postings {
+		rarity := math.Log(1 + (float64(len(tools)-len(postings))+0.5)/(float64(len(postings))+0.5))
+		for i := range postings {
+			postings[i].score = int32(math.Ceil(float64(postings[i].score) * rarity))
+		}
+	}
+	ix.vocabulary = slices.Sorted(maps.Keys(ix.postings))
+	return ix
+}
+
+func (t *Tool) searchFields() [fieldCount][]string {
+	return [fieldCount][]string{
+		nameField:      terms(t.node.name),
+		namespaceField: terms(strings.TrimSuffix(t.node.path, t.node.name)),
+		summaryField:   terms(summary(t.Description())),
+		parameterField: terms(strings.Join(t.declaration.Input.PropertyNames(), " ")),
+	}
+}
+
+func weighTerms(fields [fieldCount][]string, meanLength [fieldCount]float64) map[string]float64 {
+	frequencies := map[string]float64{}
+	for f, words := range fields {
+		for _, term := range words {
+			frequencies[term] += fieldWeights[f] / (1 - lengthPenalty + lengthPenalty*float64(len(words))/meanLength[f])
+		}
+	}
+	return frequencies
+}
+
+// variants returns the terms in the index that a term of a query may mean, with
+// the share of their score that it earns.
+func (ix *index) variants(term string) map[string]int32 {
+	const shortestPrefix, mostCompletions = 3, 16
+	shares := map[string]int32{}
+	for _, related := range relatedTerms(term) {
+		shares[related] = relatedShare
+	}
+	for end := shortestPrefix; end <= len(term)-shortestPrefix; end++ {
+		shares[term[:end]] = prefixShare
+	}
+	if len(term) >= shortestPrefix {
+		first, _ := slices.BinarySearch(ix.vocabulary, term)
+		for _, longer := range ix.vocabulary[first:min(first+mostCompletions, len(ix.vocabulary))] {
+			if strings.HasPrefix(longer, term) {
+				shares[longer] = prefixShare
+			}
+		}
+	}
+	shares[term] = exactShare
+	return shares
+}
+
+// search returns the tools that match any of the terms, best first.
+func (ix *index) search(m plain.Meter, query []string) []posting {
+	const stepsPerTerm, bytesPerTool = 2000, 16
+	m.Alloc(bytesPerTool * len(ix.titles))
+	total, best := make([]int32, len(ix.titles)), make([]int32, len(ix.titles))
+	asked := map[string]int32{}
+	for _, term := range query {
+		m.Step(stepsPerTerm + len(best)/4)
+		for variant, share := range ix.variants(term) {
+			asked[variant] = max(asked[variant], share)
+			for _, p := range ix.postings[variant] {
+				best[p.rank] = max(best[p.rank], (p.score*share+exactShare-1)/exactShare)
+			}
+		}
+		for rank, score := range best {
+			total[rank] += score
+		}
+		m.Step(len(best))
+		clear(best)
+	}
+	var hits []posting
+	for rank, score := range total {
+		if score > 0 {
+			const stepsPerHit = 60
+			m.Step(stepsPerHit)
+			hits = append(hits, posting{int32(rank), score + score*ix.coverage(rank, asked)/exactShare})
+		}
+	}
+	slices.SortFunc(hits, func(a, b posting) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.rank, b.rank)) })
+	return hits
+}
+
+// coverage says, in percent, how much of a tool's name or summary was asked for. It
+// puts "Create an issue" above "Create a reaction for an issue comment", for which
+// a query would have had more words.
+func (ix *index) coverage(rank int, asked map[string]int32) (most int32) {
+	for _, title := range ix.titles[rank] {
+		var sum int32
+		for _, term := range title {
+			sum += asked[term]
+		}
+		most = max(most, sum/int32(max(len(title), 1)))
+	}
+	return most
+}

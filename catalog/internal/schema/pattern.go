@@ -1,0 +1,33 @@
+package schema
+
+import (
+	"sync"
+
+	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/regex"
+)
+
+// pattern is a regular expression in a schema. It is compiled on first use and at
+// nobody's cost, or else a run's steps would depend on which run came first.
+type pattern struct {
+	source  string
+	program func() *regex.Program
+}
+
+func newPattern(source string) *pattern {
+	return &pattern{source, sync.OnceValue(func() *regex.Program {
+		const maxPatternBytes = 64 << 10
+		if len(source) > maxPatternBytes {
+			return nil
+		}
+		program, _ := regex.CompileUnflagged(source, "", plain.OrUnmetered(nil))
+		return program
+	})}
+}
+
+func (p *pattern) usable() bool { return p.program() != nil }
+
+func (p *pattern) matches(m plain.Meter, s string) bool {
+	m.Step(stepsPerEntry)
+	return regex.NewMatcher(m).MatchString(p.program(), s)
+}

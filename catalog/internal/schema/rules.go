@@ -1,0 +1,328 @@
+package schema
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+
+	"github.com/codemode/codemode/internal/plain"
+)
+
+// rules are the keywords of one schema, with the dialects' differences ironed out.
+type rules struct {
+	assertions int // how many keywords restrict the value
+	never      bool
+	nullable   bool
+	types      typeSet // empty allows all
+	choices    []*choices
+
+	ref                   *Schema
+	allOf, anyOf, oneOf   []*Schema
+	not                   *Schema
+	when, then, otherwise *Schema
+
+	bounds     []bound
+	multipleOf *bound
+
+	length  span
+	pattern *pattern
+
+	itemCount        span
+	prefixItems      []*Schema
+	items            *Schema
+	unique           bool
+	contains         *Schema
+	containsCount    span
+	unevaluatedItems *Schema
+
+	propertyCount         span
+	properties            []property
+	propertyByName        map[string]*Schema
+	patternProperties     []patternProperty
+	additionalProperties  *Schema
+	unevaluatedProperties *Schema
+	propertyNames         *Schema
+	required              []string
+	dependencies          []dependency
+}
+
+type property struct {
+	name   string
+	schema *Schema
+}
+
+type patternProperty struct {
+	pattern *pattern
+	schema  *Schema
+}
+
+// dependency is what an object must satisfy if it has a certain property.
+type dependency struct {
+	trigger  string
+	required []string
+	schema   *Schema
+}
+
+// span is a range of counts. The zero span allows any.
+type span struct {
+	min, max int
+	capped   bool
+}
+
+func (s span) holds(n int) bool { return n >= s.min && (!s.capped || n <= s.max) }
+
+func (s *span) setMin(value *plain.Node) { s.min, _ = count(value) }
+func (s *span) setMax(value *plain.Node) { s.max, s.capped = count(value) }
+
+func count(value *plain.Node) (int, bool) {
+	n, err := strconv.ParseFloat(value.Text(), 64)
+	if value.Kind() != plain.Number || err != nil || n < 0 {
+		return 0, false
+	}
+	return int(min(n, math.MaxInt32)), true
+}
+
+// typeSet has a bit for each kind, and one for integers.
+type typeSet uint8
+
+const (
+	nullType    typeSet = 1 << plain.Null
+	boolType    typeSet = 1 << plain.Bool
+	numberType  typeSet = 1 << plain.Number
+	stringType  typeSet = 1 << plain.String
+	arrayType   typeSet = 1 << plain.Array
+	objectType  typeSet = 1 << plain.Object
+	integerType typeSet = objectType << 1
+)
+
+// typeNames is in the order in which unions are written.
+var typeNames = [...]struct {
+	bit  typeSet
+	name string
+}{
+	{stringType, "string"}, {integerType, "integer"}, {numberType, "number"}, {boolType, "boolean"},
+	{arrayType, "array"}, {objectType, "object"}, {nullType, "null"},
+}
+
+func readTypes(value *plain.Node) (set typeSet) {
+	names := value.Items()
+	if value.Kind() == plain.String {
+		names = []plain.Node{*value}
+	}
+	for i := range names {
+		for _, t := range typeNames {
+			if t.name == names[i].Text() {
+				set |= t.bit
+			}
+		}
+	}
+	return set
+}
+
+func (set typeSet) admits(n *plain.Node) bool {
+	return set == 0 || set&(1<<n.Kind()) != 0 ||
+		set&integerType != 0 && n.Kind() == plain.Number && parseDecimal(n.Text()).isInteger()
+}
+
+func (d *Document) readRules(node *plain.Node) *rules {
+	r := &rules{containsCount: span{min: 1}, never: node.Kind() == plain.Bool && !node.IsTrue()}
+	refOnly := d.legacy && node.Get("$ref").Kind() == plain.String
+	keywords := node.Members()
+	for i := range keywords {
+		keyword := &keywords[i]
+		if refOnly && keyword.Key != "$ref" && keyword.Key != "nullable" {
+			continue
+		}
+		if d.readGeneral(r, keyword) || r.readScalar(keyword, node) || d.readArray(r, keyword, node) ||
+			d.readObject(r, keyword) || !d.legacy && d.readModern(r, keyword) {
+			r.assertions++
+		}
+	}
+	return r
+}
+
+// readGeneral, like the other readers below, reports whether it knows the keyword.
+func (d *Document) readGeneral(r *rules, keyword *plain.Node) bool {
+	switch keyword.Key {
+	case "type":
+		r.types = readTypes(keyword)
+	case "nullable":
+		r.nullable = keyword.IsTrue()
+	case "const":
+		r.choices = append(r.choices, newChoices([]plain.Node{*keyword}))
+	case "enum":
+		if keyword.Kind() == plain.Array {
+			r.choices = append(r.choices, newChoices(keyword.Items()))
+		}
+	case "$ref":
+		r.ref = d.target(keyword)
+	case "allOf":
+		r.allOf = d.schemas(keyword)
+	case "anyOf":
+		r.anyOf = d.schemas(keyword)
+	case "oneOf":
+		r.oneOf = d.schemas(keyword)
+	case "not":
+		r.not = d.Schema(keyword)
+	case "if":
+		r.when = d.Schema(keyword)
+	case "then":
+		r.then = d.Schema(keyword)
+	case "else":
+		r.otherwise = d.Schema(keyword)
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *rules) readScalar(keyword, schema *plain.Node) bool {
+	// Draft 04 and OpenAPI 3.0 make a bound exclusive with a flag beside it.
+	switch keyword.Key {
+	case "minimum":
+		r.addBound(keyword, +1, schema.Get("exclusiveMinimum").IsTrue())
+	case "maximum":
+		r.addBound(keyword, -1, schema.Get("exclusiveMaximum").IsTrue())
+	case "exclusiveMinimum":
+		r.addBound(keyword, +1, true)
+	case "exclusiveMaximum":
+		r.addBound(keyword, -1, true)
+	case "multipleOf":
+		if b := newBound(keyword); b != nil && b.value.sign > 0 {
+			r.multipleOf = b
+		}
+	case "minLength":
+		r.length.setMin(keyword)
+	case "maxLength":
+		r.length.setMax(keyword)
+	case "pattern":
+		if keyword.Kind() == plain.String {
+			r.pattern = newPattern(keyword.Text())
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *rules) addBound(keyword *plain.Node, side int, exclusive bool) {
+	if b := newBound(keyword); b != nil {
+		b.side, b.exclusive = side, exclusive
+		r.bounds = append(r.bounds, *b)
+	}
+}
+
+func (d *Document) readArray(r *rules, keyword, schema *plain.Node) bool {
+	switch keyword.Key {
+	case "items":
+		if keyword.Kind() == plain.Array {
+			r.prefixItems, r.items = d.schemas(keyword), d.Schema(schema.Get("additionalItems"))
+		} else {
+			r.items = d.Schema(keyword)
+		}
+	case "minItems":
+		r.itemCount.setMin(keyword)
+	case "maxItems":
+		r.itemCount.setMax(keyword)
+	case "uniqueItems":
+		r.unique = keyword.IsTrue()
+	case "contains":
+		r.contains = d.Schema(keyword)
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *Document) readObject(r *rules, keyword *plain.Node) bool {
+	members := keyword.Members()
+	switch keyword.Key {
+	case "properties":
+		r.properties = make([]property, len(members))
+		r.propertyByName = make(map[string]*Schema, len(members))
+		for i := range members {
+			r.properties[i] = property{members[i].Key, d.Schema(&members[i])}
+			r.propertyByName[members[i].Key] = r.properties[i].schema
+		}
+	case "patternProperties":
+		for i := range members {
+			r.patternProperties = append(r.patternProperties, patternProperty{newPattern(members[i].Key), d.Schema(&members[i])})
+		}
+	case "additionalProperties":
+		r.additionalProperties = d.Schema(keyword)
+	case "propertyNames":
+		r.propertyNames = d.Schema(keyword)
+	case "required":
+		r.required = texts(keyword)
+	case "minProperties":
+		r.propertyCount.setMin(keyword)
+	case "maxProperties":
+		r.propertyCount.setMax(keyword)
+	case "dependencies":
+		d.readDependencies(r, members)
+	default:
+		return false
+	}
+	return true
+}
+
+// readModern reads the keywords that came after draft 07.
+func (d *Document) readModern(r *rules, keyword *plain.Node) bool {
+	switch keyword.Key {
+	case "$dynamicRef", "$recursiveRef":
+		// These are resolved where they stand, without regard to dynamic scope.
+		r.ref = cmp.Or(r.ref, d.target(keyword))
+	case "prefixItems":
+		r.prefixItems = d.schemas(keyword)
+	case "minContains":
+		r.containsCount.setMin(keyword)
+	case "maxContains":
+		r.containsCount.setMax(keyword)
+	case "unevaluatedItems":
+		r.unevaluatedItems = d.Schema(keyword)
+	case "unevaluatedProperties":
+		r.unevaluatedProperties = d.Schema(keyword)
+	case "dependentRequired", "dependentSchemas":
+		d.readDependencies(r, keyword.Members())
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *Document) readDependencies(r *rules, members []plain.Node) {
+	for i := range members {
+		dep := dependency{trigger: members[i].Key, required: texts(&members[i])}
+		if members[i].Kind() != plain.Array {
+			dep.schema = d.Schema(&members[i])
+		}
+		r.dependencies = append(r.dependencies, dep)
+	}
+}
+
+func (d *Document) schemas(array *plain.Node) []*Schema {
+	var schemas []*Schema
+	items := array.Items()
+	for i := range items {
+		schemas = append(schemas, d.Schema(&items[i]))
+	}
+	return schemas
+}
+
+func texts(array *plain.Node) []string {
+	var texts []string
+	for _, item := range array.Items() {
+		if item.Kind() == plain.String {
+			texts = append(texts, item.Text())
+		}
+	}
+	return texts
+}
+
+// item returns the schema for an array's item, or nil.
+func (r *rules) item(index int) *Schema {
+	if index < len(r.prefixItems) {
+		return r.prefixItems[index]
+	}
+	return r.items
+}

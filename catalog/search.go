@@ -1,0 +1,154 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog/internal/schema"
+	"github.com/codemode/codemode/internal/plain"
+)
+
+const (
+	defaultPageSize = 10
+	maxPageSize     = 100
+	maxQueryBytes   = 4096
+	stepsPerTool    = 4 // to ask whether a view shows it
+)
+
+// Query asks for a page of tools.
+type Query struct {
+	// Query is words, or the exact path of a tool. Without it, tools come in order of path.
+	Query string `json:"query,omitempty"`
+	// Namespace, if set, is the path of the only namespace to look in.
+	Namespace string `json:"namespace,omitempty"`
+	// Limit is the size of the page: 10 if it is zero, and at most 100.
+	Limit  int `json:"limit,omitempty"`
+	Offset int `json:"offset,omitempty"`
+}
+
+// Page is a page of results; as JSON it is what search gives a script.
+type Page struct {
+	Items []Item `json:"items"`
+	// Remaining counts the results after this page.
+	Remaining int `json:"remaining"`
+	// Next is the query for the next page, or nil.
+	Next *Query `json:"next"`
+}
+
+// Item describes a tool or a namespace.
+type Item struct {
+	// Path is spelled as a script would write it.
+	Path        string `json:"path"`
+	Description string `json:"description"`
+	Signature   string `json:"signature"`
+}
+
+// Search finds tools, best first, by the words in their names, namespaces, summaries
+// and parameter names. The meter may be nil. An error's text is written for a script.
+func (v View) Search(meter boundary.Meter, q Query) (Page, error) {
+	m := plain.OrUnmetered(meter)
+	if q.Limit < 0 || q.Offset < 0 {
+		return Page{}, errors.New("limit and offset cannot be negative")
+	}
+	if len(q.Query) > maxQueryBytes {
+		return Page{}, fmt.Errorf("a query can be at most %d bytes long", maxQueryBytes)
+	}
+	scope := v.tree.root
+	if q.Namespace != "" {
+		if scope = v.findPaying(m, q.Namespace); scope == nil || scope.tool != nil {
+			return Page{}, v.notFound(m, "namespace", q.Namespace)
+		}
+	}
+	found := v.match(m, scope, strings.TrimSpace(q.Query))
+	found = found[min(q.Offset, len(found)):]
+	size := min(cmp.Or(q.Limit, defaultPageSize), maxPageSize, len(found))
+	page := Page{Items: make([]Item, size), Remaining: len(found) - size}
+	for i, t := range found[:size] {
+		page.Items[i] = paid(m, Item{t.Spelling(), summary(t.Description()), t.signature(inSearch)})
+	}
+	if page.Remaining > 0 {
+		q.Offset += size
+		page.Next = &q
+	}
+	return page, nil
+}
+
+func paid(m plain.Meter, item Item) Item {
+	const stepsPerItem = 200
+	m.Step(stepsPerItem + (len(item.Description)+len(item.Signature))/plain.BytesPerStep)
+	return item
+}
+
+// findPaying is find, which may have to ask about every tool of a namespace.
+func (v View) findPaying(m plain.Meter, path string) *node {
+	m.Step(len(v.tree.root.tools)*stepsPerTool + len(path)/plain.BytesPerStep)
+	return v.find(path)
+}
+
+func (v View) match(m plain.Meter, scope *node, query string) []*Tool {
+	exact := v.findPaying(m, query)
+	switch {
+	case query == "" || query == "*":
+		return slices.Collect(v.toolsUnder(scope))
+	case exact != nil && strings.ContainsAny(query, ".["):
+		return slices.DeleteFunc(slices.Collect(v.toolsUnder(exact)), func(t *Tool) bool { return !scope.holds(t) })
+	}
+	const stepsPerByte = 10
+	m.Step(len(query) * stepsPerByte)
+	words := terms(strings.TrimPrefix(query, rootName+"."))
+	slices.Sort(words)
+	var named, others []*Tool
+	for _, hit := range v.tree.index().search(m, slices.Compact(words)) {
+		switch t := v.tree.root.tools[hit.rank]; {
+		case !scope.holds(t) || !v.shows(t):
+		case t.isCalled(query):
+			named = append(named, t)
+		default:
+			others = append(others, t)
+		}
+	}
+	return append(named, others...)
+}
+
+func (n *node) holds(t *Tool) bool {
+	return len(n.tools) > 0 && n.tools[0].rank <= t.rank && t.rank < n.tools[0].rank+len(n.tools)
+}
+
+// isCalled reports whether name is the last part of the tool's path.
+func (t *Tool) isCalled(name string) bool {
+	before, ok := strings.CutSuffix(t.node.spelling, name)
+	return t.node.name == name || ok && strings.HasSuffix(before, ".")
+}
+
+// Describe gives a tool in full, or a namespace with the names of its members. The
+// meter may be nil. An error's text is written for a script.
+func (v View) Describe(meter boundary.Meter, path string) (Item, error) {
+	m := plain.OrUnmetered(meter)
+	n := v.findPaying(m, path)
+	if n == nil {
+		return Item{}, v.notFound(m, "tool", path)
+	}
+	if n.tool != nil {
+		return paid(m, Item{n.spelling, n.description, n.tool.Signature()}), nil
+	}
+	var members []string
+	for _, child := range n.children {
+		if v.has(child) {
+			members = append(members, child.spelling)
+		}
+	}
+	return paid(m, Item{n.spelling, n.description, strings.Join(members, "\n")}), nil
+}
+
+func (v View) notFound(m plain.Meter, what, path string) error {
+	path = schema.Shorten(path, maxNameBytes)
+	advice := `use search("some words") to find one`
+	if near := v.suggest(m, v.tree.root, strings.TrimPrefix(path, rootName+".")); near != nil {
+		advice = "did you mean " + strings.Join(near, " or ") + "?"
+	}
+	return fmt.Errorf("there is no %s %q; %s", what, path, advice)
+}
