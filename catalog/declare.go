@@ -52,9 +52,7 @@ type Spec struct {
 type declaration struct {
 	Spec
 	options Option
-	// typed says that a Go type already guarantees the shape of the output.
-	typed bool
-	err   error
+	err     error
 }
 
 // Raw declares a tool from JSON Schemas and a handler of encoded data.
@@ -65,7 +63,6 @@ func declare(spec Spec, options []Option) *declaration {
 	for _, option := range options {
 		d.options |= option
 	}
-	d.typed = d.options&UncheckedOutput != 0
 	switch {
 	case spec.Effect < ReadOnly || spec.Effect > NeedsApproval:
 		d.err = errors.New("its effect must be ReadOnly, Writes or NeedsApproval")

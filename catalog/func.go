@@ -41,7 +41,8 @@ func Func[In, Out any](name, description string, effect boundary.Effect, fn func
 		}
 	}
 	d := declare(spec, options)
-	d.typed, d.err = true, cmp.Or(d.err, inputErr, outputErr)
+	d.options |= UncheckedOutput // its Go type guarantees its shape
+	d.err = cmp.Or(d.err, inputErr, outputErr)
 	return d
 }
 

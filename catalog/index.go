@@ -64,13 +64,18 @@ func newIndex(tools []*Tool) *index {
 		}
 	}
 	for _, postings := range ix.postings {
-		rarity := math.Log(1 + (float64(len(tools)-len(postings))+0.5)/(float64(len(postings))+0.5))
+		rarity := ix.rarity(len(postings))
 		for i := range postings {
 			postings[i].score = int32(math.Ceil(float64(postings[i].score) * rarity))
 		}
 	}
 	ix.vocabulary = slices.Sorted(maps.Keys(ix.postings))
 	return ix
+}
+
+// rarity is the inverse document frequency of a term that so many tools have.
+func (ix *index) rarity(tools int) float64 {
+	return math.Log(1 + (float64(len(ix.titles)-tools)+0.5)/(float64(tools)+0.5))
 }
 
 func (t *Tool) searchFields() [fieldCount][]string {
@@ -98,7 +103,14 @@ func (ix *index) variants(term string) map[string]int32 {
 	const shortestPrefix, mostCompletions = 3, 16
 	shares := map[string]int32{}
 	for _, related := range relatedTerms(term) {
-		shares[related] = relatedShare
+		// A rare synonym, "fetch", says no more than the common word that was asked for, "get".
+		rarer := ix.rarity(len(ix.postings[related])) / ix.rarity(len(ix.postings[term]))
+		shares[related] = int32(math.Ceil(relatedShare / max(1, rarer)))
+	}
+	for cut := 2; cut <= len(term)-shortestPrefix; cut++ {
+		if ix.postings[term[:cut]] != nil && ix.postings[term[cut:]] != nil {
+			shares[term[:cut]], shares[term[cut:]] = prefixShare, prefixShare // rerun and re-run
+		}
 	}
 	for end := shortestPrefix; end <= len(term)-shortestPrefix; end++ {
 		shares[term[:end]] = prefixShare
@@ -115,12 +127,16 @@ func (ix *index) variants(term string) map[string]int32 {
 	return shares
 }
 
-// search returns the tools that match any of the terms, best first.
-func (ix *index) search(m plain.Meter, query []string) []posting {
+// search returns the tools that match any of the terms, best first. Implied terms
+// find nothing themselves, but count toward coverage.
+func (ix *index) search(m plain.Meter, query, implied []string) []posting {
 	const stepsPerTerm, bytesPerTool = 2000, 16
 	m.Alloc(bytesPerTool * len(ix.titles))
 	total, best := make([]int32, len(ix.titles)), make([]int32, len(ix.titles))
 	asked := map[string]int32{}
+	for _, term := range implied {
+		asked[term] = relatedShare
+	}
 	for _, term := range query {
 		m.Step(stepsPerTerm + len(best)/4)
 		for variant, share := range ix.variants(term) {

@@ -102,7 +102,7 @@ func (v View) match(m plain.Meter, scope *node, query string) []*Tool {
 	words := terms(strings.TrimPrefix(query, rootName+"."))
 	slices.Sort(words)
 	var named, others []*Tool
-	for _, hit := range v.tree.index().search(m, slices.Compact(words)) {
+	for _, hit := range v.tree.index().search(m, slices.Compact(words), impliedTerms(query)) {
 		switch t := v.tree.root.tools[hit.rank]; {
 		case !scope.holds(t) || !v.shows(t):
 		case t.isCalled(query):

@@ -104,7 +104,7 @@ var relatedWords = [...]string{
 	"update edit change modify set rename",
 	"delete remove erase destroy",
 	"search find query",
-	"start run trigger execute",
+	"start run trigger execute dispatch invoke launch",
 	"stop cancel abort",
 	"my me authenticated current",
 }
@@ -121,4 +121,14 @@ func relatedTerms(term string) []string {
 		}
 	}
 	return related
+}
+
+// impliedTerms returns the verbs that a query leaves out when it uses a noun as one:
+// to "comment on an issue" is to create a comment.
+func impliedTerms(query string) []string {
+	words := strings.Fields(strings.ToLower(query))
+	if len(words) < 3 || !slices.Contains([]string{"a", "an", "the", "on"}, words[1]) || relatedTerms(stem(words[0])) != nil {
+		return nil
+	}
+	return terms("create add set update")
 }

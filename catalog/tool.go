@@ -49,7 +49,7 @@ func (t *Tool) ValidateInput(m boundary.Meter, input boundary.Data) error {
 
 // ValidateOutput checks a reply against the tool's schema. The meter may be nil.
 func (t *Tool) ValidateOutput(m boundary.Meter, output boundary.Data) error {
-	if t.declaration.typed {
+	if t.declaration.options&UncheckedOutput != 0 {
 		return nil
 	}
 	return t.validate(m, t.declaration.Output, output, schema.Output)

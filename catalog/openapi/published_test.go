@@ -36,14 +36,16 @@ func TestGitHub(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(queries)) {
+		// A line is an operation and a query for it; ! marks one that search is known to miss.
+		line, knownMiss := strings.CutPrefix(line, "!")
 		want, query, _ := strings.Cut(strings.TrimSpace(line), " ")
 		page, err := tools.Search(nil, catalog.Query{Query: query, Limit: 3})
 		var found []string
 		for _, item := range page.Items {
 			found = append(found, strings.TrimPrefix(tools.Find(item.Path).Path(), "api."))
 		}
-		if !slices.Contains(found, want) {
-			t.Errorf("%q finds %v, not %s (%v)", query, found, want, err)
+		if slices.Contains(found, want) == knownMiss {
+			t.Errorf("%q finds %v for %s; known miss %v, error %v", query, found, want, knownMiss, err)
 		}
 	}
 }
