@@ -6,7 +6,7 @@ type Array struct {
 	Object
 	Elements     []Value
 	sparseLength uint32
-	dropped      uint32 // storage before Elements that DropFront left behind
+	dropped      uint32 // storage before Elements that DropFront or GrowFront left
 }
 
 const (
@@ -100,12 +100,23 @@ func (r *Run) reallocate(a *Array, capacity, front int) {
 
 // DropFront removes the first n elements of a dense array without moving the rest.
 func (r *Run) DropFront(a *Array, n int) {
+	r.Step(n / 8)
 	clear(a.Elements[:n])
 	a.Elements = a.Elements[n:]
 	a.dropped += uint32(n)
 	if len(a.Elements) == 0 {
 		a.Elements, a.dropped = nil, 0
 	}
+}
+
+// GrowFront adds n elements before the first of a dense array, for the caller to
+// fill. It leaves room for more, so that a loop of unshift is linear.
+func (r *Run) GrowFront(a *Array, n int) {
+	if length := len(a.Elements); int(a.dropped) < n {
+		r.reallocate(a, 1+min(cap(a.Elements), 2*length), n+2+length/4)
+	}
+	a.Elements = extendBackward(a.Elements, n)
+	a.dropped -= uint32(n)
 }
 
 // Resize sets the length of a dense array, adding holes or dropping elements.

@@ -236,13 +236,23 @@ func (r *Run) GetIndex(o *Object, i int64) Value {
 	if v, ok := o.Value().Element(i); ok {
 		return v
 	}
-	return r.Get(o, r.IndexKey(i))
+	v, _ := r.lookUpIndex(o, i)
+	return v
 }
 
 // FindIndex returns o[i] if `i in o`.
 func (r *Run) FindIndex(o *Object, i int64) (Value, bool) {
 	if v, ok := o.Value().Element(i); ok {
 		return v, true
+	}
+	return r.lookUpIndex(o, i)
+}
+
+// lookUpIndex is FindIndex for all but the elements of a dense array.
+func (r *Run) lookUpIndex(o *Object, i int64) (Value, bool) {
+	r.Step(1)
+	if uint64(i) < MaxArrayLength && (o.shape == ArrayShape || o.Regular() && o.Proto() == ObjectPrototype) {
+		return Undefined, false
 	}
 	p, holder := r.Lookup(o, r.IndexKey(i))
 	return r.Read(p, o.Value()), holder != nil

@@ -245,6 +245,12 @@ func (o *Object) setSlots(slots []Value) {
 	o.slots, o.capacity = unsafe.SliceData(slots), uint32(cap(slots))
 }
 
+// extendBackward returns values with the n before it, which must lie in the same allocation.
+func extendBackward(values []Value, n int) []Value {
+	start := (*Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(values)), -n*ValueSize))
+	return unsafe.Slice(start, cap(values)+n)[:len(values)+n]
+}
+
 // ValueSize is the number of bytes that one stored Value costs.
 const ValueSize = int(unsafe.Sizeof(Value{}))
 

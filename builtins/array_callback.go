@@ -1,0 +1,215 @@
+package builtins
+
+import "github.com/codemode/codemode/interp/value"
+
+// visit is a method's pass over an array-like object with a callback.
+type visit struct {
+	r      *value.Run
+	source *value.Object
+	length int64
+	fn     *value.Function
+	this   value.Value
+}
+
+func newVisit(r *value.Run, this value.Value, args value.Args) visit {
+	source, length := arrayLike(r, this)
+	return visit{r, source, length, r.Callable(args.At(0)), args.At(1)}
+}
+
+// at returns element i, and whether it is there.
+func (v *visit) at(i int64) (value.Value, bool) { return v.r.FindIndex(v.source, i) }
+
+func (v *visit) call(element value.Value, i int64) value.Value {
+	v.r.Step(1)
+	f := v.r.Push(v.fn, v.this, 3)
+	f.Slots[2], f.Slots[1], f.Slots[0] = v.source.Value(), value.Int(i), element
+	return f.Invoke()
+}
+
+func arrayForEach(r *value.Run, this value.Value, args value.Args) value.Value {
+	v := newVisit(r, this, args)
+	for i := range v.length {
+		if element, ok := v.at(i); ok {
+			v.call(element, i)
+		}
+	}
+	return value.Undefined
+}
+
+func arrayMap(r *value.Run, this value.Value, args value.Args) value.Value {
+	v := newVisit(r, this, args)
+	result := deriveArray(r, v.source, v.length)
+	for i := range v.length {
+		if element, ok := v.at(i); ok {
+			createElement(r, result, i, v.call(element, i))
+		}
+	}
+	return result.Value()
+}
+
+func arrayFilter(r *value.Run, this value.Value, args value.Args) value.Value {
+	v := newVisit(r, this, args)
+	result, kept := deriveArray(r, v.source, 0), int64(0)
+	mark := r.Hold(value.Undefined)
+	for i := range v.length {
+		element, ok := v.at(i)
+		if r.Rehold(mark, element); ok && v.call(element, i).Truthy() {
+			createElement(r, result, kept, element)
+			kept++
+		}
+	}
+	return result.Value()
+}
+
+func arraySome(r *value.Run, this value.Value, args value.Args) value.Value {
+	v := newVisit(r, this, args)
+	return value.Bool(v.anyGives(true))
+}
+
+func arrayEvery(r *value.Run, this value.Value, args value.Args) value.Value {
+	v := newVisit(r, this, args)
+	return value.Bool(!v.anyGives(false))
+}
+
+func (v *visit) anyGives(answer bool) bool {
+	for i := range v.length {
+		if element, ok := v.at(i); ok && v.call(element, i).Truthy() == answer {
+			return true
+		}
+	}
+	return false
+}
+
+// direction is the step from one index to the next.
+type direction int64
+
+const (
+	upward   direction = 1
+	downward direction = -1
+)
+
+// span returns the first index of a pass and the one after its last.
+func (d direction) span(length int64) (first, end int64) {
+	if d == upward {
+		return 0, length
+	}
+	return length - 1, -1
+}
+
+func findElement(r *value.Run, this value.Value, args value.Args, d direction) (element, index value.Value) {
+	v := newVisit(r, this, args)
+	mark := r.Hold(value.Undefined)
+	for i, end := d.span(v.length); i != end; i += int64(d) {
+		element, _ := v.at(i)
+		if r.Rehold(mark, element); v.call(element, i).Truthy() {
+			return element, value.Int(i)
+		}
+	}
+	return value.Undefined, value.Int(-1)
+}
+
+func arrayFind(r *value.Run, this value.Value, args value.Args) value.Value {
+	element, _ := findElement(r, this, args, upward)
+	return element
+}
+
+func arrayFindIndex(r *value.Run, this value.Value, args value.Args) value.Value {
+	_, index := findElement(r, this, args, upward)
+	return index
+}
+
+func arrayFindLast(r *value.Run, this value.Value, args value.Args) value.Value {
+	element, _ := findElement(r, this, args, downward)
+	return element
+}
+
+func arrayFindLastIndex(r *value.Run, this value.Value, args value.Args) value.Value {
+	_, index := findElement(r, this, args, downward)
+	return index
+}
+
+func arrayReduce(r *value.Run, this value.Value, args value.Args) value.Value {
+	return reduceElements(r, this, args, upward)
+}
+
+func arrayReduceRight(r *value.Run, this value.Value, args value.Args) value.Value {
+	return reduceElements(r, this, args, downward)
+}
+
+func reduceElements(r *value.Run, this value.Value, args value.Args, d direction) value.Value {
+	v := newVisit(r, this, args)
+	total, started := args.At(1), len(args) > 1
+	mark := r.Hold(total)
+	for i, end := d.span(v.length); i != end; i += int64(d) {
+		element, ok := v.at(i)
+		switch {
+		case !ok:
+			continue
+		case started:
+			r.Step(1)
+			f := r.Push(v.fn, value.Undefined, 4)
+			f.Slots[3], f.Slots[2], f.Slots[1], f.Slots[0] = v.source.Value(), value.Int(i), element, total
+			total = f.Invoke()
+		default:
+			total, started = element, true
+		}
+		r.Rehold(mark, total)
+	}
+	if !started {
+		r.Throw(r.Errorf(value.TypeErrorPrototype, "Reduce of empty array with no initial value").
+			Hint("Pass the starting value as the second argument, as in `.reduce((sum, x) => sum + x, 0)`.").Value())
+	}
+	return total
+}
+
+func arrayFlatMap(r *value.Run, this value.Value, args value.Args) value.Value {
+	v := newVisit(r, this, args)
+	flat := flattener{r: r, result: deriveArray(r, v.source, 0)}
+	for i := range v.length {
+		if element, ok := v.at(i); ok {
+			flat.add(v.call(element, i), 1)
+		}
+	}
+	return flat.result.Value()
+}
+
+func arrayFlat(r *value.Run, this value.Value, args value.Args) value.Value {
+	source, length := arrayLike(r, this)
+	depth := 1.0
+	if !args.At(0).IsUndefined() {
+		depth = r.ToInteger(args[0])
+	}
+	flat := flattener{r: r, result: deriveArray(r, source, 0)}
+	flat.addAll(source, length, depth)
+	return flat.result.Value()
+}
+
+type flattener struct {
+	r      *value.Run
+	result *value.Object
+	length int64
+}
+
+// add appends v, or its elements if it is an array and depth allows.
+func (f *flattener) add(v value.Value, depth float64) {
+	a := v.Array()
+	if a == nil || depth <= 0 {
+		createElement(f.r, f.result, f.length, v)
+		f.length++
+		return
+	}
+	f.r.Step(2)
+	f.r.Nest()
+	mark := f.r.Hold(v)
+	f.addAll(&a.Object, a.Len(), depth-1)
+	f.r.Release(mark)
+	f.r.Unnest()
+}
+
+func (f *flattener) addAll(source *value.Object, length int64, depth float64) {
+	for i := range length {
+		if v, ok := f.r.FindIndex(source, i); ok {
+			f.add(v, depth)
+		}
+	}
+}

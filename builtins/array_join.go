@@ -1,0 +1,70 @@
+package builtins
+
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+var (
+	keyJoin        = value.StaticKey("join")
+	arraySeparator = value.Static(",")
+)
+
+func arrayToString(r *value.Run, this value.Value, _ value.Args) value.Value {
+	o := r.ToObject(this)
+	join := r.Get(o, keyJoin)
+	if !join.IsCallable() {
+		join = value.ObjectPrototype.Installed(value.KeyToString)
+	}
+	return r.Call(join, o.Value())
+}
+
+func arrayJoin(r *value.Run, this value.Value, args value.Args) value.Value {
+	source, length := arrayLike(r, this)
+	separator := arraySeparator
+	if !args.At(0).IsUndefined() {
+		separator = r.ToString(args[0])
+		r.Hold(separator.Value())
+	}
+	return joinElements(r, source, length, separator, nil)
+}
+
+// joins are the objects being joined. As in V8, one that is inside itself joins to nothing.
+type joins struct{ open []*value.Object }
+
+func (j *joins) Trace(w *value.Walker) { w.Bytes(8 * cap(j.open)) }
+
+func (j *joins) close() {
+	last := len(j.open) - 1
+	j.open[last], j.open = nil, j.open[:last]
+}
+
+// joinElements joins the elements of source. Convert, if not nil, is applied to
+// each one that is not null or undefined.
+func joinElements(r *value.Run, source *value.Object, length int64, separator value.String, convert func(value.Value) value.Value) value.Value {
+	j := value.StateOf[joins](r)
+	if r.Step(len(j.open) / 8); length == 0 || slices.Contains(j.open, source) {
+		return value.String{}.Value()
+	}
+	j.open = append(j.open, source)
+	defer j.close()
+
+	r.CheckStringLength(value.Product(length-1, int64(separator.Len())))
+	b := r.NewBuilder()
+	for i := range length {
+		if r.Step(2); i > 0 {
+			b.Append(separator)
+		}
+		switch v := r.GetIndex(source, i); {
+		case v.IsNullish():
+		case convert != nil:
+			b.Append(r.ToString(convert(v)))
+		case v.IsNumber():
+			b.Number(v.Float())
+		default:
+			b.Append(r.ToString(v))
+		}
+	}
+	return b.String().Value()
+}
