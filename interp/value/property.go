@@ -251,7 +251,7 @@ func (r *Run) FindIndex(o *Object, i int64) (Value, bool) {
 // lookUpIndex is FindIndex for all but the elements of a dense array.
 func (r *Run) lookUpIndex(o *Object, i int64) (Value, bool) {
 	r.Step(1)
-	if uint64(i) < MaxArrayLength && (o.shape == ArrayShape || o.Regular() && o.Proto() == ObjectPrototype) {
+	if uint64(i) < MaxArrayLength && (o.class == ClassArray && o.shape == ArrayShape || o.Regular() && o.Proto() == ObjectPrototype) {
 		return Undefined, false
 	}
 	p, holder := r.Lookup(o, r.IndexKey(i))
