@@ -1,0 +1,101 @@
+package builtins
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+func init() {
+	defineClass(class{name: "BigInt", length: 1, cost: scales(4),
+		call: bigIntCall, construct: bigIntConstruct, prototype: value.BigIntPrototype},
+		method("asIntN", 2, scales(10), bigIntAsIntN),
+		method("asUintN", 2, scales(10), bigIntAsUintN),
+	)
+	define("BigInt.prototype", value.BigIntPrototype,
+		method("toString", 0, scales(2), bigIntToString),
+		method("valueOf", 0, fixed(1), bigIntValueOf),
+		toStringTag("BigInt"),
+	)
+}
+
+func bigIntCall(r *value.Run, _ value.Value, args value.Args) value.Value {
+	v := r.ToPrimitive(args.At(0), value.HintNumber)
+	if !v.IsNumber() {
+		return toBigInt(r, v)
+	}
+	f := v.Float()
+	if !isInteger(f) {
+		r.Throw(r.Errorf(value.RangeErrorPrototype, "The number %s cannot be converted to a BigInt because it is not an integer", r.Describe(v)).
+			Hint("Round it first, as in BigInt(Math.round(x)).").Value())
+	}
+	if math.Abs(f) < math.MaxInt64 {
+		return r.NewBigInt(big.NewInt(int64(f)))
+	}
+	r.Step(20)
+	n, _ := big.NewFloat(f).Int(nil)
+	return r.NewBigInt(n)
+}
+
+// bigIntConstruct exists because BigInt counts as a constructor, though `new` fails.
+func bigIntConstruct(r *value.Run, _ *value.Object, _ value.Args) *value.Object {
+	r.Throw(r.Errorf(value.TypeErrorPrototype, "BigInt is not a constructor").Hint("Call it without `new`.").Value())
+	return nil
+}
+
+// toBigInt is the specification's ToBigInt, which refuses a Number.
+func toBigInt(r *value.Run, v value.Value) value.Value {
+	switch v = r.ToPrimitive(v, value.HintNumber); v.Type() {
+	case value.TypeBigInt:
+		return v
+	case value.TypeBoolean:
+		return r.NewBigInt(big.NewInt(int64(r.ToNumber(v))))
+	case value.TypeString:
+		n, ok := r.ParseBigInt(v.Str())
+		if !ok {
+			r.ThrowSyntaxError("Cannot convert %s to a BigInt", value.Shorten(v.Str()))
+		}
+		return r.NewBigInt(n)
+	}
+	r.ThrowTypeError("Cannot convert %s to a BigInt", r.Describe(v))
+	return value.Undefined
+}
+
+func bigIntAsIntN(r *value.Run, _ value.Value, args value.Args) value.Value {
+	return wrapBigInt(r, args, true)
+}
+
+func bigIntAsUintN(r *value.Run, _ value.Value, args value.Args) value.Value {
+	return wrapBigInt(r, args, false)
+}
+
+// wrapBigInt keeps the low bits of a BigInt, in two's complement.
+func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
+	width := r.ToInteger(args.At(0))
+	if width < 0 || width > value.MaxSafeInteger {
+		r.ThrowRangeError("Invalid value: not (convertible to) a safe integer")
+	}
+	v := toBigInt(r, args.At(1))
+	n, bits := v.BigInt(), int(min(width, math.MaxInt32))
+	if bits > n.BitLen() && (signed || n.Sign() >= 0) {
+		return v
+	}
+	r.CheckBigIntBits(bits)
+	r.Alloc(3 * (bits + n.BitLen()) / 8)
+	modulus := new(big.Int).Lsh(big.NewInt(1), uint(bits))
+	low := new(big.Int).And(n, new(big.Int).Sub(modulus, big.NewInt(1)))
+	if signed && bits > 0 && low.BitLen() == bits {
+		low.Sub(low, modulus)
+	}
+	return r.NewBigInt(low)
+}
+
+func bigIntToString(r *value.Run, this value.Value, args value.Args) value.Value {
+	n := bigIntValueOf(r, this, nil).BigInt()
+	return r.NewString(r.FormatBigInt(n, radixArgument(r, args.At(0)))).Value()
+}
+
+func bigIntValueOf(r *value.Run, this value.Value, _ value.Args) value.Value {
+	return thisPrimitive(r, this, value.TypeBigInt, "BigInt")
+}
