@@ -2,7 +2,8 @@
 // V8. It is not API.
 //
 // V8 evaluates fdlibm's polynomials, so these do too, in the same order: do not
-// simplify an expression here. Its pow is rounded correctly, and so is Pow.
+// simplify an expression here. Its pow is the C library's, which Pow matches
+// all but rarely by rounding correctly.
 package libm
 
 import "math"

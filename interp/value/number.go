@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/codemode/codemode/internal/libm"
 )
 
 // maxNumberLength is room for any Number in base 10.
@@ -186,9 +188,4 @@ func decimalEnd(text string, at int) int {
 }
 
 // Pow is the ** operator for Numbers.
-func Pow(base, exponent float64) float64 {
-	if exponent != exponent || math.IsInf(exponent, 0) && math.Abs(base) == 1 {
-		return math.NaN()
-	}
-	return math.Pow(base, exponent)
-}
+func Pow(base, exponent float64) float64 { return libm.Pow(base, exponent) }
