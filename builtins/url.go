@@ -3,6 +3,7 @@ package builtins
 import (
 	"strings"
 
+	"github.com/codemode/codemode/internal/inspect"
 	"github.com/codemode/codemode/internal/weburl"
 	"github.com/codemode/codemode/interp/value"
 )
@@ -46,14 +47,30 @@ func (u *urlData) Trace(w *value.Walker) {
 	w.Value(u.params)
 }
 
-// thisURL returns the receiver with its query up to date.
-func thisURL(r *value.Run, this value.Value) *urlData {
-	u := receiver[*urlData](r, this, "URL")
+// Inspect shows the fields that Node does.
+func (u *urlData) Inspect(r *value.Run) inspect.View {
+	now := u.current(r)
+	field := func(name, text string) inspect.Field {
+		v := r.NewString(text).Value()
+		r.Hold(v)
+		return inspect.Field{Name: name, Value: v}
+	}
+	return inspect.View{Fields: []inspect.Field{
+		field("href", now.Href()), field("origin", u.origin(r)), field("protocol", now.Protocol()),
+		field("username", now.Username()), field("password", now.Password()),
+		field("host", now.Host()), field("hostname", now.Hostname()), field("port", now.Port()),
+		field("pathname", now.Pathname()), field("search", now.Search()),
+		{Name: "searchParams", Value: u.searchParams(r)}, field("hash", now.Hash()),
+	}}
+}
+
+// current returns the URL with its query up to date.
+func (u *urlData) current(r *value.Run) *weburl.URL {
 	if params, ok := value.DataOf[*searchParams](u.params); ok && params.changed {
 		u.SetSearch(urlText(r, params.encode(r)))
 		params.changed = false
 	}
-	return u
+	return &u.URL
 }
 
 // urlText pays for parsing and escaping s, and returns it as UTF-8.
@@ -122,16 +139,19 @@ func urlPart(name string, get func(*weburl.URL) string, set func(*weburl.URL, st
 
 func urlGetter(get func(*weburl.URL) string) value.Native {
 	return func(r *value.Run, this value.Value, _ value.Args) value.Value {
-		return r.NewString(get(&thisURL(r, this).URL)).Value()
+		return r.NewString(get(receiver[*urlData](r, this, "URL").current(r))).Value()
 	}
 }
 
 func urlOrigin(r *value.Run, this value.Value, _ value.Args) value.Value {
-	u := receiver[*urlData](r, this, "URL")
+	return r.NewString(receiver[*urlData](r, this, "URL").origin(r)).Value()
+}
+
+func (u *urlData) origin(r *value.Run) string {
 	if u.Protocol() == "blob:" { // its origin is parsed from its path
 		urlText(r, r.NewString(u.Pathname()))
 	}
-	return r.NewString(u.Origin()).Value()
+	return u.Origin()
 }
 
 func urlSetHref(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -155,7 +175,10 @@ func (u *urlData) reloadParams(r *value.Run) {
 }
 
 func urlSearchParams(r *value.Run, this value.Value, _ value.Args) value.Value {
-	u := receiver[*urlData](r, this, "URL")
+	return receiver[*urlData](r, this, "URL").searchParams(r)
+}
+
+func (u *urlData) searchParams(r *value.Run) value.Value {
 	if u.params.IsUndefined() {
 		o, _ := value.NewOpaque(r, searchParamsPrototype.InstanceShape(), searchParams{})
 		u.params = o.Value()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codemode/codemode/internal/inspect"
 	"github.com/codemode/codemode/internal/weburl"
 	"github.com/codemode/codemode/interp/value"
 )
@@ -53,6 +54,16 @@ func (p *searchParams) Trace(w *value.Walker) {
 		w.Value(param.name.Value())
 		w.Value(param.text.Value())
 	}
+}
+
+// Inspect shows each name with its value.
+func (p *searchParams) Inspect(r *value.Run) inspect.View {
+	r.Scratch(2 * len(p.list) * value.ValueSize)
+	items := make([]value.Value, 0, 2*len(p.list))
+	for _, param := range p.list {
+		items = append(items, param.name.Value(), param.text.Value())
+	}
+	return inspect.View{Items: items, Pairs: true}
 }
 
 func (p *searchParams) add(r *value.Run, param searchParam) {

@@ -1,0 +1,129 @@
+package builtins
+
+import "github.com/codemode/codemode/interp/value"
+
+func init() {
+	defineGlobals(method("structuredClone", 1, scales(5), structuredClone))
+}
+
+func structuredClone(r *value.Run, _ value.Value, args value.Args) value.Value {
+	c := cloner{r, r.NewTable(value.ClassMap, value.MapPrototype)}
+	r.Hold(c.copies.Value())
+	return c.clone(args.At(0))
+}
+
+type cloner struct {
+	r *value.Run
+	// copies maps each object met to its copy. That keeps sharing and cycles,
+	// and keeps both counted as live.
+	copies *value.Table
+}
+
+func (c cloner) clone(v value.Value) value.Value {
+	r := c.r
+	if r.Step(1); !v.IsObject() && !v.IsSymbol() {
+		return v
+	}
+	if known, ok := c.copies.Get(r, v); ok {
+		return known
+	}
+	duplicate := c.shell(v)
+	c.copies.Put(r, v, duplicate)
+	r.Nest()
+	switch v.Object().Class() {
+	case value.ClassArray:
+		c.fillArray(duplicate.Array(), v.Array())
+	case value.ClassObject:
+		c.fillProperties(duplicate.Object(), v.Object())
+	case value.ClassMap:
+		c.fillTable(duplicate.Map(), v.Map())
+	case value.ClassSet:
+		c.fillTable(duplicate.Set(), v.Set())
+	case value.ClassError:
+		c.fillError(duplicate.Object(), v.Object())
+	}
+	r.Unnest()
+	return duplicate
+}
+
+// shell copies v without the values inside it, or throws.
+func (c cloner) shell(v value.Value) value.Value {
+	r := c.r
+	if o := v.Object(); o != nil {
+		switch o.Class() {
+		case value.ClassObject:
+			return r.NewShaped(value.ObjectShape, o.Shape().Len()).Value()
+		case value.ClassArray:
+			return r.NewArray(len(v.Array().Elements)).Value()
+		case value.ClassMap:
+			return r.NewTable(value.ClassMap, value.MapPrototype).Value()
+		case value.ClassSet:
+			return r.NewTable(value.ClassSet, value.SetPrototype).Value()
+		case value.ClassDate:
+			return r.NewDate(value.DatePrototype, v.Date().Time).Value()
+		case value.ClassBytes:
+			return copyBytes(r, v.Bytes().Data).Value()
+		case value.ClassError:
+			e := r.NewError(standardErrorPrototype(r, r.Get(o, value.KeyName)))
+			e.Sites = v.ErrorObject().Sites
+			return e.Value()
+		case value.ClassWrapper:
+			if primitive := v.Wrapper().Primitive; !primitive.IsSymbol() {
+				return r.ToObject(primitive).Value()
+			}
+		}
+	}
+	throwWebError(r, "DataCloneError", r.Describe(v)+" could not be cloned.",
+		"Only data can be cloned: leave out functions and symbols, and await promises first.")
+	return value.Undefined
+}
+
+func standardErrorPrototype(r *value.Run, name value.Value) *value.Object {
+	for _, standard := range [...]string{"EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"} {
+		if name.IsString() && name.Str().Is(standard) {
+			return r.Realm.Globals.Installed(r.StringKey(name.Str())).Object().Installed(value.KeyPrototype).Object()
+		}
+	}
+	return value.ErrorPrototype
+}
+
+func (c cloner) fillProperties(target, source *value.Object) {
+	c.r.EachEntry(source, value.StringKeys, func(key value.Key, v value.Value) {
+		c.r.CreateData(target, key, c.clone(v))
+	})
+}
+
+func (c cloner) fillArray(target, source *value.Array) {
+	length := source.Len()
+	if !source.Pristine() {
+		c.fillProperties(&target.Object, &source.Object)
+		c.r.SetLength(target, uint32(length))
+		return
+	}
+	c.r.Resize(target, int(length))
+	for i := range length {
+		if v, ok := source.Value().Element(i); ok {
+			target.Elements[i] = c.clone(v)
+		}
+	}
+}
+
+func (c cloner) fillTable(target, source *value.Table) {
+	for cursor := new(value.Cursor); ; {
+		key, v, ok := source.Next(c.r, cursor)
+		if !ok {
+			return
+		}
+		target.Put(c.r, c.clone(key), c.clone(v))
+	}
+}
+
+func (c cloner) fillError(target, source *value.Object) {
+	r := c.r
+	if p, ok := r.GetOwn(source, value.KeyMessage); ok && p.Attrs&value.Accessor == 0 {
+		r.Put(target, value.KeyMessage, r.ToString(p.Value).Value(), value.Hidden)
+	}
+	if p, ok := r.GetOwn(source, value.KeyCause); ok && p.Attrs&value.Accessor == 0 {
+		r.Put(target, value.KeyCause, c.clone(p.Value), value.Hidden)
+	}
+}
