@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -15,6 +16,7 @@ type Document struct {
 
 	mu sync.Mutex
 	// The rest is built on first use.
+	base    *url.URL                   // of the root
 	named   map[string]*Node           // by the address that $id or an anchor gives
 	bases   map[*Node]*url.URL         // for each reference beneath an $id
 	indexes map[*Node]map[string]*Node // the members of large objects
@@ -52,17 +54,13 @@ func (d *Document) Resolve(ref *Node) (*Node, error) {
 		d.named = map[string]*Node{rootAddress.String(): d.Root}
 		d.bases = map[*Node]*url.URL{}
 		d.indexes = map[*Node]map[string]*Node{}
-		d.scan(d.Root, &rootAddress, false)
+		d.base = d.scan(d.Root, &rootAddress, false)
 	}
 	address, fragment, _ := strings.Cut(ref.Text(), "#")
 	if decoded, err := url.PathUnescape(fragment); err == nil {
 		fragment = decoded
 	}
-	base := d.bases[ref]
-	if base == nil {
-		base = &rootAddress
-	}
-	resource := join(base, address).String()
+	resource := join(cmp.Or(d.bases[ref], d.base), address).String()
 	target := d.named[resource]
 	switch {
 	case target == nil:
@@ -88,9 +86,9 @@ func join(base *url.URL, address string) *url.URL {
 	return &url.URL{Opaque: address}
 }
 
-// scan records the names declared under n. In an object of names, such as
-// "properties", the keys are not keywords.
-func (d *Document) scan(n *Node, base *url.URL, ofNames bool) {
+// scan records the names declared under n, and returns its address. In an object of
+// names, such as "properties", the keys are not keywords.
+func (d *Document) scan(n *Node, base *url.URL, ofNames bool) *url.URL {
 	if id := n.Get("$id"); id.Kind() == String {
 		address, anchor, _ := strings.Cut(id.text, "#")
 		if address != "" {
@@ -121,6 +119,7 @@ func (d *Document) scan(n *Node, base *url.URL, ofNames bool) {
 			d.scan(child, base, false)
 		}
 	}
+	return base
 }
 
 func (d *Document) declare(address string, n *Node) {

@@ -163,13 +163,13 @@ func (d *Document) readGeneral(r *rules, keyword *plain.Node) bool {
 	case "oneOf":
 		r.oneOf = d.schemas(keyword)
 	case "not":
-		r.not = d.Schema(keyword)
+		r.not = d.subschema(keyword)
 	case "if":
-		r.when = d.Schema(keyword)
+		r.when = d.subschema(keyword)
 	case "then":
-		r.then = d.Schema(keyword)
+		r.then = d.subschema(keyword)
 	case "else":
-		r.otherwise = d.Schema(keyword)
+		r.otherwise = d.subschema(keyword)
 	default:
 		return false
 	}
@@ -218,7 +218,7 @@ func (d *Document) readArray(r *rules, keyword, schema *plain.Node) bool {
 		if keyword.Kind() == plain.Array {
 			r.prefixItems, r.items = d.schemas(keyword), d.Schema(schema.Get("additionalItems"))
 		} else {
-			r.items = d.Schema(keyword)
+			r.items = d.subschema(keyword)
 		}
 	case "minItems":
 		r.itemCount.setMin(keyword)
@@ -227,7 +227,7 @@ func (d *Document) readArray(r *rules, keyword, schema *plain.Node) bool {
 	case "uniqueItems":
 		r.unique = keyword.IsTrue()
 	case "contains":
-		r.contains = d.Schema(keyword)
+		r.contains = d.subschema(keyword)
 	default:
 		return false
 	}
@@ -249,9 +249,9 @@ func (d *Document) readObject(r *rules, keyword *plain.Node) bool {
 			r.patternProperties = append(r.patternProperties, patternProperty{newPattern(members[i].Key), d.Schema(&members[i])})
 		}
 	case "additionalProperties":
-		r.additionalProperties = d.Schema(keyword)
+		r.additionalProperties = d.subschema(keyword)
 	case "propertyNames":
-		r.propertyNames = d.Schema(keyword)
+		r.propertyNames = d.subschema(keyword)
 	case "required":
 		r.required = texts(keyword)
 	case "minProperties":
@@ -279,9 +279,9 @@ func (d *Document) readModern(r *rules, keyword *plain.Node) bool {
 	case "maxContains":
 		r.containsCount.setMax(keyword)
 	case "unevaluatedItems":
-		r.unevaluatedItems = d.Schema(keyword)
+		r.unevaluatedItems = d.subschema(keyword)
 	case "unevaluatedProperties":
-		r.unevaluatedProperties = d.Schema(keyword)
+		r.unevaluatedProperties = d.subschema(keyword)
 	case "dependentRequired", "dependentSchemas":
 		d.readDependencies(r, keyword.Members())
 	default:
@@ -292,12 +292,16 @@ func (d *Document) readModern(r *rules, keyword *plain.Node) bool {
 
 func (d *Document) readDependencies(r *rules, members []plain.Node) {
 	for i := range members {
-		dep := dependency{trigger: members[i].Key, required: texts(&members[i])}
-		if members[i].Kind() != plain.Array {
-			dep.schema = d.Schema(&members[i])
-		}
-		r.dependencies = append(r.dependencies, dep)
+		r.dependencies = append(r.dependencies, dependency{members[i].Key, texts(&members[i]), d.subschema(&members[i])})
 	}
+}
+
+// subschema returns nil if node is not a schema.
+func (d *Document) subschema(node *plain.Node) *Schema {
+	if node.Kind() != plain.Object && node.Kind() != plain.Bool {
+		return nil
+	}
+	return d.Schema(node)
 }
 
 func (d *Document) schemas(array *plain.Node) []*Schema {

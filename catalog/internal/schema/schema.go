@@ -89,16 +89,17 @@ func (s *Schema) rules() *rules {
 // maxRefChain bounds the look through references to references.
 const maxRefChain = 16
 
-// resolved looks through schemas that do nothing but refer to another.
+// resolved looks through schemas that do nothing but refer to another. If they go
+// round in a circle, it returns nil.
 func (s *Schema) resolved() *Schema {
 	for range maxRefChain {
 		r := s.rules()
 		if r.ref == nil || r.assertions > 1 {
-			break
+			return s
 		}
 		s = r.ref
 	}
-	return s
+	return nil
 }
 
 // annotation returns a keyword of s, or else of what s refers to.

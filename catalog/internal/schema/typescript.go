@@ -87,12 +87,14 @@ func intersection(parts []expression) expression {
 }
 
 func (p *printer) print(s *Schema) {
-	p.text = p.typeOf(s.resolved(), place{}).String()
+	s = s.resolved()
+	p.text = p.typeOf(s, place{}).String()
 	for i := 0; i < len(p.queue) && p.room >= 0; i++ {
 		next := p.queue[i]
 		start := p.spend("type " + p.names[next.schema] + " = ")
 		p.declarations = append(p.declarations, start+p.typeOf(next.schema, place{depth: next.depth}).String())
 	}
+	p.text = cmp.Or(p.names[s], p.text) // a type that contains itself is spelled out once
 }
 
 func (p *printer) spend(text string) string {
