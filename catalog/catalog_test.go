@@ -123,7 +123,9 @@ func TestLiveNamespace(t *testing.T) {
 	live.Set("", tool("new", ""), tool("new", ""), tool("drop", ""), catalog.Skip("upload", "it takes a file"))
 	equal(t, paths(before), "server.old")
 	equal(t, paths(c.Snapshot()), "server.new")
-	equal(t, c.Snapshot().Skipped(), []catalog.Skipped{{"server.new", "its name is declared twice"}, {"server.upload", "it takes a file"}})
+	equal(t, c.Snapshot().Skipped(), []catalog.Skipped{
+		{Path: "server.new", Reason: "its name is declared twice"}, {Path: "server.upload", Reason: "it takes a file"},
+	})
 	equal(t, testing.AllocsPerRun(10, func() { c.Snapshot() }), 0)
 }
 

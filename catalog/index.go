@@ -21,18 +21,22 @@ const (
 
 // The parameters of BM25F: how much a word counts in each field, how much less in a
 // longer one, and how soon repeating it stops helping.
-var fieldWeights = [fieldCount]float64{nameField: 1.5, namespaceField: 0.7, summaryField: 2, parameterField: 0.2}
+var fieldWeights = [fieldCount]float64{nameField: 1, namespaceField: 0.7, summaryField: 1, parameterField: 0.2}
 
 const (
 	lengthPenalty = 0.75
 	saturation    = 1.2
 )
 
+// coverageBonus is how many times its score a tool gains if its whole name or summary
+// was asked for.
+const coverageBonus = 2
+
 // What a word of a query gives to a term that is not quite it, in percent.
 const (
 	exactShare   = 100
 	prefixShare  = 70 // repo and repository
-	relatedShare = 60
+	relatedShare = 80
 )
 
 // index is an inverted index of a tree's tools. Its scores are integers, so that
@@ -138,8 +142,9 @@ func (ix *index) search(m plain.Meter, query, implied []string) []posting {
 		asked[term] = relatedShare
 	}
 	for _, term := range query {
-		m.Step(stepsPerTerm + len(best)/4)
+		visited := len(best)
 		for variant, share := range ix.variants(term) {
+			visited += len(ix.postings[variant])
 			asked[variant] = max(asked[variant], share)
 			for _, p := range ix.postings[variant] {
 				best[p.rank] = max(best[p.rank], (p.score*share+exactShare-1)/exactShare)
@@ -148,7 +153,7 @@ func (ix *index) search(m plain.Meter, query, implied []string) []posting {
 		for rank, score := range best {
 			total[rank] += score
 		}
-		m.Step(len(best))
+		m.Step(stepsPerTerm + visited)
 		clear(best)
 	}
 	var hits []posting
@@ -156,7 +161,9 @@ func (ix *index) search(m plain.Meter, query, implied []string) []posting {
 		if score > 0 {
 			const stepsPerHit = 60
 			m.Step(stepsPerHit)
-			hits = append(hits, posting{int32(rank), score + score*ix.coverage(rank, asked)/exactShare})
+			covered := int64(ix.coverage(rank, asked))
+			bonus := int64(score) * coverageBonus * covered * covered / (exactShare * exactShare)
+			hits = append(hits, posting{int32(rank), score + int32(bonus)})
 		}
 	}
 	slices.SortFunc(hits, func(a, b posting) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.rank, b.rank)) })

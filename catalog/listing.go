@@ -134,7 +134,10 @@ func (l *layout) showInTurn() {
 	}
 	var turns []turn
 	for _, s := range l.sections {
-		turns = append(turns, turn{waiting: slices.DeleteFunc(slices.Clone(s.tools), func(t *Tool) bool { return t.pinned })})
+		waiting := slices.DeleteFunc(slices.Clone(s.tools), func(t *Tool) bool { return t.pinned })
+		// The tools with short names tend to be the everyday ones.
+		slices.SortStableFunc(waiting, func(a, b *Tool) int { return len(a.node.name) - len(b.node.name) })
+		turns = append(turns, turn{waiting: waiting})
 	}
 	for len(turns) > 0 && l.room > 0 {
 		turns = slices.DeleteFunc(turns, func(t turn) bool { return len(t.waiting) == 0 || t.misses == patience })

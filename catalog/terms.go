@@ -63,7 +63,7 @@ func isStopWord(word string) bool {
 	switch word {
 	case "a", "an", "the", "of", "for", "to", "in", "on", "at", "by", "from", "with", "into", "and", "or", "as",
 		"is", "are", "be", "been", "has", "have", "do", "does", "can", "i", "it", "its", "s", "that", "this",
-		"how", "what", "which", "who", "please":
+		"how", "what", "which", "who", "please", "some", "someone", "about", "details", "want", "need":
 		return true
 	}
 	return false

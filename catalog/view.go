@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codemode/codemode/boundary"
 )
@@ -13,18 +14,20 @@ import (
 type View struct {
 	tree *tree
 	keep func(boundary.Tool) bool
+	// inhabited remembers, for a narrowed view, whether a namespace has tools left,
+	// since finding out may take asking about them all.
+	inhabited *sync.Map
 }
 
 // Narrow returns a view of the tools that keep accepts; the others cannot be
 // called, found or suggested. It takes constant time: keep is asked about a tool
 // whenever that is needed, and must always give the same answer.
 func (v View) Narrow(keep func(boundary.Tool) bool) View {
-	if outer := v.keep; outer != nil && keep != nil {
-		v.keep = func(t boundary.Tool) bool { return outer(t) && keep(t) }
-	} else if keep != nil {
-		v.keep = keep
+	if keep == nil {
+		return v
 	}
-	return v
+	both := func(t boundary.Tool) bool { return (v.keep == nil || v.keep(t)) && keep(t) }
+	return View{tree: v.tree, keep: both, inhabited: new(sync.Map)}
 }
 
 // Matching returns a test, such as [View.Narrow] takes, for the tools that one of
@@ -53,7 +56,17 @@ func (v View) Root() boundary.Namespace { return namespace{v, v.tree.root} }
 func (v View) shows(t *Tool) bool { return v.keep == nil || v.keep(t) }
 
 // has reports whether n is, or holds, a tool of the view.
-func (v View) has(n *node) bool { return n != nil && slices.ContainsFunc(n.tools, v.shows) }
+func (v View) has(n *node) bool {
+	if n == nil || n.tool != nil || v.keep == nil {
+		return n != nil && slices.ContainsFunc(n.tools, v.shows)
+	}
+	inhabited, known := v.inhabited.Load(n)
+	if !known {
+		inhabited = slices.ContainsFunc(n.tools, v.shows)
+		v.inhabited.Store(n, inhabited)
+	}
+	return inhabited.(bool)
+}
 
 func (v View) toolsUnder(n *node) iter.Seq[*Tool] {
 	return func(yield func(*Tool) bool) {

@@ -145,10 +145,16 @@ func (v *validator) blame(u *unionFault) *fault {
 		return best
 	}
 	alternatives := func() string {
-		return list(len(u.branches), " or ", func(i int) string { return u.branches[i].outline(v.direction) })
+		return list(len(u.branches), " or ", func(i int) string {
+			const stepsPerOutline = 2000
+			v.meter.Step(stepsPerOutline)
+			return u.branches[i].outline(v.direction)
+		})
 	}
 	if best != nil {
-		return v.fault(func() string { return "expected " + alternatives() + "; as the first that fits" + v.reason(best) })
+		return v.fault(func() string {
+			return "expected " + alternatives() + "; for the nearest" + Shorten(v.reason(best), maxNestedReason)
+		})
 	}
 	return v.mismatch(u.value, alternatives)
 }
@@ -194,7 +200,10 @@ func list(count int, separator string, item func(int) string) string {
 	return strings.Join(items, separator)
 }
 
-const maxQuoted = 120
+const (
+	maxQuoted       = 120
+	maxNestedReason = 1000
+)
 
 func quote(s string) string { return string(plain.AppendQuoted(nil, Shorten(s, maxQuoted))) }
 

@@ -37,14 +37,14 @@ func indirect(t reflect.Type) reflect.Type {
 // jsonFields lists the fields of a struct that reach JSON, in order. Of several with
 // one name, only one that outranks all the others does.
 func jsonFields(t reflect.Type) []jsonField {
-	all := appendFields(nil, []reflect.Type{t}, false)
+	candidates := appendFields(nil, []reflect.Type{t}, false)
 	rivals := map[string][]int{}
-	for i, f := range all {
+	for i, f := range candidates {
 		rivals[f.name] = append(rivals[f.name], i)
 	}
 	var visible []jsonField
-	for i, f := range all {
-		if !slices.ContainsFunc(rivals[f.name], func(j int) bool { return j != i && !f.outranks(all[j]) }) {
+	for i, f := range candidates {
+		if !slices.ContainsFunc(rivals[f.name], func(j int) bool { return j != i && !f.outranks(candidates[j]) }) {
 			visible = append(visible, f)
 		}
 	}

@@ -52,7 +52,8 @@ func (k keywords) named(key string) plain.Node { return plain.NewObject(k...).Na
 func (k keywords) orNull() keywords { return append(k, plain.NewBool(true).Named("nullable")) }
 
 func (g *generator) schema(t reflect.Type) keywords {
-	if g.open[t] && g.names[t] == "" && t.Name() != "" {
+	// Every cycle of types passes through a named one, or through a struct that embeds one.
+	if g.open[t] && g.names[t] == "" && (t.Name() != "" || t.Kind() == reflect.Struct) {
 		g.name(t)
 	}
 	if g.names[t] == "" {
@@ -215,10 +216,10 @@ func (s *Schema) FillEmpty(n *plain.Node) {
 	if r.ref != nil {
 		r = r.ref.rules()
 	}
-	all := children(n)
-	for i := range all {
-		if child := cmp.Or(r.items, r.propertyByName[all[i].Key], r.additionalProperties); child != nil {
-			child.FillEmpty(&all[i])
+	inner := children(n)
+	for i := range inner {
+		if child := cmp.Or(r.items, r.propertyByName[inner[i].Key], r.additionalProperties); child != nil {
+			child.FillEmpty(&inner[i])
 		}
 	}
 }

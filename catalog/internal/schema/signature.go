@@ -1,13 +1,14 @@
 package schema
 
 import (
+	"math"
 	"strings"
 
 	"github.com/codemode/codemode/internal/plain"
 )
 
 // Room is how many bytes the types in a signature may take. A type that needs more
-// loses its comments, then its inner levels.
+// loses its comments, then its inner levels, then its last properties.
 type Room struct {
 	Input, Output int
 	// OneLine leaves out comments even if there is room.
@@ -19,10 +20,17 @@ type detail struct {
 	commentBytes int // for each property; 0 puts the type on one line
 	depth        int // levels of objects
 	choices      int // values of an enum
+	fields       int // of an object
 }
 
-// details is ordered from the fullest to one that always fits.
-var details = [...]detail{{2000, 24, 1000}, {160, 24, 40}, {0, 24, 40}, {0, 3, 12}, {0, 2, 12}, {0, 1, 12}, {0, 0, 0}}
+// details is ordered from the fullest to the barest.
+var details = [...]detail{
+	{2000, 24, all, all}, {160, 24, 40, all},
+	{0, 24, 40, all}, {0, 3, 12, all}, {0, 2, 12, all}, {0, 1, 12, all},
+	{0, 1, 4, 60}, {0, 1, 4, 24}, {0, 1, 4, 8}, {0, 0, 0, 0},
+}
+
+const all = math.MaxInt
 
 // Signature writes a call to a function as TypeScript, followed by the types that it names.
 func Signature(name string, input, output *Schema, room Room) string {

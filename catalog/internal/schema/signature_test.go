@@ -65,6 +65,9 @@ func TestLargeTypeLosesItsInnerLevelsFirst(t *testing.T) {
 	if got, want := outputType(s, ample), "{ id?: string; wide?: object }"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+	if got := outputType(s.rules().propertyByName["wide"], ample); !strings.HasSuffix(got, "p59?: object; /* 941 more */ }") {
+		t.Errorf("got %s", got)
+	}
 }
 
 type tree struct {
@@ -77,12 +80,14 @@ type right struct{ Clash, Right int }
 
 func TestGoTypes(t *testing.T) {
 	type list []list
+	type knot struct{ Next struct{ *knot } }
 	for _, c := range []struct {
 		value any
 		want  string
 	}{
 		{tree{}, "Tree\ntype Tree = { name: string; children?: Tree[] }"},
 		{list{}, "List\ntype List = List[]"},
+		{knot{}, "{ Next: Type }\ntype Type = { Next?: Type }"},
 		{[]byte{}, "string"},
 		{[2]byte{}, "number[]"},
 		{map[int]*time.Time{}, "Record<string, string | null>"},

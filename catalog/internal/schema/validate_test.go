@@ -45,6 +45,7 @@ func TestMessages(t *testing.T) {
 		{`{"minimum": 0, "exclusiveMinimum": true}`, `0`, `input: expected a number > 0, got 0`},
 		{`{"uniqueItems": true}`, `[{"a": 1, "b": 2}, {"b": 2.0, "a": 1}]`, `input: expected unique items, but 0 and 1 are equal`},
 		{`{"type": "string", "nullable": true}`, `1`, `input: expected string or null, got 1`},
+		{`{"anyOf": [{"required": ["a"]}, {"required": ["b"]}]}`, `{}`, `input: expected { a: unknown } or { b: unknown }; for the nearest: missing required property "a"`},
 		{filterSchema, `{"op": "or", "args": [{"op": "and", "args": [{"field": 1}]}]}`, `input.args[0].args[0].field: expected string, got 1`},
 
 		{`{"type": "string", "nullable": true}`, `null`, ``},
