@@ -130,11 +130,15 @@ type (
 	ArrayLit struct {
 		Span
 		Elements []Expr
+		cover
 	}
 	// ObjectLit is an object literal.
 	ObjectLit struct {
 		Span
 		Properties []Property
+		cover
+		// patternOnly is the error to report unless the literal becomes a pattern.
+		patternOnly *Error
 	}
 	// Spread is `...x` among array elements or arguments.
 	Spread struct {
@@ -172,6 +176,7 @@ type (
 		Op     Op
 		Target Pattern
 		Value  Expr
+		cover
 	}
 	// Conditional is `a ? b : c`.
 	Conditional struct {
@@ -345,6 +350,11 @@ type Function struct {
 	// Suspensions holds, in order, the position of each await, yield and
 	// `for await` of this function, and of each `return x` of an async generator.
 	Suspensions []Pos
+
+	// vars lists the names that `var` declares anywhere in the body.
+	vars []*Ident
+	// initializer marks a class's InstanceInit and StaticInit.
+	initializer bool
 }
 
 // Suspends reports whether running n, a part of f, may park f.
@@ -373,6 +383,9 @@ type Class struct {
 	// bodies hold a FieldInit for each field and, for each static block, an
 	// ExprStmt that calls an arrow made of the block.
 	InstanceInit, StaticInit *Function
+
+	// privateNames lists each #name that the class declares, once.
+	privateNames []*Ident
 }
 
 // ClassMember is what is evaluated when a class is defined. A private Key is

@@ -71,6 +71,9 @@ type (
 		Target  Pattern
 		Subject Expr
 		Body    Stmt
+
+		// declaration is the head that declares Target, if any.
+		declaration *Declaration
 	}
 	// Switch is `switch`. Subject is resolved outside Scope.
 	Switch struct {

@@ -44,6 +44,8 @@ type Binding struct {
 	// Persistent is set on the top-level names of a session's input. They live
 	// in the session, so they have no slot and are never among Captures.
 	Persistent bool
+
+	resolution
 }
 
 // Boxed reports whether the binding needs a heap cell. Any other captured
