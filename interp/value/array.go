@@ -20,7 +20,7 @@ const (
 // NewArray returns an empty array with room for capacity elements.
 func (r *Run) NewArray(capacity int) *Array {
 	r.Alloc(arraySize + capacity*ValueSize)
-	a, elements := allocInline[Array](capacity)
+	a, elements := AllocInline[Array](capacity)
 	a.shape, a.class, a.Elements = ArrayShape, ClassArray, elements[:0]
 	return a
 }

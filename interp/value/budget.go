@@ -26,7 +26,7 @@ const (
 
 	// maxStack bounds the estimate of Go stack. It allows over 10,000 calls of an
 	// ordinary function and is far below the size at which Go gives up.
-	maxStack = 32 << 20
+	maxStack = 48 << 20
 	// nestStack is the estimate for one level of a recursive built-in.
 	nestStack = 1024
 )

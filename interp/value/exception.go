@@ -20,7 +20,7 @@ func (r *Run) NewError(proto *Object) *ErrorObject {
 	var buffer [maxSites]Site
 	sites := r.appendSites(buffer[:0])
 	r.Alloc(SizeOf[ErrorObject]() + len(sites)*SizeOf[Site]() + 2*ValueSize)
-	e, slots := allocInline[ErrorObject](2)
+	e, slots := AllocInline[ErrorObject](2)
 	e.shape, e.class, e.Sites = r.InstanceShape(proto), ClassError, append([]Site(nil), sites...)
 	e.setSlots(slots)
 	return e

@@ -36,7 +36,7 @@ func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
 
 func (r *Run) addFrame() {
 	r.Alloc(frameSize + 4*ValueSize)
-	f, slots := allocInline[Frame](4)
+	f, slots := AllocInline[Frame](4)
 	f.Run, f.Slots = r, slots[:0]
 	r.frames = append(r.frames, f)
 }

@@ -74,7 +74,7 @@ const functionSize = 64
 // NewClosure returns a function of the given empty shape with room for captured values.
 func (r *Run) NewClosure(code *Code, shape *Shape, captured int) *Function {
 	r.Alloc(functionSize + captured*ValueSize)
-	fn, values := allocInline[Function](captured)
+	fn, values := AllocInline[Function](captured)
 	fn.shape, fn.class, fn.flags = shape, ClassFunction, flagLazy
 	fn.Code, fn.Captured = code, values[:captured]
 	return fn

@@ -68,8 +68,8 @@ type inline[Head, Values any] struct {
 	values Values
 }
 
-// allocInline returns a zero Head and storage for at least n values.
-func allocInline[Head any](n int) (*Head, []Value) {
+// AllocInline returns a zero Head and storage for at least n values.
+func AllocInline[Head any](n int) (*Head, []Value) {
 	switch n {
 	case 0:
 		return new(Head), nil
@@ -111,7 +111,7 @@ func (r *Run) NewObjectWithProto(proto *Object) *Object {
 func (r *Run) NewShaped(shape *Shape, capacity int) *Object {
 	capacity = max(capacity, len(shape.props))
 	r.Alloc(objectSize + capacity*ValueSize)
-	o, slots := allocInline[Object](capacity)
+	o, slots := AllocInline[Object](capacity)
 	o.shape = shape
 	o.setSlots(slots)
 	return o

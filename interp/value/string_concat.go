@@ -64,3 +64,25 @@ func (r *Run) fill(s String, at int, part String) {
 	r.Step(part.Len() / 8)
 	widen(s.Units()[at:], part.ASCII())
 }
+
+// Join concatenates strings in one allocation. A long first part is appended
+// to instead, which keeps "s = `${s}…`" linear over a loop.
+func (r *Run) Join(parts []Value) String {
+	const long = 256
+	if first := parts[0].Str(); first.Len() > long || len(parts) == 1 {
+		for _, part := range parts[1:] {
+			first = r.Concat(first, part.Str())
+		}
+		return first
+	}
+	length, wide := 0, int64(0)
+	for _, part := range parts {
+		length, wide = length+part.Str().Len(), wide|part.Str().wide()
+	}
+	s, at := r.allocString(length, wide), 0
+	for _, part := range parts {
+		r.fill(s, at, part.Str())
+		at += part.Str().Len()
+	}
+	return s
+}

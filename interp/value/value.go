@@ -142,6 +142,9 @@ func (v Value) Is(marker Value) bool { return v.bits == marker.bits }
 // Float returns the Number that v must be.
 func (v Value) Float() float64 { return math.Float64frombits(uint64(v.bits)) }
 
+// SetFloat changes the Number that v must be.
+func (v *Value) SetFloat(f float64) { v.bits = int64(math.Float64bits(f)) }
+
 // Str returns the string that v must be.
 func (v Value) Str() String { return String{v.ptr, v.bits &^ stringBit} }
 

@@ -1,0 +1,185 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// callSite is the arguments of one call or `new` in a script.
+type callSite struct {
+	args []operand
+	// spread, if set, gives all the arguments as an array instead.
+	spread node
+	callee place
+	pos    int32
+}
+
+func (c *compiler) callSite(callee parser.Expr, args []parser.Expr) *callSite {
+	c.unpaid += nodesPerStep
+	s := &callSite{callee: c.place(callee), pos: position(callee)}
+	if m, ok := callee.(*parser.Member); ok {
+		s.pos = int32(m.NamePos)
+	}
+	if slices.ContainsFunc(args, isSpread) {
+		all := parser.Span{Start: args[0].Range().Start, End: args[len(args)-1].Range().End}
+		s.spread = c.array(all, args).node()
+	} else {
+		s.args = c.operands(args, c.expr)
+	}
+	return s
+}
+
+// push evaluates the arguments into a new frame for fn.
+func (s *callSite) push(f *value.Frame, fn *value.Function, this value.Value) *value.Frame {
+	if s.spread != nil {
+		return s.pushSpread(f, fn, this)
+	}
+	g := f.Run.Push(fn, this, len(s.args))
+	slots := g.Slots[:len(s.args)]
+	for i := range slots {
+		slots[i] = s.args[i].get(f)
+	}
+	f.Pos = s.pos
+	return g
+}
+
+func (s *callSite) pushSpread(f *value.Frame, fn *value.Function, this value.Value) *value.Frame {
+	r := f.Run
+	mark := r.Hold(fn.Value())
+	r.Hold(this)
+	args := s.spread(f)
+	r.Release(mark)
+	f.Pos = s.pos
+	return r.PushArgs(fn, this, args.Array().Elements)
+}
+
+// refuse evaluates the arguments, as JavaScript does, and throws because callee is not what is wanted.
+func (s *callSite) refuse(f *value.Frame, callee value.Value, wanted string) value.Value {
+	r := f.Run
+	hints := s.callee.hints(r, callee)
+	description := s.callee.text()
+	if s.spread != nil {
+		s.spread(f)
+	}
+	for i := range s.args {
+		s.args[i].get(f)
+	}
+	f.Pos = s.pos
+	r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not a %s", description, wanted).Hint(hints...).Value())
+	return value.Undefined
+}
+
+func (c *compiler) call(e *parser.Call) operand {
+	switch callee := e.Callee.(type) {
+	case *parser.Super:
+		return c.superCall(e, callee)
+	case *parser.Member:
+		_, super := callee.Object.(*parser.Super)
+		if !super && !e.Optional && !slices.ContainsFunc(e.Args, c.exprSuspends) && c.missingMember(callee) == "" {
+			return c.methodCall(e, callee)
+		}
+	}
+	if e.Optional || inChain(e.Callee) {
+		return c.generalCall(e) // its steps go among the guards of the chain
+	}
+	return c.inline(e, func() operand { return c.generalCall(e) })
+}
+
+func (c *compiler) exprSuspends(e parser.Expr) bool { return c.suspends(e) }
+
+// inChain reports whether a `?.` lies on the way to e.
+func inChain(e parser.Expr) bool {
+	for {
+		var optional bool
+		switch link := e.(type) {
+		case *parser.Member:
+			e, optional = link.Object, link.Optional
+		case *parser.Index:
+			e, optional = link.Object, link.Optional
+		case *parser.PrivateMember:
+			e, optional = link.Object, link.Optional
+		case *parser.Call:
+			e, optional = link.Callee, link.Optional
+		default:
+			return false
+		}
+		if optional {
+			return true
+		}
+	}
+}
+
+func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
+	m := c.siteOf(callee, c.base(callee.Object, callee.Optional))
+	s := c.callSite(callee, e.Args)
+	if fn, ok := m.builtIn(c.r); ok {
+		return s.caller(literal(fn), m.object)
+	}
+	return computed(func(f *value.Frame) value.Value {
+		this := m.object.get(f)
+		method := m.load(f, this)
+		if fn := method.Function(); fn != nil {
+			return s.push(f, fn, this).Invoke()
+		}
+		return s.refuse(f, method, "function")
+	})
+}
+
+// generalCall may emit steps.
+func (c *compiler) generalCall(e *parser.Call) operand {
+	fn, this := c.callee(e.Callee)
+	if e.Optional {
+		fn = c.guard(fn)
+	}
+	fn = c.before(fn, e.Args...)
+	this = c.before(this, e.Args...)
+	return c.callSite(e.Callee, e.Args).caller(fn, this)
+}
+
+// callee returns a function and its receiver, which is to be read second.
+func (c *compiler) callee(e parser.Expr) (fn, this operand) {
+	switch e := e.(type) {
+	case *parser.Member, *parser.Index, *parser.PrivateMember:
+		if m, ok := e.(*parser.Member); !ok || c.missingMember(m) == "" {
+			ref := c.reference(e, nil)
+			return ref.load, ref.this
+		}
+	case *parser.Chain: // (a?.b)() keeps its receiver
+		slot := c.temp(1)
+		return c.chain(e, value.Undefined, func() operand {
+			fn, this := c.callee(e.Expr)
+			c.do(storeSlot(slot, this))
+			return fn
+		}), taken(slot)
+	}
+	return c.expr(e), literal(value.Undefined)
+}
+
+func (s *callSite) caller(callee, this operand) operand {
+	return computed(func(f *value.Frame) value.Value {
+		v := callee.get(f)
+		if fn := v.Function(); fn != nil {
+			return s.push(f, fn, this.get(f)).Invoke()
+		}
+		return s.refuse(f, v, "function")
+	})
+}
+
+func (c *compiler) construct(e *parser.New) operand {
+	callee := c.before(c.expr(e.Callee), e.Args...)
+	s := c.callSite(e.Callee, e.Args)
+	s.pos = position(e)
+	return computed(func(f *value.Frame) value.Value {
+		v := callee.get(f)
+		return s.construct(f, v, v.Object())
+	})
+}
+
+func (s *callSite) construct(f *value.Frame, constructor value.Value, newTarget *value.Object) value.Value {
+	if !constructor.IsConstructor() {
+		return s.refuse(f, constructor, "constructor")
+	}
+	return s.push(f, constructor.Function(), value.Undefined).Construct(newTarget)
+}

@@ -1,0 +1,149 @@
+package interp
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+func isComparison(op parser.Op) bool { return op >= parser.OpLess && op <= parser.OpInstanceof }
+
+func (c *compiler) comparison(e *parser.Binary) test {
+	s := c.binarySite(e)
+	switch s.op {
+	case parser.OpStrictEq, parser.OpStrictNotEq:
+		want := s.op == parser.OpStrictEq
+		return func(f *value.Frame) bool {
+			a := s.left.get(f)
+			if a.IsNumber() {
+				b := s.right.get(f)
+				return (b.IsNumber() && a.Float() == b.Float()) == want
+			}
+			b := s.right.after(f, a)
+			return (a == b || f.Run.StrictEqual(a, b)) == want
+		}
+	case parser.OpLess, parser.OpLessEq, parser.OpGreater, parser.OpGreaterEq:
+		accepted := acceptedOrders[s.op-parser.OpLess]
+		return func(f *value.Frame) bool {
+			a := s.left.get(f)
+			if !a.IsNumber() {
+				return s.order(f, a, s.right.after(f, a))&accepted != 0
+			}
+			b := s.right.get(f)
+			if !b.IsNumber() {
+				return s.order(f, a, b)&accepted != 0
+			}
+			return orderOf(a.Float(), b.Float())&accepted != 0
+		}
+	}
+	return func(f *value.Frame) bool {
+		a := s.left.get(f)
+		b := s.right.after(f, a)
+		f.Pos = s.pos
+		return relate(f.Run, s.op, a, b)
+	}
+}
+
+// order is how two values compare. It is zero if either is NaN.
+type order uint8
+
+const (
+	less order = 1 << iota
+	equal
+	greater
+)
+
+var acceptedOrders = [...]order{less, less | equal, greater, greater | equal}
+
+func orderOf(a, b float64) order {
+	switch {
+	case a < b:
+		return less
+	case a > b:
+		return greater
+	case a == b:
+		return equal
+	}
+	return 0
+}
+
+func orderOfSign(sign int) order { return 1 << (sign + 1) }
+
+func (s *binarySite) order(f *value.Frame, a, b value.Value) order {
+	r := f.Run
+	if f.Pos = s.pos; a.IsObject() || b.IsObject() {
+		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintNumber) })
+	}
+	if a.IsString() && b.IsString() {
+		return orderOfSign(r.CompareStrings(a.Str(), b.Str()))
+	}
+	return numericOrder(r, a, b)
+}
+
+// numericOrder compares two primitives as numbers.
+func numericOrder(r *value.Run, a, b value.Value) order {
+	switch r.Step(1); {
+	case a.IsBigInt():
+		return bigIntOrder(r, a.BigInt(), b)
+	case b.IsBigInt():
+		reversed := bigIntOrder(r, b.BigInt(), a)
+		return reversed&less<<2 | reversed&equal | reversed&greater>>2
+	}
+	return orderOf(r.ToNumber(a), r.ToNumber(b))
+}
+
+func bigIntOrder(r *value.Run, a *big.Int, b value.Value) order {
+	switch {
+	case b.IsBigInt():
+		return orderOfSign(r.CompareBigInts(a, b.BigInt()))
+	case b.IsString():
+		if n, ok := r.ParseBigInt(b.Str()); ok {
+			return orderOfSign(r.CompareBigInts(a, n))
+		}
+		return 0
+	}
+	x := r.ToNumber(b)
+	if math.IsNaN(x) {
+		return 0
+	}
+	r.Step(10 + a.BitLen()/128)
+	return orderOfSign(new(big.Float).SetInt(a).Cmp(big.NewFloat(x)))
+}
+
+func relate(r *value.Run, op parser.Op, a, b value.Value) bool {
+	switch op {
+	case parser.OpEq:
+		return looseEqual(r, a, b)
+	case parser.OpNotEq:
+		return !looseEqual(r, a, b)
+	}
+	mark := r.Hold(a)
+	r.Hold(b)
+	var holds bool
+	switch {
+	case op == parser.OpInstanceof:
+		holds = r.InstanceOf(a, b)
+	case b.IsObject():
+		holds = r.Has(b.Object(), r.ToKey(a))
+	default:
+		r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot use 'in' operator to search for %s in %s", r.Describe(a), r.Describe(b)).
+			Hint(value.MisuseHints(b)...).Value())
+	}
+	r.Release(mark)
+	return holds
+}
+
+func looseEqual(r *value.Run, a, b value.Value) bool {
+	if a.IsNullish() || b.IsNullish() {
+		return a.IsNullish() && b.IsNullish()
+	}
+	if a.IsObject() != b.IsObject() {
+		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
+	}
+	if a.Type() == b.Type() {
+		return r.StrictEqual(a, b)
+	}
+	return !a.IsNullish() && !b.IsNullish() && !a.IsSymbol() && !b.IsSymbol() && numericOrder(r, a, b) == equal
+}

@@ -1,0 +1,223 @@
+package interp
+
+import (
+	"fmt"
+
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+func (c *compiler) expr(e parser.Expr) operand {
+	c.enter()
+	defer c.leave()
+	switch e := e.(type) {
+	case *parser.Ident:
+		return c.load(e)
+	case *parser.NullLit:
+		return literal(value.Null)
+	case *parser.BoolLit:
+		return literal(value.Bool(e.Value))
+	case *parser.NumberLit:
+		return literal(value.Number(e.Value))
+	case *parser.BigIntLit:
+		return literal(c.constant(c.r.NewBigInt(e.Value)))
+	case *parser.StringLit:
+		return literal(c.str(e.Value).Value())
+	case *parser.RegExpLit:
+		return c.regExp(e)
+	case *parser.Template:
+		return c.template(e)
+	case *parser.TemplateStrings:
+		return c.templateStrings(e)
+	case *parser.ArrayLit:
+		return c.array(e, e.Elements)
+	case *parser.ObjectLit:
+		return c.object(e)
+	case *parser.Function:
+		return c.function(e, naming{})
+	case *parser.Class:
+		return c.class(e, naming{})
+	case *parser.Unary:
+		return c.unary(e)
+	case *parser.Binary:
+		return c.binary(e)
+	case *parser.Logical:
+		return c.logical(e)
+	case *parser.Conditional:
+		return c.conditional(e)
+	case *parser.Sequence:
+		return c.inline(e, func() operand { return c.comma(e) })
+	case *parser.Assign:
+		return c.inline(e, func() operand { return c.assign(e, true) })
+	case *parser.Update:
+		return c.inline(e, func() operand { return c.update(e) })
+	case *parser.Member:
+		return c.member(e)
+	case *parser.Index:
+		return c.index(e)
+	case *parser.PrivateMember:
+		return c.privateMember(e)
+	case *parser.PrivateIn:
+		return c.privateIn(e)
+	case *parser.Chain:
+		return c.chain(e, value.Undefined, func() operand { return c.expr(e.Expr) })
+	case *parser.Call:
+		return c.call(e)
+	case *parser.New:
+		return c.construct(e)
+	case *parser.Await:
+		return c.await(c.expr(e.Operand), position(e))
+	case *parser.Yield:
+		return c.yield(e)
+	}
+	panic(fmt.Sprintf("interp: unknown expression %T", e))
+}
+
+// effect emits an expression whose value is not used.
+func (c *compiler) effect(e parser.Expr) {
+	c.enter()
+	defer c.leave()
+	var o operand
+	switch e := e.(type) {
+	case *parser.Assign:
+		o = c.assign(e, false)
+	case *parser.Update:
+		o = c.update(e)
+	case *parser.Sequence:
+		o = c.comma(e)
+	default:
+		o = c.expr(e)
+	}
+	if o.eval != nil {
+		c.do(o.eval)
+	}
+}
+
+func (c *compiler) comma(e *parser.Sequence) operand {
+	last := len(e.Exprs) - 1
+	for _, part := range e.Exprs[:last] {
+		c.effect(part)
+	}
+	return c.expr(e.Exprs[last])
+}
+
+// condition compiles an expression whose value is only tested.
+func (c *compiler) condition(e parser.Expr) test {
+	c.enter()
+	defer c.leave()
+	switch e := e.(type) {
+	case *parser.Binary:
+		if isComparison(e.Op) {
+			return c.comparison(e)
+		}
+	case *parser.Unary:
+		if e.Op == parser.OpNot {
+			inner := c.condition(e.Operand)
+			return func(f *value.Frame) bool { return !inner(f) }
+		}
+	case *parser.Logical:
+		if e.Op != parser.OpCoalesce && !c.suspends(e.Right) {
+			left, right := c.condition(e.Left), c.condition(e.Right)
+			if e.Op == parser.OpAnd {
+				return func(f *value.Frame) bool { return left(f) && right(f) }
+			}
+			return func(f *value.Frame) bool { return left(f) || right(f) }
+		}
+	}
+	o := c.expr(e)
+	return func(f *value.Frame) bool { return o.get(f).Truthy() }
+}
+
+func boolean(cond test) operand {
+	return computed(func(f *value.Frame) value.Value { return value.Bool(cond(f)) })
+}
+
+func (c *compiler) logical(e *parser.Logical) operand {
+	return c.shortCircuit(e.Op, c.expr(e.Left), e.Right, func() operand { return c.expr(e.Right) })
+}
+
+// shortCircuit compiles &&, || or ??. The right side, which compileRight makes, spans rightNode.
+func (c *compiler) shortCircuit(op parser.Op, left operand, rightNode parser.Node, compileRight func() operand) operand {
+	if c.suspends(rightNode) {
+		slot := c.save(left)
+		right := c.branch(func() { c.do(storeSlot(slot, compileRight())) })
+		c.add(c.choose(func(f *value.Frame) bool { return needsRight(op, f.Slots[slot]) }, right, step{}))
+		return taken(slot)
+	}
+	right := compileRight()
+	return computed(func(f *value.Frame) value.Value {
+		if v := left.get(f); !needsRight(op, v) {
+			return v
+		}
+		return right.get(f)
+	})
+}
+
+func needsRight(op parser.Op, left value.Value) bool {
+	if op == parser.OpCoalesce {
+		return left.IsNullish()
+	}
+	return left.Truthy() == (op == parser.OpAnd)
+}
+
+func (c *compiler) conditional(e *parser.Conditional) operand {
+	cond := c.condition(e.Test)
+	if c.suspends(e.Then) || c.suspends(e.Else) {
+		slot := c.temp(1)
+		arm := func(e parser.Expr) step { return c.branch(func() { c.do(storeSlot(slot, c.expr(e))) }) }
+		c.add(c.choose(cond, arm(e.Then), arm(e.Else)))
+		return taken(slot)
+	}
+	then, otherwise := c.expr(e.Then), c.expr(e.Else)
+	return computed(func(f *value.Frame) value.Value {
+		if cond(f) {
+			return then.get(f)
+		}
+		return otherwise.get(f)
+	})
+}
+
+// chain compiles an optional chain. Each `?.` in it emits a step, through guard,
+// that skips the rest; the chain then gives skipped.
+func (c *compiler) chain(e *parser.Chain, skipped value.Value, compile func() operand) operand {
+	if c.suspends(e) {
+		slot := c.save(literal(skipped))
+		c.add(absorb(c.block(func() { c.do(storeSlot(slot, compile())) }), skip()))
+		return taken(slot)
+	}
+	var result operand
+	guards := c.block(func() { result = compile() }).run
+	last := result
+	return computed(func(f *value.Frame) value.Value {
+		if guards(f).Is(skip()) {
+			return skipped
+		}
+		return last.get(f)
+	})
+}
+
+// guard returns o, after a step that ends the chain if o is null or undefined.
+func (c *compiler) guard(o operand) operand {
+	slot, result := o.slot, o
+	if !o.isSlot() {
+		slot = c.temp(1)
+		result = taken(slot)
+	}
+	c.emit(func(f *value.Frame) value.Value {
+		v := o.get(f)
+		if v.IsNullish() {
+			return skip()
+		}
+		f.Slots[slot] = v
+		return normal()
+	}, flows)
+	return result
+}
+
+// base compiles what stands before a `.`, a `?.` or a `[`.
+func (c *compiler) base(e parser.Expr, optional bool) operand {
+	if optional {
+		return c.guard(c.expr(e))
+	}
+	return c.expr(e)
+}

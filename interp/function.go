@@ -1,0 +1,254 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// naming is the name that an anonymous function takes from where it stands.
+type naming struct {
+	prefix, text string
+	// key, if set, gives a computed key to use in place of text.
+	key node
+}
+
+func nameOf(target parser.Pattern) naming {
+	if id, ok := target.(*parser.Ident); ok && !id.Parenthesized {
+		return naming{text: id.Name}
+	}
+	return naming{}
+}
+
+// apply names fn after a computed key.
+func (n *naming) apply(f *value.Frame, fn *value.Function) {
+	r := f.Run
+	var name value.String
+	if key := n.key(f); !key.IsSymbol() {
+		name = r.ToString(key)
+	} else if description := key.Symbol().Description; description.IsString() {
+		name = r.Concat(r.Concat(r.Char('['), description.Str()), r.Char(']'))
+	}
+	r.Put(&fn.Object, value.KeyName, r.Concat(r.NewString(n.prefix), name).Value(), value.Configurable)
+}
+
+// named compiles an expression that may be an anonymous function or class.
+func (c *compiler) named(e parser.Expr, name naming) operand {
+	switch e := e.(type) {
+	case *parser.Function:
+		return c.function(e, name)
+	case *parser.Class:
+		return c.class(e, name)
+	}
+	return c.expr(e)
+}
+
+// A method keeps these after its captures, counting from the end.
+const (
+	homeObject     = 1 + iota // where `super` starts
+	fieldsInit                // a constructor's function that defines fields
+	privateMethods            // a constructor's object that holds them
+)
+
+func extra(fn *value.Function, which int) *value.Value { return &fn.Captured[len(fn.Captured)-which] }
+
+func (c *compiler) function(fn *parser.Function, name naming) operand {
+	if fn.Name != "" {
+		name = naming{text: fn.Name}
+	}
+	return computed(c.closure(fn, c.compile(fn, name), name, 0))
+}
+
+// method is function for one whose home object is in a slot.
+func (c *compiler) method(fn *parser.Function, name naming, home int) node {
+	create := c.closure(fn, c.compile(fn, name), name, homeObject)
+	return func(f *value.Frame) value.Value {
+		v := create(f)
+		*extra(v.Function(), homeObject) = f.Slots[home]
+		return v
+	}
+}
+
+// closure returns a node that makes a function object with some extra places.
+func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) node {
+	// A capture is a slot of this frame or, complemented, a capture of this function.
+	captures := make([]int, len(fn.Captures))
+	for i, capture := range fn.Captures {
+		if captures[i] = ^capture.Outer; capture.Outer < 0 {
+			captures[i] = capture.Binding.Slot
+		}
+	}
+	c.unpaid += 1 + len(captures)
+	c.source.Size += len(captures) * 8
+	shape := functionPrototype(fn).InstanceShape()
+	return func(f *value.Frame) value.Value {
+		made := f.Run.NewClosure(code, shape, len(captures)+extras)
+		for i, from := range captures {
+			if from >= 0 {
+				made.Captured[i] = f.Slots[from]
+			} else {
+				made.Captured[i] = f.Callee.Captured[^from]
+			}
+		}
+		if name.key != nil {
+			name.apply(f, made)
+		}
+		return made.Value()
+	}
+}
+
+func functionPrototype(fn *parser.Function) *value.Object {
+	switch {
+	case fn.Async && fn.Generator:
+		return value.AsyncGeneratorFunctionPrototype
+	case fn.Async:
+		return value.AsyncFunctionPrototype
+	case fn.Generator:
+		return value.GeneratorFunctionPrototype
+	}
+	return value.FunctionPrototype
+}
+
+func (u *unit) newCode(fn *parser.Function, name string) *value.Code {
+	u.source.Size += value.SizeOf[value.Code]()
+	code := &value.Code{Name: u.str(name), Source: u.source, Start: int32(fn.Start), End: int32(fn.End)}
+	for code.Length < len(fn.Params) && fn.Params[code.Length].Default == nil {
+		code.Length++
+	}
+	return code
+}
+
+// compile makes the code of any function but a class constructor.
+func (u *unit) compile(fn *parser.Function, name naming) *value.Code {
+	code := u.newCode(fn, name.prefix+name.text)
+	body := u.compileBody(fn, code)
+	switch {
+	case fn.Generator:
+		u.makeGenerator(code, body, fn.Async)
+	case fn.Async:
+		code.Body = u.asyncBody(body)
+	default:
+		if code.Body = body; fn.Kind == parser.FunctionPlain {
+			code.Prototype, code.Construct = newPrototype, baseConstructor(body, false)
+		}
+	}
+	return code
+}
+
+func newPrototype(r *value.Run, fn *value.Function) *value.Object {
+	proto := r.NewObject()
+	r.Put(proto, value.KeyConstructor, fn.Value(), value.Hidden)
+	return proto
+}
+
+// compileBody returns a node that gives the function's result. That of an async
+// function or a generator may also give a suspension or the thrown signal.
+func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
+	c := &compiler{unit: u, fn: fn, temps: fn.Slots, slots: fn.Slots}
+	body := c.block(func() {
+		c.prologue()
+		c.statements(fn.Body)
+		if n := len(c.steps); n == 0 || !c.steps[n-1].is(leaves) {
+			c.emit(returnUndefined, flows|leaves)
+		}
+	}).run
+	code.Slots, code.Cost, code.Stack = c.slots, c.price(0)+c.slots/8, c.maxNest*stackPerNest
+	if !c.throws || fn.Async || fn.Generator {
+		return body
+	}
+	return func(f *value.Frame) value.Value {
+		v := body(f)
+		if v.Is(thrown()) {
+			f.Run.Rethrow()
+		}
+		return v
+	}
+}
+
+func returnUndefined(*value.Frame) value.Value { return value.Undefined }
+
+// prologue emits all that happens before a function's first statement.
+func (c *compiler) prologue() {
+	fn := c.fn
+	// Surplus arguments lie in the slots of locals, so they are gathered first.
+	arguments, rest := c.gatherArguments()
+	if fn.Arguments != nil {
+		c.create(fn.Arguments, taken(arguments))
+	}
+	if fn.Kind == parser.FunctionDerivedConstructor {
+		c.create(fn.This, literal(value.Hole()))
+	} else if fn.This != nil {
+		c.create(fn.This, computed(func(f *value.Frame) value.Value { return f.This }))
+	}
+	if fn.NewTarget != nil {
+		c.create(fn.NewTarget, computed(newTarget))
+	}
+	if fn.Callee != nil {
+		c.create(fn.Callee, computed(func(f *value.Frame) value.Value { return f.Callee.Value() }))
+	}
+
+	c.declareAll(fn.Scope)
+	if !fn.SimpleParams {
+		for i, param := range fn.Params {
+			c.bindElement(param, inSlot(i), true)
+		}
+	}
+	if fn.Rest != nil {
+		c.bind(fn.Rest, taken(rest), true)
+	}
+	c.hoistFunctions(fn.Scope)
+	c.enterScope(fn.BodyScope)
+	if fn.Generator {
+		c.park(signalYield, literal(value.Undefined), position(fn))
+	}
+}
+
+func newTarget(f *value.Frame) value.Value {
+	if f.NewTarget == nil {
+		return value.Undefined
+	}
+	return f.NewTarget.Value()
+}
+
+// gatherArguments emits the making of `arguments` and the rest array, and returns their slots.
+func (c *compiler) gatherArguments() (arguments, rest int) {
+	wantsAll, wantsRest, named := c.fn.Arguments != nil, c.fn.Rest != nil, len(c.fn.Params)
+	if !wantsAll && !wantsRest {
+		return 0, 0
+	}
+	first := c.temp(2)
+	c.do(func(f *value.Frame) value.Value {
+		args := value.Args(f.Slots[:f.Argc])
+		var all, surplus value.Value
+		if wantsAll {
+			all = f.Run.NewArguments(args).Value()
+		}
+		if wantsRest {
+			surplus = f.Run.NewArrayOf(args.From(named)...).Value()
+		}
+		f.Slots[first], f.Slots[first+1] = all, surplus
+		return normal()
+	})
+	return first, first + 1
+}
+
+// baseConstructor is `new` for a function or a class that extends nothing.
+func baseConstructor(body node, isClass bool) node {
+	prototype := &value.Cache{Key: value.KeyPrototype}
+	capacity := 2
+	return func(f *value.Frame) value.Value {
+		r := f.Run
+		proto := prototype.Get(r, f.NewTarget.Value()).Object()
+		if proto == nil {
+			proto = value.ObjectPrototype
+		}
+		o := r.NewShaped(r.InstanceShape(proto), capacity)
+		if f.This = o.Value(); isClass {
+			initializeInstance(r, o, f.Callee)
+		}
+		if v := body(f); v.IsObject() {
+			return v
+		}
+		capacity = min(o.Shape().Len(), maxLayout) // the next one is likely the same size
+		return o.Value()
+	}
+}

@@ -1,0 +1,78 @@
+// Package interp runs a parsed script. It compiles the tree once into Go
+// closures and calls them. It is not API: hosts use package codemode.
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// Execution is a script that has started.
+type Execution struct{ call asyncCall }
+
+// Start compiles script and runs it until it ends or first awaits; the run's
+// jobs carry it on. Call it inside Run.Protect. Outside a session, bindings is nil.
+func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
+	u := &unit{
+		r:        r,
+		script:   script,
+		source:   &value.Source{Text: script.Source},
+		bindings: bindings,
+		state:    value.StateOf[state](r),
+	}
+	u.state.resuming = false // a limit may have ended the last input in mid-resumption
+	code := u.newCode(script.Main, "")
+	body := u.compileBody(script.Main, code)
+	u.source.Size += len(script.Source) + u.nodes*bytesPerNode
+	r.Alloc(u.source.Size)
+
+	x := &Execution{asyncCall{promise: r.NewPromise()}}
+	x.call.promise.Handled = true // the host reports its rejection
+	x.call.coroutine = coroutine{
+		callee: r.NewClosure(code, value.FunctionShape, 0),
+		body:   body,
+		state:  u.state,
+		slots:  make([]value.Value, code.Slots),
+	}
+	x.call.proceed(r, x.call.run(r))
+	return x
+}
+
+// Promise returns the promise of the script's result.
+func (x *Execution) Promise() *value.Promise { return x.call.promise }
+
+// Site returns where the script is parked, threw or returned.
+func (x *Execution) Site() value.Site {
+	return value.Site{Code: x.call.callee.Code, Pos: max(x.call.pos, 0)}
+}
+
+// unit is what the functions of one script share.
+type unit struct {
+	r        *value.Run
+	script   *parser.Script
+	source   *value.Source
+	bindings *Bindings
+	state    *state
+	nodes    int
+}
+
+// bytesPerNode estimates a syntax node with the closure made from it.
+const bytesPerNode = 96
+
+// state is the evaluator's part of a run.
+type state struct {
+	handover
+	lastMiss miss
+}
+
+// Trace lets go of what was kept only for a diagnostic.
+func (s *state) Trace(*value.Walker) { s.lastMiss = miss{} }
+
+// constant keeps v counted for as long as the script's code is.
+func (u *unit) constant(v value.Value) value.Value {
+	u.source.Constants = append(u.source.Constants, v)
+	return v
+}
+
+func (u *unit) str(text string) value.String { return u.constant(u.r.NewString(text).Value()).Str() }
+func (u *unit) key(name string) value.Key    { return u.r.StringKey(u.str(name)) }

@@ -1,0 +1,111 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+const iteratorSlots = len(value.Iterator{})
+
+func iteratorIn(f *value.Frame, slot int) *value.Iterator { return (*value.Iterator)(f.Slots[slot:]) }
+
+// openIterator emits the start of an iteration, and returns its first slot.
+func (c *compiler) openIterator(iterable operand, at place) int {
+	c.unpaid += nodesPerStep
+	slot := c.temp(iteratorSlots)
+	c.do(func(f *value.Frame) value.Value {
+		it := at.iterate(f, iterable.get(f))
+		*iteratorIn(f, slot) = it
+		return normal()
+	})
+	return slot
+}
+
+// closing returns body, after which the iterator is closed however body ends.
+func (c *compiler) closing(slot int, body step) step {
+	c.maxNest = max(c.maxNest, c.nest) + guardNest
+	run := body.completion()
+	return step{func(f *value.Frame) (v value.Value) {
+		r, it := f.Run, iteratorIn(f, slot)
+		if !it.Closable() {
+			v = run(f)
+		} else {
+			v = runClosing(r, f, it, run)
+		}
+		if !isSuspension(v) {
+			it[0] = value.Undefined
+		}
+		return v
+	}, body.traits & inherited}
+}
+
+func runClosing(r *value.Run, f *value.Frame, it *value.Iterator, run node) (v value.Value) {
+	it.Guard(r, func() { v = run(f) })
+	if v.Is(thrown()) {
+		it.CloseQuietly(r)
+	} else if !isSuspension(v) {
+		mark := r.Hold(v)
+		it.Close(r)
+		r.Release(mark)
+	}
+	return v
+}
+
+// openAsyncIterator is openIterator for `for await` and an async `yield*`.
+func (c *compiler) openAsyncIterator(iterable operand, at place) int {
+	slot := c.temp(iteratorSlots)
+	c.do(func(f *value.Frame) value.Value {
+		v := iterable.get(f)
+		f.Pos = int32(at.Start)
+		it, ok := f.Run.GetAsyncIterator(v)
+		if !ok {
+			at.throwNot(f.Run, v, "async iterable")
+		}
+		*iteratorIn(f, slot) = it
+		return normal()
+	})
+	return slot
+}
+
+func (c *compiler) forAwait(s *parser.ForEach, labels []string, subject operand, at place) {
+	slot, pos := c.openAsyncIterator(subject, at), position(s)
+	body := c.loop(s, labels, func(l *loop) {
+		l.body = c.block(func() {
+			result := c.await(computed(func(f *value.Frame) value.Value {
+				it := iteratorIn(f, slot)
+				it.SetDone(true) // an iterator that fails is not closed
+				return f.Run.Call(it.NextMethod(), it.Source())
+			}), pos)
+			item := c.temp(1)
+			c.emit(func(f *value.Frame) value.Value {
+				r := f.Run
+				o := r.ResultObject(result.get(f))
+				if r.Get(o, value.KeyDone).Truthy() {
+					return l.exit
+				}
+				f.Slots[item] = r.Get(o, value.KeyValue)
+				iteratorIn(f, slot).SetDone(false)
+				return normal()
+			}, flows)
+			c.bindItem(s, taken(item))
+			c.statement(s.Body, nil)
+		})
+	})
+	c.add(c.finally(body, c.closeAsync(slot, pos), true))
+}
+
+// closeAsync returns a step that closes an async iterator and awaits that.
+func (c *compiler) closeAsync(slot int, pos int32) step {
+	return absorb(c.block(func() {
+		method := c.guard(computed(func(f *value.Frame) value.Value {
+			if it := iteratorIn(f, slot); !it.Done() {
+				return f.Run.GetMethod(it.Source(), value.KeyReturn)
+			}
+			return value.Undefined
+		}))
+		result := c.await(computed(func(f *value.Frame) value.Value {
+			return f.Run.Call(method.get(f), iteratorIn(f, slot).Source())
+		}), pos)
+		c.do(func(f *value.Frame) value.Value { return f.Run.ResultObject(result.get(f)).Value() })
+	}), skip())
+}

@@ -1,0 +1,278 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+func (c *compiler) regExp(e *parser.RegExpLit) operand {
+	pattern, flags, pos := c.str(e.Pattern), c.str(e.Flags), position(e)
+	return computed(func(f *value.Frame) value.Value {
+		f.Pos = pos
+		return f.Run.Realm.NewRegExp(f.Run, pattern, flags)
+	})
+}
+
+func (c *compiler) template(e *parser.Template) operand {
+	if len(e.Exprs) == 0 {
+		return literal(c.str(e.Chunks[0].Cooked).Value())
+	}
+	pos := position(e)
+	values := c.operands(e.Exprs, func(e parser.Expr) operand {
+		o := c.expr(e)
+		if len(c.fn.Suspensions) == 0 {
+			return o
+		}
+		return computed(func(f *value.Frame) value.Value { return toText(f, o.get(f), pos) })
+	})
+	var parts []operand
+	for i, chunk := range e.Chunks {
+		if chunk.Cooked != "" {
+			parts = append(parts, literal(c.str(chunk.Cooked).Value()))
+		}
+		if i < len(values) {
+			parts = append(parts, values[i])
+		}
+	}
+	c.unpaid += nodesPerStep * len(parts)
+	first := c.temp(len(parts))
+	return computed(func(f *value.Frame) value.Value {
+		texts := f.Slots[first : first+len(parts)]
+		for i := range parts {
+			texts[i] = toText(f, parts[i].get(f), pos)
+		}
+		f.Pos = pos
+		s := f.Run.Join(texts)
+		clear(texts)
+		return s.Value()
+	})
+}
+
+func toText(f *value.Frame, v value.Value, pos int32) value.Value {
+	f.Pos = pos
+	return f.Run.ToString(v).Value()
+}
+
+// templateStrings is the same frozen array at each evaluation.
+func (c *compiler) templateStrings(e *parser.TemplateStrings) operand {
+	r := c.r
+	cooked, raw := r.NewArray(len(e.Chunks)), r.NewArray(len(e.Chunks))
+	for _, chunk := range e.Chunks {
+		text := value.Undefined
+		if !chunk.Invalid {
+			text = r.NewString(chunk.Cooked).Value()
+		}
+		r.Append(cooked, text)
+		r.Append(raw, r.NewString(chunk.Raw).Value())
+	}
+	r.Put(&cooked.Object, c.key("raw"), raw.Value(), 0)
+	r.Seal(&raw.Object, true)
+	r.Seal(&cooked.Object, true)
+	return literal(c.constant(cooked.Value()))
+}
+
+func isSpread(e parser.Expr) bool {
+	_, ok := e.(*parser.Spread)
+	return ok
+}
+
+// array compiles an array literal, or the arguments of a call that spreads.
+func (c *compiler) array(whole parser.Node, elements []parser.Expr) operand {
+	if slices.ContainsFunc(elements, isSpread) || c.suspends(whole) {
+		return c.inline(whole, func() operand { return c.arrayBySteps(elements) })
+	}
+	slot := c.temp(1)
+	items := make([]operand, len(elements))
+	for i, e := range elements {
+		items[i] = c.element(e)
+	}
+	return computed(func(f *value.Frame) value.Value {
+		a := f.Run.NewArray(len(items))
+		a.Elements = a.Elements[:len(items)]
+		f.Slots[slot] = a.Value()
+		for i := range items {
+			a.Elements[i] = items[i].get(f)
+		}
+		return take(f, slot)
+	})
+}
+
+func (c *compiler) element(e parser.Expr) operand {
+	if e == nil {
+		return literal(value.Hole())
+	}
+	return c.expr(e)
+}
+
+func (c *compiler) arrayBySteps(elements []parser.Expr) operand {
+	capacity := len(elements)
+	slot := c.save(computed(func(f *value.Frame) value.Value { return f.Run.NewArray(capacity).Value() }))
+	for _, e := range elements {
+		spread, ok := e.(*parser.Spread)
+		if !ok {
+			item := c.element(e)
+			c.do(func(f *value.Frame) value.Value {
+				f.Run.Append(f.Slots[slot].Array(), item.get(f))
+				return normal()
+			})
+			continue
+		}
+		source, at := c.expr(spread.Operand), c.place(spread.Operand)
+		c.do(func(f *value.Frame) value.Value {
+			it := at.iterate(f, source.get(f))
+			it.AppendRest(f.Run, f.Slots[slot].Array())
+			return normal()
+		})
+	}
+	return taken(slot)
+}
+
+// maxLayout bounds the quadratic search for repeated keys in a literal.
+const maxLayout = 128
+
+// object makes the leading `name: value` entries in one go, with a known shape,
+// and adds the others one by one.
+func (c *compiler) object(e *parser.ObjectLit) operand {
+	slot := c.temp(1)
+	layout := new(value.Layout)
+	var values []operand
+	for _, p := range e.Properties[:min(len(e.Properties), maxLayout)] {
+		if p.Kind != parser.PropertyValue || p.Computed || c.suspends(p.Value) {
+			break
+		}
+		key, name := c.literalKey(p.Key)
+		if slices.ContainsFunc(layout.Keys, func(k value.Key) bool { return c.r.SameKey(k, key) }) {
+			break
+		}
+		layout.Keys, values = append(layout.Keys, key), append(values, c.named(p.Value, name))
+	}
+	rest := e.Properties[len(values):]
+	capacity := len(e.Properties)
+	if capacity == 0 {
+		capacity = 3 // it is about to be filled
+	}
+	create := func(f *value.Frame) value.Value {
+		o := layout.New(f.Run, capacity)
+		f.Slots[slot] = o.Value()
+		slots := o.Slots()[:len(values)]
+		for i := range values {
+			slots[i] = values[i].get(f)
+		}
+		return take(f, slot)
+	}
+	if len(rest) == 0 {
+		return computed(create)
+	}
+	return c.inline(e, func() operand {
+		c.do(storeSlot(slot, computed(create)))
+		for _, p := range rest {
+			c.property(slot, p)
+		}
+		return computed(func(f *value.Frame) value.Value {
+			v := take(f, slot)
+			capacity = min(v.Object().Shape().Len(), maxLayout) // the next one is likely the same size
+			return v
+		})
+	})
+}
+
+// literalKey returns a key that is written out, and the name that it gives a function.
+func (c *compiler) literalKey(e parser.Expr) (value.Key, naming) {
+	if s, ok := e.(*parser.StringLit); ok {
+		return c.key(s.Value), naming{text: s.Value}
+	}
+	text := c.r.ToString(c.expr(e).constant).ASCII()
+	return c.key(text), naming{text: text}
+}
+
+// propertyKey emits the evaluation of any key. It returns the key, as Key.Raw
+// has it, and the name that it gives a function.
+func (c *compiler) propertyKey(e parser.Expr, isComputed bool) (operand, naming) {
+	if id, private := e.(*parser.Ident); private && !isComputed {
+		return c.load(id), naming{text: id.Name}
+	}
+	if !isComputed {
+		key, name := c.literalKey(e)
+		return literal(key.Raw()), name
+	}
+	o, pos := c.expr(e), position(e)
+	key := inSlot(c.save(computed(func(f *value.Frame) value.Value {
+		v := o.get(f)
+		if !v.IsObject() {
+			return v
+		}
+		f.Pos = pos
+		return f.Run.ToKey(v).Raw()
+	})))
+	return key, naming{key: key.node()}
+}
+
+// property emits one entry of the object literal that is in slot.
+func (c *compiler) property(slot int, p parser.Property) {
+	c.unpaid += nodesPerStep
+	switch p.Kind {
+	case parser.PropertySpread:
+		source, pos, spreader := c.expr(p.Value), position(p.Value), new(value.Spreader)
+		c.do(func(f *value.Frame) value.Value {
+			v := source.get(f)
+			f.Pos = pos
+			spreader.Copy(f.Run, f.Slots[slot].Object(), v)
+			return normal()
+		})
+	case parser.PropertyProto:
+		proto := c.expr(p.Value)
+		c.do(func(f *value.Frame) value.Value {
+			if v := proto.get(f); v.IsObject() || v.IsNull() {
+				f.Run.SetProto(f.Slots[slot].Object(), v.Object())
+			}
+			return normal()
+		})
+	case parser.PropertyValue:
+		key, name := c.propertyKey(p.Key, p.Computed)
+		c.defineData(inSlot(slot), key, c.named(p.Value, name))
+	default:
+		c.defineMethod(slot, slot, p, value.Plain)
+	}
+}
+
+// defineData emits the definition of a property, as literals and class fields make them.
+func (c *compiler) defineData(object, key, v operand) {
+	if key.isConstant() && key.constant.IsString() {
+		cache := &value.Cache{Key: c.r.ToKey(key.constant)}
+		c.do(func(f *value.Frame) value.Value {
+			cache.Define(f.Run, object.get(f).Object(), v.get(f))
+			return normal()
+		})
+		return
+	}
+	c.do(func(f *value.Frame) value.Value {
+		item := v.get(f)
+		f.Run.CreateData(object.get(f).Object(), f.Run.ToKey(key.get(f)), item)
+		return normal()
+	})
+}
+
+// defineMethod emits the definition of a method, a getter or a setter on the
+// object in slot target. Its `super` starts above the object in slot home.
+func (c *compiler) defineMethod(target, home int, p parser.Property, attrs value.Attrs) {
+	key, name := c.propertyKey(p.Key, p.Computed)
+	d := value.Descriptor{Attrs: attrs, Has: value.HasEnumerable | value.HasConfigurable}
+	switch p.Kind {
+	case parser.PropertyGetter:
+		name.prefix, d.Has = "get ", d.Has|value.HasGetter
+	case parser.PropertySetter:
+		name.prefix, d.Has = "set ", d.Has|value.HasSetter
+	default:
+		d.Has |= value.HasValue | value.HasWritable
+	}
+	method, pos := c.method(p.Value.(*parser.Function), name, home), position(p.Key)
+	c.do(func(f *value.Frame) value.Value {
+		d, fn := d, method(f)
+		d.Value, d.Getter, d.Setter = fn, fn, fn
+		f.Pos = pos
+		f.Run.Define(f.Slots[target].Object(), f.Run.ToKey(key.get(f)), d)
+		return normal()
+	})
+}

@@ -1,0 +1,194 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// loop is a compiled loop. Its test and update may be nil.
+type loop struct {
+	test       test
+	body       step
+	update     node
+	exit, next value.Value
+	cost       int
+	pos        int32
+}
+
+func (l *loop) run(f *value.Frame) value.Value {
+	r, body, flows := f.Run, l.body.run, l.body.is(flows)
+	for {
+		f.Pos = l.pos
+		r.Step(l.cost)
+		if l.test != nil && !l.test(f) {
+			return normal()
+		}
+		if v := body(f); flows && !v.Is(normal()) && !v.Is(l.next) {
+			if v.Is(l.exit) {
+				return normal()
+			}
+			return v
+		}
+		if l.update != nil {
+			l.update(f)
+		}
+	}
+}
+
+// loop returns a loop whose parts compile sets. Each turn pays for all of them.
+func (c *compiler) loop(s parser.Stmt, labels []string, compile func(*loop)) step {
+	l, before := &loop{pos: position(s)}, c.unpaid
+	c.within(targetLoop, labels, func(t *jumpTarget) {
+		l.exit, l.next = t.exit, t.next
+		compile(l)
+	})
+	l.cost = c.price(before)
+	if test, state := l.test, c.state; test != nil && l.body.is(parks) {
+		l.test = func(f *value.Frame) bool { return state.resuming || test(f) }
+	}
+	return step{l.run, l.body.traits & inherited}
+}
+
+// exitUnless emits a loop's test as a step of its body.
+func (c *compiler) exitUnless(l *loop, e parser.Expr) {
+	cond := c.condition(e)
+	c.emit(func(f *value.Frame) value.Value {
+		if cond(f) {
+			return normal()
+		}
+		return l.exit
+	}, flows)
+}
+
+// turn emits a loop's body as a step after which more of the same turn follows.
+func (c *compiler) turn(l *loop, body parser.Stmt) {
+	c.add(absorb(c.block(func() { c.statement(body, nil) }), l.next))
+}
+
+func (c *compiler) forLoop(s *parser.For, labels []string) {
+	c.enterScope(s.Scope)
+	if s.Init != nil {
+		c.statement(s.Init, nil)
+	}
+	c.renewCells(s.Scope)
+	advance := func() {
+		if c.renewCells(s.Scope); s.Update != nil {
+			c.effect(s.Update)
+		}
+	}
+	c.add(c.loop(s, labels, func(l *loop) {
+		if s.Test != nil && c.suspends(s.Test) || s.Update != nil && c.suspends(s.Update) {
+			l.body = c.block(func() {
+				if s.Test != nil {
+					c.exitUnless(l, s.Test)
+				}
+				c.turn(l, s.Body)
+				advance()
+			})
+			return
+		}
+		if s.Test != nil {
+			l.test = c.condition(s.Test)
+		}
+		l.body = c.block(func() { c.statement(s.Body, nil) })
+		if steps := c.collect(advance); len(steps) > 0 {
+			l.update = c.join(steps).run
+		}
+	}))
+}
+
+// renewCells gives the next turn of a loop its own copy of each variable that closures share.
+func (c *compiler) renewCells(scope *parser.Scope) {
+	if scope == nil {
+		return
+	}
+	for _, b := range scope.Bindings {
+		if b.Boxed() && b.Kind == parser.BindLet {
+			c.create(b, c.storage(own(b)))
+		}
+	}
+}
+
+func (c *compiler) doWhile(s *parser.DoWhile, labels []string) {
+	c.add(c.loop(s, labels, func(l *loop) {
+		l.body = c.block(func() {
+			c.turn(l, s.Body)
+			c.exitUnless(l, s.Test)
+		})
+	}))
+}
+
+func (c *compiler) forEach(s *parser.ForEach, labels []string) {
+	c.declareAll(s.Scope)
+	subject, at := c.expr(s.Subject), c.place(s.Subject)
+	if s.Kind == parser.ForAwaitOf {
+		c.forAwait(s, labels, subject, at)
+		return
+	}
+	object := -1
+	if s.Kind == parser.ForIn {
+		object = c.save(subject)
+		subject = computed(func(f *value.Frame) value.Value { return enumerate(f.Run, f.Slots[object]) })
+	}
+	iterator := c.openIterator(subject, at)
+	c.add(c.closing(iterator, c.loop(s, labels, func(l *loop) {
+		item := localSlot(s.Target, s.Scope != nil)
+		direct := item >= 0 && s.Kind == parser.ForOf && !s.Target.(*parser.Ident).Binding.Early
+		if !direct {
+			item = c.temp(1)
+		}
+		l.test = func(f *value.Frame) bool {
+			v, ok := iteratorIn(f, iterator).Next(f.Run)
+			if ok {
+				f.Slots[item] = v
+			}
+			return ok
+		}
+		l.body = c.block(func() {
+			if object >= 0 {
+				c.skipDeleted(l, object, item)
+			}
+			if !direct {
+				c.bindItem(s, inSlot(item))
+			}
+			c.statement(s.Body, nil)
+		})
+	})))
+}
+
+func (c *compiler) bindItem(s *parser.ForEach, item operand) {
+	c.declareAll(s.Scope)
+	c.bind(s.Target, item, s.Scope != nil)
+}
+
+// enumerate lists the keys that `for…in` visits.
+func enumerate(r *value.Run, v value.Value) value.Value {
+	keys := r.NewArray(0)
+	if v.IsNullish() {
+		return keys.Value()
+	}
+	mark, subject := r.Hold(keys.Value()), r.ToObject(v)
+	for o := subject; o != nil && (o == subject || !o.Shared()); o = o.Proto() {
+		own := r.OwnKeys(o, value.StringKeys|value.OnlyEnumerable)
+		r.Reserve(keys, len(own))
+		for _, key := range own {
+			if o != subject {
+				if _, holder := r.Lookup(subject, key); holder != o {
+					continue
+				}
+			}
+			r.Append(keys, r.KeyValue(key))
+		}
+	}
+	r.Release(mark)
+	return keys.Value()
+}
+
+func (c *compiler) skipDeleted(l *loop, object, key int) {
+	c.emit(func(f *value.Frame) value.Value {
+		if o := f.Slots[object].Object(); o != nil && !f.Run.Has(o, f.Run.ToKey(f.Slots[key])) {
+			return l.next
+		}
+		return normal()
+	}, flows)
+}

@@ -1,0 +1,207 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// memberSite is one `object.name` in a script, used either to load or to store.
+type memberSite struct {
+	value.Cache
+	object   operand
+	from     place // the object expression
+	pos, end int32
+	isLength bool
+}
+
+func (c *compiler) memberSite(object operand, from parser.Node, key value.Key, pos, end parser.Pos) *memberSite {
+	return &memberSite{
+		Cache: value.Cache{Key: key}, object: object, from: c.place(from),
+		pos: int32(pos), end: int32(end), isLength: c.r.SameKey(key, value.KeyLength),
+	}
+}
+
+func (c *compiler) siteOf(e *parser.Member, object operand) *memberSite {
+	return c.memberSite(object, e.Object, c.key(e.Name), e.NamePos, e.End)
+}
+
+func (c *compiler) member(e *parser.Member) operand {
+	if _, ok := e.Object.(*parser.Super); ok {
+		return c.loadReference(e)
+	}
+	if hint := c.missingMember(e); hint != "" {
+		return c.place(e).unsupported(hint)
+	}
+	return c.siteOf(e, c.base(e.Object, e.Optional)).loader(c.r)
+}
+
+func (s *memberSite) loader(r *value.Run) operand {
+	if v, ok := s.builtIn(r); ok {
+		return literal(v)
+	}
+	if s.isLength {
+		return computed(func(f *value.Frame) value.Value {
+			v := s.object.get(f)
+			if a := v.Array(); a != nil {
+				return value.Int(a.Len())
+			}
+			return s.load(f, v)
+		})
+	}
+	return computed(func(f *value.Frame) value.Value {
+		v := s.object.get(f)
+		if p := s.Own(v); p != nil {
+			return *p
+		}
+		return s.load(f, v)
+	})
+}
+
+// builtIn returns a member such as Math.max, which cannot change.
+func (s *memberSite) builtIn(r *value.Run) (value.Value, bool) {
+	if o := s.object.constant.Object(); s.object.isConstant() && o != nil && o.Shared() {
+		p, ok := r.GetOwn(o, s.Key)
+		return p.Value, ok && p.Attrs&value.Accessor == 0
+	}
+	return value.Undefined, false
+}
+
+func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
+	if s.isLength && object.IsString() {
+		return value.Int(object.Str().Len())
+	}
+	if f.Pos = s.pos; object.IsNullish() {
+		s.from.throwNullish(f.Run, object, "read", s.Key)
+	}
+	if s.isLength && object.Array() != nil {
+		return f.Run.GetV(object, s.Key)
+	}
+	v := s.Get(f.Run, object)
+	if v.IsUndefined() {
+		s.from.state.lastMiss = miss{object, s.Key.Raw(), s.end}
+	}
+	return v
+}
+
+func (s *memberSite) store(f *value.Frame, object, v value.Value) {
+	if f.Pos = s.pos; object.IsNullish() {
+		s.from.throwNullish(f.Run, object, "set", s.Key)
+	}
+	s.Set(f.Run, object, v)
+}
+
+// indexSite is one `object[key]` in a script.
+type indexSite struct {
+	object, key operand
+	from        place
+	pos, end    int32
+}
+
+func (c *compiler) indexSite(e *parser.Index, object, key operand) *indexSite {
+	return &indexSite{object, key, c.place(e.Object), position(e.Key), int32(e.End)}
+}
+
+func (c *compiler) index(e *parser.Index) operand {
+	if _, ok := e.Object.(*parser.Super); ok {
+		return c.loadReference(e)
+	}
+	object := c.before(c.base(e.Object, e.Optional), e.Key)
+	return c.indexSite(e, object, c.expr(e.Key)).loader()
+}
+
+func (s *indexSite) loader() operand {
+	if s.object.eval != nil && s.key.eval != nil {
+		return computed(func(f *value.Frame) value.Value {
+			object := s.object.eval(f)
+			return s.load(f, object, s.key.after(f, object))
+		})
+	}
+	return computed(func(f *value.Frame) value.Value {
+		object, key := s.object.get(f), s.key.get(f)
+		if v, ok := element(object, key); ok {
+			return v
+		}
+		return s.load(f, object, key)
+	})
+}
+
+// integer returns the integer that v is, or -1.
+func integer(v value.Value) int64 {
+	if i := int64(v.Float()); float64(i) == v.Float() && v.IsNumber() {
+		return i
+	}
+	return -1
+}
+
+func element(object, key value.Value) (value.Value, bool) { return object.Element(integer(key)) }
+
+func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
+	r, i := f.Run, integer(key)
+	if v, ok := object.Element(i); ok {
+		return v
+	}
+	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
+		return r.Char(object.Str().At(int(i))).Value()
+	}
+	name := s.toKey(f, object, key, "read")
+	v := r.GetV(object, name)
+	if v.IsUndefined() {
+		s.from.state.lastMiss = miss{object, name.Raw(), s.end}
+	}
+	return v
+}
+
+func (s *indexSite) store(f *value.Frame, object, key, v value.Value) {
+	r := f.Run
+	if a := object.Array(); a != nil && r.TrySetElement(a, integer(key), v) {
+		return
+	}
+	mark := r.Hold(v)
+	r.SetV(object, s.toKey(f, object, key, "set"), v)
+	r.Release(mark)
+}
+
+// toKey converts key, once object is known to have properties.
+func (s *indexSite) toKey(f *value.Frame, object, key value.Value, verb string) value.Key {
+	r := f.Run
+	if f.Pos = s.pos; !key.IsObject() && !object.IsNullish() {
+		return r.ToKey(key)
+	}
+	if object.IsNullish() {
+		if key.IsObject() { // its toString must not run
+			key = r.NewString(r.Describe(key)).Value()
+		}
+		s.from.throwNullish(r, object, verb, r.ToKey(key))
+	}
+	mark := r.Hold(object)
+	name := r.ToKey(key)
+	r.Release(mark)
+	return name
+}
+
+func (c *compiler) delete(e parser.Expr) operand {
+	var site *indexSite
+	switch e := e.(type) {
+	case *parser.Chain:
+		return c.chain(e, value.True, func() operand { return c.delete(e.Expr) })
+	case *parser.Member:
+		if _, ok := e.Object.(*parser.Super); ok {
+			return c.deleteSuper(e)
+		}
+		site = &indexSite{c.base(e.Object, e.Optional), literal(c.str(e.Name).Value()), c.place(e.Object), position(e), 0}
+	case *parser.Index:
+		if _, ok := e.Object.(*parser.Super); ok {
+			return c.deleteSuper(e)
+		}
+		object := c.before(c.base(e.Object, e.Optional), e.Key)
+		site = c.indexSite(e, object, c.expr(e.Key))
+	default:
+		return c.inline(e, func() operand { c.effect(e); return literal(value.True) })
+	}
+	return computed(func(f *value.Frame) value.Value {
+		object := site.object.get(f)
+		key := site.toKey(f, object, site.key.after(f, object), "delete")
+		f.Run.Delete(f.Run.ToObject(object), key)
+		return value.True
+	})
+}

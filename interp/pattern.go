@@ -1,0 +1,204 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// In this file, initialize is set for a declaration and clear for an assignment.
+
+// bindFrom emits `target = source`.
+func (c *compiler) bindFrom(target parser.Pattern, source parser.Expr, initialize bool) {
+	if c.bindPairwise(target, source, initialize) {
+		return
+	}
+	v := c.named(source, nameOf(target))
+	if _, simple := target.(*parser.Ident); simple {
+		c.bind(target, v, initialize)
+	} else {
+		c.destructure(target, v, source, initialize)
+	}
+}
+
+// bindPairwise emits `[a, b] = [b, a]` without making the array.
+func (c *compiler) bindPairwise(target parser.Pattern, source parser.Expr, initialize bool) bool {
+	pattern, _ := target.(*parser.ArrayPattern)
+	array, _ := source.(*parser.ArrayLit)
+	if pattern == nil || array == nil || pattern.Rest != nil || len(pattern.Elements) != len(array.Elements) ||
+		slices.ContainsFunc(array.Elements, func(e parser.Expr) bool { return e == nil || isSpread(e) }) {
+		return false
+	}
+	slots := make([]int, len(array.Elements))
+	for i, e := range array.Elements {
+		slots[i] = c.save(c.expr(e))
+	}
+	for i, element := range pattern.Elements {
+		if element.Target != nil {
+			c.bindElement(element, taken(slots[i]), initialize)
+		}
+	}
+	return true
+}
+
+// bind emits the storing of v, which is evaluated after the target's own parts.
+func (c *compiler) bind(target parser.Pattern, v operand, initialize bool) {
+	c.bindElement(parser.Element{Target: target}, v, initialize)
+}
+
+func (c *compiler) bindElement(e parser.Element, v operand, initialize bool) {
+	c.enter()
+	defer c.leave()
+	var write store
+	switch target := e.Target.(type) {
+	case *parser.ArrayPattern, *parser.ObjectPattern:
+		c.destructure(target, c.withDefault(e, v), nil, initialize)
+		return
+	case *parser.Ident:
+		if slot := localSlot(target, initialize); slot >= 0 {
+			c.do(storeSlot(slot, c.withDefault(e, v)))
+			return
+		}
+		if write = c.assigner(target); initialize {
+			write = c.initializer(target)
+		}
+	default:
+		write = c.reference(target, e.Default).store
+	}
+	v = c.withDefault(e, v)
+	c.do(func(f *value.Frame) value.Value {
+		write(f, v.get(f))
+		return normal()
+	})
+}
+
+func (c *compiler) withDefault(e parser.Element, v operand) operand {
+	if e.Default == nil {
+		return v
+	}
+	if c.suspends(e.Default) {
+		slot := c.save(v)
+		fallback := c.branch(func() { c.do(storeSlot(slot, c.named(e.Default, nameOf(e.Target)))) })
+		c.add(c.choose(func(f *value.Frame) bool { return f.Slots[slot].IsUndefined() }, fallback, step{}))
+		return taken(slot)
+	}
+	fallback := c.named(e.Default, nameOf(e.Target))
+	return computed(func(f *value.Frame) value.Value {
+		if given := v.get(f); !given.IsUndefined() {
+			return given
+		}
+		return fallback.get(f)
+	})
+}
+
+// destructure emits the taking apart of v. Its expression, from, may be nil.
+func (c *compiler) destructure(target parser.Pattern, v operand, from parser.Node, initialize bool) {
+	if from == nil {
+		from = target
+	}
+	if pattern, ok := target.(*parser.ArrayPattern); ok {
+		c.arrayPattern(pattern, v, c.place(from), initialize)
+	} else {
+		c.objectPattern(target.(*parser.ObjectPattern), v, from, initialize)
+	}
+}
+
+func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser.Node, initialize bool) {
+	slot, at := c.temp(1), c.place(from)
+	source := inSlot(slot)
+	var first value.Value
+	if len(p.Properties) > 0 && !p.Properties[0].Computed {
+		key, _ := c.literalKey(p.Properties[0].Key)
+		first = key.Raw()
+	}
+	c.do(func(f *value.Frame) value.Value {
+		o := v.get(f)
+		if o.IsNullish() {
+			at.throwDestructure(f, o, first)
+		}
+		f.Slots[slot] = o
+		return normal()
+	})
+	var keys []operand
+	for _, property := range p.Properties {
+		key, _ := c.propertyKey(property.Key, property.Computed)
+		keys = append(keys, key)
+		span := property.Key.Range()
+		var item operand
+		if key.isConstant() && key.constant.IsString() {
+			item = c.memberSite(source, from, c.r.ToKey(key.constant), span.Start, span.End).loader(c.r)
+		} else {
+			item = (&indexSite{source, key, at, int32(span.Start), int32(span.End)}).loader()
+		}
+		c.bindElement(property.Element, item, initialize)
+	}
+	if p.Rest != nil {
+		c.bind(p.Rest, c.restObject(slot, keys, position(p.Rest)), initialize)
+	}
+	c.forget(slot, 1)
+}
+
+// forget emits a step that clears temporaries, where scoped would clear variables.
+func (c *compiler) forget(slot, count int) {
+	if c.fn.Kind == parser.FunctionScript && !c.inLoop() {
+		c.do(func(f *value.Frame) value.Value {
+			clear(f.Slots[slot : slot+count])
+			return normal()
+		})
+	}
+}
+
+// restObject copies the object in slot without the given keys.
+func (c *compiler) restObject(slot int, keys []operand, pos int32) operand {
+	c.unpaid += nodesPerStep
+	result := c.temp(1)
+	spreader := func(r *value.Run, f *value.Frame) *value.Spreader {
+		s := new(value.Spreader)
+		for i := range keys {
+			s.Excluded = append(s.Excluded, r.ToKey(keys[i].get(f)))
+		}
+		return s
+	}
+	var fixed *value.Spreader
+	if !slices.ContainsFunc(keys, func(key operand) bool { return !key.isConstant() }) {
+		fixed = spreader(c.r, nil)
+	}
+	return computed(func(f *value.Frame) value.Value {
+		r, s := f.Run, fixed
+		if f.Pos = pos; s == nil {
+			r.Alloc(value.SizeOf[value.Spreader]() + len(keys)*value.SizeOf[value.Key]())
+			s = spreader(r, f)
+		}
+		o := r.NewShaped(value.ObjectShape, s.Size())
+		f.Slots[result] = o.Value()
+		s.Copy(r, o, f.Slots[slot])
+		return take(f, result)
+	})
+}
+
+func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, initialize bool) {
+	slot, pos := c.openIterator(v, at), position(p)
+	body := c.block(func() {
+		for _, e := range p.Elements {
+			if e.Target == nil {
+				c.do(func(f *value.Frame) value.Value { return value.Bool(iteratorIn(f, slot).Skip(f.Run)) })
+				continue
+			}
+			c.bindElement(e, computed(func(f *value.Frame) value.Value {
+				f.Pos = pos
+				item, _ := iteratorIn(f, slot).Next(f.Run)
+				return item
+			}), initialize)
+		}
+		if p.Rest != nil {
+			c.bind(p.Rest, computed(func(f *value.Frame) value.Value {
+				f.Pos = pos
+				rest := f.Run.NewArray(0)
+				iteratorIn(f, slot).AppendRest(f.Run, rest)
+				return rest.Value()
+			}), initialize)
+		}
+	})
+	c.add(c.closing(slot, body))
+}

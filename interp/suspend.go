@@ -1,0 +1,181 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// handover passes one value between a step that suspends and the coroutine that
+// runs it. No script code runs between the writing and the reading, so one
+// serves the whole run.
+type handover struct {
+	// resuming is set from the re-entry of a function until the step that
+	// suspended it is reached.
+	resuming bool
+	how      value.Resumption
+	value    value.Value
+}
+
+func (h *handover) give(signal int, v value.Value) value.Value {
+	h.value = v
+	return value.Signal(signal)
+}
+
+func (h *handover) take() value.Value {
+	v := h.value
+	h.resuming, h.value = false, value.Undefined
+	return v
+}
+
+// park emits a step that suspends with o, and returns what the function is resumed with.
+func (c *compiler) park(signal int, o operand, pos int32) operand {
+	c.unpaid += nodesPerStep
+	slot, h := c.temp(1), &c.state.handover
+	c.emit(func(f *value.Frame) value.Value {
+		if !h.resuming {
+			v := o.get(f)
+			f.Pos = pos
+			return h.give(signal, v)
+		}
+		f.Pos = pos
+		v := h.take()
+		switch h.how {
+		case value.ResumeThrow:
+			f.Run.Raise(v)
+			return thrown()
+		case value.ResumeReturn:
+			return v
+		}
+		f.Slots[slot] = v
+		return normal()
+	}, flows|parks)
+	return taken(slot)
+}
+
+func (c *compiler) await(o operand, pos int32) operand { return c.park(signalAwait, o, pos) }
+
+func (c *compiler) yield(e *parser.Yield) operand {
+	o := literal(value.Undefined)
+	if e.Operand != nil {
+		o = c.expr(e.Operand)
+	}
+	if e.Delegate {
+		return c.delegate(o, c.place(e.Operand))
+	}
+	if c.fn.Async {
+		o = c.await(o, position(e))
+	}
+	return c.park(signalYield, o, position(e))
+}
+
+// delegation is one `yield*`.
+type delegation struct {
+	h     *handover
+	async bool
+	pos   int32
+	// iterator and result are slots. So is awaiting: while a reply of the inner
+	// iterator is awaited, it holds the Resumption that was passed on.
+	iterator, result, awaiting int
+}
+
+// closingInner is awaited in place of a throw that the inner iterator has no method for.
+const closingInner = value.ResumeReturn + 1
+
+func (c *compiler) delegate(iterable operand, at place) operand {
+	d := &delegation{h: &c.state.handover, async: c.fn.Async, pos: int32(at.Start), result: c.temp(1), awaiting: c.temp(1)}
+	if d.async {
+		d.iterator = c.openAsyncIterator(iterable, at)
+	} else {
+		d.iterator = c.temp(iteratorSlots)
+		c.do(func(f *value.Frame) value.Value {
+			r, v := f.Run, iterable.get(f)
+			if f.Pos = d.pos; v.Array() != nil { // a real iterator object is needed
+				v = r.CallMethod(v, value.SymbolIterator.Key())
+				*iteratorIn(f, d.iterator) = r.IteratorFrom(v)
+			} else {
+				*iteratorIn(f, d.iterator) = at.iterate(f, v)
+			}
+			return normal()
+		})
+	}
+	c.emit(d.run, flows|parks)
+	return taken(d.result)
+}
+
+func (d *delegation) run(f *value.Frame) value.Value {
+	f.Pos = d.pos
+	if !d.h.resuming {
+		f.Slots[d.awaiting] = value.Undefined
+		return d.passOn(f, value.ResumeNext, value.Undefined)
+	}
+	how, v := d.h.how, d.h.take()
+	awaited := take(f, d.awaiting)
+	switch {
+	case awaited.IsUndefined():
+		return d.passOn(f, how, v)
+	case how == value.ResumeThrow:
+		f.Run.Throw(v)
+	}
+	return d.receive(f, value.Resumption(awaited.Float()), v)
+}
+
+// passOn calls the inner iterator's method for a resumption.
+func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Value) value.Value {
+	r, it := f.Run, iteratorIn(f, d.iterator)
+	method, args := it.NextMethod(), []value.Value{sent}
+	switch how {
+	case value.ResumeReturn:
+		if method = r.GetMethod(it.Source(), value.KeyReturn); method.IsUndefined() {
+			if !d.async {
+				return sent
+			}
+			f.Slots[d.awaiting] = value.Int(int(returningOuter))
+			return d.h.give(signalAwait, sent)
+		}
+	case value.ResumeThrow:
+		if method = r.GetMethod(it.Source(), value.KeyThrow); method.IsUndefined() {
+			if method = r.GetMethod(it.Source(), value.KeyReturn); method.IsUndefined() {
+				throwNoThrowMethod(r)
+			}
+			how, args = closingInner, nil
+		}
+	}
+	reply := r.Call(method, it.Source(), args...)
+	if !d.async {
+		return d.receive(f, how, reply)
+	}
+	f.Slots[d.awaiting] = value.Int(int(how))
+	return d.h.give(signalAwait, reply)
+}
+
+// returningOuter is awaited in place of a return that the inner iterator has no method for.
+const returningOuter = closingInner + 1
+
+func throwNoThrowMethod(r *value.Run) {
+	r.ThrowTypeError("The iterator does not provide a 'throw' method")
+}
+
+// receive acts on the inner iterator's reply.
+func (d *delegation) receive(f *value.Frame, how value.Resumption, reply value.Value) value.Value {
+	if how == returningOuter {
+		return reply
+	}
+	r := f.Run
+	result := r.ResultObject(reply)
+	if how == closingInner {
+		throwNoThrowMethod(r)
+	}
+	done := r.Get(result, value.KeyDone).Truthy()
+	if !done && !d.async {
+		return d.h.give(signalDelegated, reply)
+	}
+	v := r.Get(result, value.KeyValue)
+	switch {
+	case !done:
+		return d.h.give(signalYield, v)
+	case how == value.ResumeReturn:
+		return v
+	}
+	f.Slots[d.result] = v
+	return normal()
+}

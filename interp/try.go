@@ -1,0 +1,106 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// guardNest is the Go stack, in levels of nodes, that catching exceptions takes.
+const guardNest = 3
+
+// throw gives a signal, which is far cheaper than a panic if this function catches it.
+func (c *compiler) throw(s *parser.Throw) {
+	exception, pos := c.expr(s.Value), position(s)
+	c.throws = true
+	c.emit(func(f *value.Frame) value.Value {
+		v := exception.get(f)
+		f.Pos = pos
+		f.Run.Raise(v)
+		return thrown()
+	}, flows|leaves)
+}
+
+// attempt runs a node and turns an exception into the thrown signal.
+func attempt(f *value.Frame, run node) value.Value {
+	v, threw := recovering(f, run)
+	if threw {
+		return thrown()
+	}
+	return v
+}
+
+func recovering(f *value.Frame, run node) (v value.Value, threw bool) {
+	defer f.Run.Recover(f.Run.Checkpoint(), &threw)
+	return run(f), false
+}
+
+func (c *compiler) try(s *parser.Try) {
+	c.nest += guardNest
+	c.unpaid += guardNest
+	body := c.block(func() { c.statement(s.Body, nil) })
+	if s.Catch != nil {
+		body = c.catch(body, s)
+	}
+	if s.Finally != nil {
+		body = c.finally(body, c.block(func() { c.statement(s.Finally, nil) }), false)
+	}
+	c.add(body)
+	c.nest -= guardNest
+}
+
+func (c *compiler) catch(body step, s *parser.Try) step {
+	// The slot is a hole while the body runs, and then holds the exception.
+	slot := c.temp(1)
+	handler := c.branch(func() {
+		c.enterScope(s.CatchScope)
+		if s.Param != nil {
+			c.bind(s.Param, taken(slot), true)
+		}
+		c.statement(s.Catch, nil)
+	})
+	run, handle, state := body.completion(), handler.completion(), c.state
+	return step{func(f *value.Frame) value.Value {
+		if !state.resuming || f.Slots[slot].IsHole() {
+			f.Slots[slot] = value.Hole()
+			if v := attempt(f, run); !v.Is(thrown()) {
+				return v
+			}
+			f.Slots[slot] = f.Run.TakeException()
+		}
+		return handle(f)
+	}, (body.traits|handler.traits)&inherited | body.traits&handler.traits&leaves}
+}
+
+// finally returns body followed, however it ends, by finalizer. If firstWins is
+// set, an exception of the finalizer does not replace one of the body.
+func (c *compiler) finally(body, finalizer step, firstWins bool) step {
+	// The first slot is a hole while the body runs, and then holds its completion.
+	completion, exception := c.temp(1), c.temp(1)
+	run, finalize, state := body.completion(), finalizer.completion(), c.state
+	c.throws = true
+	return step{func(f *value.Frame) value.Value {
+		r := f.Run
+		if !state.resuming || f.Slots[completion].IsHole() {
+			f.Slots[completion] = value.Hole()
+			v := attempt(f, run)
+			if isSuspension(v) {
+				return v
+			}
+			if f.Slots[completion] = v; v.Is(thrown()) {
+				f.Slots[exception] = r.TakeException()
+			}
+		}
+		threw := f.Slots[completion].Is(thrown())
+		if threw && firstWins {
+			if v := attempt(f, finalize); isSuspension(v) {
+				return v
+			}
+		} else if v := finalize(f); !v.Is(normal()) {
+			return v
+		}
+		if threw {
+			r.Raise(take(f, exception))
+		}
+		return take(f, completion)
+	}, flows | (body.traits|finalizer.traits)&(parks|leaves)}
+}
