@@ -66,6 +66,12 @@ func (c *compiler) temp(n int) int {
 	return c.temps - n
 }
 
+// outerTemp reserves a slot that stays live while statements compiled earlier run.
+func (c *compiler) outerTemp() int {
+	c.temps = c.slots
+	return c.temp(1)
+}
+
 func (c *compiler) suspends(n parser.Node) bool { return c.fn.Suspends(n) }
 
 // operand is an expression that its parent can often read without a call.

@@ -8,8 +8,16 @@ import (
 )
 
 func (c *compiler) expr(e parser.Expr) operand {
+	temps, steps := c.temps, len(c.steps)
 	c.enter()
-	defer c.leave()
+	o := c.compileExpr(e)
+	if c.leave(); len(c.steps) == steps { // its temporaries are live only while it runs
+		c.temps = temps
+	}
+	return o
+}
+
+func (c *compiler) compileExpr(e parser.Expr) operand {
 	switch e := e.(type) {
 	case *parser.Ident:
 		return c.load(e)

@@ -19,7 +19,7 @@ func (c *compiler) template(e *parser.Template) operand {
 	if len(e.Exprs) == 0 {
 		return literal(c.str(e.Chunks[0].Cooked).Value())
 	}
-	pos := position(e)
+	pos, first := position(e), c.temp(len(e.Chunks)+len(e.Exprs))
 	values := c.operands(e.Exprs, func(e parser.Expr) operand {
 		o := c.expr(e)
 		if len(c.fn.Suspensions) == 0 {
@@ -37,7 +37,6 @@ func (c *compiler) template(e *parser.Template) operand {
 		}
 	}
 	c.unpaid += nodesPerStep * len(parts)
-	first := c.temp(len(parts))
 	return computed(func(f *value.Frame) value.Value {
 		texts := f.Slots[first : first+len(parts)]
 		for i := range parts {

@@ -111,7 +111,7 @@ func (c *compiler) join(steps []step) step {
 		t |= s.traits
 	}
 	if t&parks != 0 {
-		return step{c.resumable(append([]step(nil), steps...), c.temp(1), false), t}
+		return step{c.resumable(append([]step(nil), steps...), c.outerTemp(), false), t}
 	}
 	return step{sequence(steps), t}
 }
@@ -207,7 +207,7 @@ func either(cond test, yes, no node) node {
 
 // remembered is cond, except that a resuming function gets its last answer again.
 func (c *compiler) remembered(cond test) test {
-	state, slot := c.state, c.temp(1)
+	state, slot := c.state, c.outerTemp()
 	return func(f *value.Frame) bool {
 		if !state.resuming {
 			f.Slots[slot] = value.Bool(cond(f))

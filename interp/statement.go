@@ -17,11 +17,7 @@ func (c *compiler) statements(list []parser.Stmt) {
 // statement emits s, which the given labels name.
 func (c *compiler) statement(s parser.Stmt, labels []string) {
 	c.enter()
-	// The next statement may reuse the temporaries, unless a sequence around both
-	// is to note its place in one: that slot is reserved only after its steps.
-	if temps := c.temps; !c.suspends(s) {
-		defer func() { c.temps = temps }()
-	}
+	defer func(temps int) { c.temps = temps }(c.temps)
 	defer c.leave()
 	switch s := s.(type) {
 	case *parser.ExprStmt:

@@ -50,7 +50,7 @@ func (c *compiler) try(s *parser.Try) {
 
 func (c *compiler) catch(body step, s *parser.Try) step {
 	// The slot is a hole while the body runs, and then holds the exception.
-	slot := c.temp(1)
+	slot := c.outerTemp()
 	handler := c.branch(func() {
 		c.enterScope(s.CatchScope)
 		if s.Param != nil {
@@ -75,7 +75,7 @@ func (c *compiler) catch(body step, s *parser.Try) step {
 // set, an exception of the finalizer does not replace one of the body.
 func (c *compiler) finally(body, finalizer step, firstWins bool) step {
 	// The first slot is a hole while the body runs, and then holds its completion.
-	completion, exception := c.temp(1), c.temp(1)
+	completion, exception := c.outerTemp(), c.outerTemp()
 	run, finalize, state := body.completion(), finalizer.completion(), c.state
 	c.throws = true
 	return step{func(f *value.Frame) value.Value {
