@@ -10,7 +10,7 @@ type memory struct {
 	stack   []value.Value
 	root    guesses
 	learned int
-	chunk   []byte // for the next writer
+	spare   *fullChunks // for the next writer
 }
 
 const (
@@ -32,9 +32,9 @@ type member struct {
 }
 
 func (m *memory) Trace(w *value.Walker) {
-	w.Bytes(cap(m.stack)*value.ValueSize + cap(m.chunk))
+	w.Bytes(cap(m.stack) * value.ValueSize)
 	w.Values(m.stack)
-	m.root = guesses{}
+	m.root, m.spare = guesses{}, nil
 }
 
 // learn returns the member for the last key of shape. Its values are guessed to

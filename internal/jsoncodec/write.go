@@ -1,6 +1,7 @@
 package jsoncodec
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/codemode/codemode/interp/value"
@@ -19,67 +20,96 @@ type Format struct {
 
 // Stringify is JSON.stringify, except that it writes a BigInt's digits. It
 // reports false for a value that JSON has no text for, and throws on a cycle.
-func Stringify(r *value.Run, v value.Value, format Format) (value.String, bool) {
-	w := writer{r: r, Format: format, text: r.NewBuilder()}
-	ok := w.root(v)
-	return w.text.String(), ok
+func Stringify(r *value.Run, v value.Value, format Format) (text value.String, ok bool) {
+	ok = write(r, v, format, func(pieces [][]byte) { text = r.NewStringPieces(pieces) })
+	return text, ok
 }
 
 // Write is Stringify to UTF-8. The result is charged but not held.
-func Write(r *value.Run, v value.Value, format Format) ([]byte, bool) {
-	s, ok := Stringify(r, v, format)
-	text := r.UTF8(s)
-	r.Alloc(len(text))
-	return []byte(text), ok
+func Write(r *value.Run, v value.Value, format Format) (text []byte, ok bool) {
+	ok = write(r, v, format, func(pieces [][]byte) {
+		for _, piece := range pieces {
+			r.Alloc(len(piece))
+		}
+		text = bytes.Join(pieces, nil)
+	})
+	return text, ok
 }
 
-// writer puts UTF-8 into a small chunk with plain appends, and pays when it
-// moves the chunk into the text.
+// writer puts UTF-8 into a chunk with plain appends, and pays for each chunk
+// rather than for each append.
 type writer struct {
 	Format
 	r     *value.Run
-	text  value.Builder
 	chunk []byte
+	full  *fullChunks
 	path  ancestors
 }
 
 const (
-	// The chunk is emptied once it is half full, and no append adds as much as half.
-	chunkSize = 2048
-	itemSteps = 3
+	// chunkRoom is more than is appended between two calls of makeRoom.
+	chunkRoom      = 1024
+	firstChunkSize = 2 * chunkRoom
+	maxChunkSize   = 64 * chunkRoom
+	itemSteps      = 3
 )
+
+// fullChunks are the chunks before the writer's present one.
+type fullChunks struct {
+	pieces [][]byte
+	size   int // of all chunks, the present one too
+}
+
+func (f *fullChunks) Trace(w *value.Walker) { w.Bytes(f.size) }
 
 var keyToJSON = value.StaticKey("toJSON")
 
-func (w *writer) root(v value.Value) bool {
-	m := value.StateOf[memory](w.r)
-	mark := w.r.Hold(v)
-	// A toJSON or a replacer may start another writer, which needs its own chunk.
-	if w.chunk, m.chunk = m.chunk, nil; w.chunk == nil {
-		w.r.Scratch(chunkSize)
-		w.chunk = make([]byte, 0, chunkSize)
+// write passes the text of v to deliver, which must copy it.
+func write(r *value.Run, v value.Value, format Format, deliver func(pieces [][]byte)) bool {
+	// A toJSON or a replacer may start another writer, which then needs its own.
+	m := value.StateOf[memory](r)
+	full := m.spare
+	if m.spare = nil; full == nil {
+		r.Alloc(firstChunkSize)
+		full = &fullChunks{pieces: [][]byte{make([]byte, firstChunkSize)}, size: firstChunkSize}
 	}
+	mark := r.Hold(v)
+	r.HoldData(full)
+	w := writer{Format: format, r: r, chunk: full.pieces[0][:0], full: full}
+	full.pieces = full.pieces[:0]
+
 	name := value.String{}.Value()
 	v, ok := w.prepare(nil, name, v)
 	if ok {
 		w.value(name, v)
-		w.flush()
 	}
-	m.chunk = w.chunk
-	w.r.Release(mark)
+	if w.retireChunk(); ok {
+		deliver(full.pieces)
+	}
+	if len(full.pieces) == 1 {
+		m.spare = full
+	}
+	r.Release(mark)
 	return ok
 }
 
-func (w *writer) flush() {
+func (w *writer) retireChunk() {
 	w.r.Step(len(w.chunk) / textPerStep)
-	w.text.TextBytes(w.chunk)
-	w.chunk = w.chunk[:0]
+	w.full.pieces = append(w.full.pieces, w.chunk)
 }
 
 func (w *writer) makeRoom() {
-	if len(w.chunk) >= chunkSize/2 {
-		w.flush()
+	if cap(w.chunk)-len(w.chunk) < chunkRoom {
+		w.nextChunk(0)
 	}
+}
+
+// nextChunk starts a chunk that has extra bytes beyond the usual room.
+func (w *writer) nextChunk(extra int) {
+	w.retireChunk()
+	size := min(2*w.full.size, maxChunkSize) + extra
+	w.r.Alloc(size)
+	w.chunk, w.full.size = make([]byte, 0, size), w.full.size+size
 }
 
 // prepare returns what stands for holder[name] in JSON, if anything does.
@@ -134,8 +164,11 @@ func (w *writer) value(name, v value.Value) {
 	case v == value.False:
 		w.chunk = append(w.chunk, "false"...)
 	case v.IsBigInt():
-		w.flush()
-		w.text.ASCII(w.r.FormatBigInt(v.BigInt(), 10))
+		digits := w.r.FormatBigInt(v.BigInt(), 10)
+		if len(digits) > chunkRoom/2 {
+			w.nextChunk(len(digits))
+		}
+		w.chunk = append(w.chunk, digits...)
 	default:
 		w.chunk = append(w.chunk, "null"...)
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-// pieceLength is how many units fit the chunk's free half, even if all are escaped.
-const pieceLength = chunkSize / 2 / 8
+// pieceLength is how many units fit a chunk's room, even if all are escaped.
+const pieceLength = chunkRoom / 8
 
 func (w *writer) quote(s value.String) {
 	w.makeRoom()

@@ -54,6 +54,26 @@ func (r *Run) NewString(text string) String {
 // NewStringBytes is NewString for bytes.
 func (r *Run) NewStringBytes(text []byte) String { return r.NewString(textOf(text)) }
 
+// NewStringPieces is NewString for text that is cut between characters.
+func (r *Run) NewStringPieces(pieces [][]byte) String {
+	length, wide := 0, int64(0)
+	for _, piece := range pieces {
+		n, pieceWide := measure(textOf(piece))
+		if length, wide = length+n, wide|pieceWide; pieceWide != 0 {
+			r.Step(len(piece) / 4)
+		}
+	}
+	s, at := r.allocString(length, wide), 0
+	for _, piece := range pieces {
+		if wide == 0 {
+			at += copy(s.bytes()[at:], piece)
+		} else {
+			at += decodeUnits(s.Units()[at:], textOf(piece))
+		}
+	}
+	return s
+}
+
 // NewASCII returns a string of the given length and its bytes, which the caller
 // must fill with ASCII before anything reads the string.
 func (r *Run) NewASCII(length int) (String, []byte) {
@@ -153,13 +173,14 @@ func measure(text string) (length int, wide int64) {
 	if i == len(text) {
 		return i, 0
 	}
-	for length = i; i < len(text); length++ {
+	for length = i; i < len(text); {
 		if text[i] < utf8.RuneSelf {
-			i++
+			run := ASCIIPrefix(text[i:])
+			i, length = i+run, length+run
 			continue
 		}
 		c, size := decodeWTF8(text[i:])
-		if i += size; c > 0xFFFF {
+		if i, length = i+size, length+1; c > 0xFFFF {
 			length++
 		}
 	}
@@ -199,19 +220,26 @@ func (s String) decode(text string) {
 	}
 }
 
-func decodeUnits(units []uint16, text string) {
-	units = units[:0]
-	for i := 0; i < len(text); {
-		c, size := rune(text[i]), 1
-		if c >= utf8.RuneSelf {
-			c, size = decodeWTF8(text[i:])
+// decodeUnits fills the start of units from text, and returns how many it took.
+func decodeUnits(units []uint16, text string) (n int) {
+	for text != "" {
+		if text[0] < utf8.RuneSelf {
+			run := ASCIIPrefix(text)
+			widen(units[n:], text[:run])
+			n, text = n+run, text[run:]
+			continue
 		}
-		if i += size; c > 0xFFFF {
-			units = utf16.AppendRune(units, c)
-		} else {
-			units = append(units, uint16(c))
+		c, size := decodeWTF8(text)
+		if text = text[size:]; c > 0xFFFF {
+			var high rune
+			high, c = utf16.EncodeRune(c)
+			units[n] = uint16(high)
+			n++
 		}
+		units[n] = uint16(c)
+		n++
 	}
+	return n
 }
 
 func allASCII(units []uint16) bool {
@@ -231,7 +259,10 @@ func narrow(text []byte, units []uint16) {
 }
 
 func widen(units []uint16, text string) {
-	units = units[:len(text)]
+	for ; len(text) >= 4; units, text = units[4:], text[4:] {
+		u := units[:4]
+		u[0], u[1], u[2], u[3] = uint16(text[0]), uint16(text[1]), uint16(text[2]), uint16(text[3])
+	}
 	for i := range len(text) {
 		units[i] = uint16(text[i])
 	}
