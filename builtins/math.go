@@ -45,7 +45,7 @@ func init() {
 		method("log2", 1, fixed(4), mathOf(libm.Log2)),
 		method("max", 2, scales(1), mathMax),
 		method("min", 2, scales(1), mathMin),
-		method("pow", 2, fixed(1), mathPow),
+		method("pow", 2, fixed(value.PowSteps), mathPow),
 		method("random", 0, fixed(2), mathRandom),
 		method("round", 1, fixed(1), mathRound),
 		method("sign", 1, fixed(1), mathOf(signOf)),

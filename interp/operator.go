@@ -131,7 +131,7 @@ func numberOp(r *value.Run, op parser.Op, a, b float64) float64 {
 		}
 		return remainder(r, a, b)
 	case parser.OpExp:
-		r.Step(8)
+		r.Step(value.PowSteps)
 		return value.Pow(a, b)
 	}
 	x, y := value.Int32(a), value.Int32(b)

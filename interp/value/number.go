@@ -187,5 +187,8 @@ func decimalEnd(text string, at int) int {
 	return at
 }
 
+// PowSteps is the price of Pow.
+const PowSteps = 12
+
 // Pow is the ** operator for Numbers.
 func Pow(base, exponent float64) float64 { return libm.Pow(base, exponent) }
