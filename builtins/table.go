@@ -206,3 +206,11 @@ func thisPrimitive(r *value.Run, this value.Value, t value.Type, class string) v
 	}
 	return v
 }
+
+// objectReceiver returns the object that this is, or throws.
+func objectReceiver(r *value.Run, this value.Value, class string) *value.Object {
+	if !this.IsObject() {
+		throwReceiver(r, this, class)
+	}
+	return this.Object()
+}

@@ -183,11 +183,17 @@ func (r *Run) ResolvingFunctions(p *Promise) (resolve, reject Value) {
 	return r.NewNative(resolveCode, cell).Value(), r.NewNative(rejectCode, cell).Value()
 }
 
+// IsResolver reports whether v came from ResolvingFunctions.
+func IsResolver(v Value) bool {
+	fn := v.Function()
+	return fn != nil && (fn.Code == resolveCode || fn.Code == rejectCode)
+}
+
 // PromiseOfResolver returns the promise that calling v would settle, if v is a
 // resolving function that has not been used.
 func PromiseOfResolver(v Value) *Promise {
-	if fn := v.Function(); fn != nil && (fn.Code == resolveCode || fn.Code == rejectCode) {
-		return fn.Captured[0].Cell().Value.Promise()
+	if IsResolver(v) {
+		return v.Function().Captured[0].Cell().Value.Promise()
 	}
 	return nil
 }

@@ -1,0 +1,115 @@
+package builtins
+
+import "github.com/codemode/codemode/interp/value"
+
+var keyProto = value.StaticKey("__proto__")
+
+func objectKeyLister(filter value.KeyFilter) value.Native {
+	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
+		o := r.ToObject(args.At(0))
+		if shape := o.Shape(); o.Regular() && filter&value.StringKeys != 0 {
+			names := r.NewArray(shape.Len())
+			for i := range shape.Len() {
+				names.Elements = append(names.Elements, shape.Key(i).Raw())
+			}
+			return names.Value()
+		}
+		keys := r.OwnKeys(o, filter)
+		names := r.NewArray(len(keys))
+		r.Hold(names.Value())
+		for _, key := range keys {
+			names.Elements = append(names.Elements, r.KeyValue(key))
+		}
+		return names.Value()
+	}
+}
+
+func objectValues(r *value.Run, _ value.Value, args value.Args) value.Value {
+	o := r.ToObject(args.At(0))
+	if o.Regular() {
+		return r.NewArrayOf(o.Slots()...).Value()
+	}
+	values := r.NewArray(o.Shape().Len())
+	r.Hold(values.Value())
+	r.EachEntry(o, value.StringKeys, func(_ value.Key, v value.Value) { r.Append(values, v) })
+	return values.Value()
+}
+
+func objectEntries(r *value.Run, _ value.Value, args value.Args) value.Value {
+	o := r.ToObject(args.At(0))
+	entries := r.NewArray(o.Shape().Len())
+	r.Hold(entries.Value())
+	r.EachEntry(o, value.StringKeys, func(key value.Key, v value.Value) {
+		r.Append(entries, r.NewArrayOf(r.KeyValue(key), v).Value())
+	})
+	return entries.Value()
+}
+
+func objectAssign(r *value.Run, _ value.Value, args value.Args) value.Value {
+	target := r.ToObject(args.At(0))
+	r.Hold(target.Value())
+	assign := func(key value.Key, v value.Value) {
+		// Of all that a plain object has or inherits, only __proto__ can intercept a store.
+		if target.Regular() && target.Extensible() && target.Proto() == value.ObjectPrototype && !r.SameKey(key, keyProto) {
+			r.Put(target, key, v, value.Plain)
+		} else {
+			r.Set(target, key, v)
+		}
+	}
+	for _, source := range args.From(1) {
+		if r.Step(1); !source.IsNullish() {
+			r.EachEntry(r.ToObject(source), value.StringKeys|value.SymbolKeys, assign)
+		}
+	}
+	return target.Value()
+}
+
+func objectFromEntries(r *value.Run, _ value.Value, args value.Args) value.Value {
+	o := r.NewObject()
+	r.Hold(o.Value())
+	eachPair(r, args.At(0), func(key, v value.Value) { r.Put(o, r.ToKey(key), v, value.Plain) })
+	return o.Value()
+}
+
+// eachPair visits the [key, value] items of an iterable.
+func eachPair(r *value.Run, iterable value.Value, visit func(key, v value.Value)) {
+	heldKey, heldValue := r.Hold(value.Undefined), r.Hold(value.Undefined)
+	r.Iterate(iterable, func(item value.Value) {
+		pair := item.Object()
+		if pair == nil {
+			r.ThrowTypeError("Iterator value %s is not an entry object", r.Describe(item))
+		}
+		r.Step(1)
+		key := r.GetIndex(pair, 0)
+		r.Rehold(heldKey, key)
+		v := r.GetIndex(pair, 1)
+		r.Rehold(heldValue, v)
+		visit(key, v)
+	})
+	r.Release(heldKey)
+}
+
+func objectGroupBy(r *value.Run, _ value.Value, args value.Args) value.Value {
+	groups := r.NewObjectWithProto(nil)
+	r.Hold(groups.Value())
+	groupBy(r, args, func(name value.Value) *value.Array {
+		key := r.ToKey(name)
+		if p, ok := r.GetOwn(groups, key); ok {
+			return p.Value.Array()
+		}
+		group := r.NewArray(1)
+		r.Put(groups, key, group.Value(), value.Plain)
+		return group
+	})
+	return groups.Value()
+}
+
+// groupBy appends each item to the group of the name that the callback gives it.
+func groupBy(r *value.Run, args value.Args, groupOf func(name value.Value) *value.Array) {
+	callback, index := args.At(1), 0
+	r.Callable(callback)
+	r.Iterate(args.At(0), func(item value.Value) {
+		r.Append(groupOf(r.Call(callback, value.Undefined, item, value.Int(index))), item)
+		index++
+	})
+}

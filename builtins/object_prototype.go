@@ -1,0 +1,129 @@
+package builtins
+
+import "github.com/codemode/codemode/interp/value"
+
+func init() {
+	define("Object.prototype", value.ObjectPrototype,
+		method("__defineGetter__", 2, fixed(4), objectAccessorDefiner(value.HasGetter)),
+		method("__defineSetter__", 2, fixed(4), objectAccessorDefiner(value.HasSetter)),
+		method("__lookupGetter__", 1, fixed(2), objectAccessorFinder(value.Property.Getter)),
+		method("__lookupSetter__", 1, fixed(2), objectAccessorFinder(value.Property.Setter)),
+		accessor("__proto__", fixed(2), objectGetProto, objectSetProto),
+		method("hasOwnProperty", 1, fixed(2), objectHasOwnProperty),
+		method("isPrototypeOf", 1, scales(1), objectIsPrototypeOf),
+		method("propertyIsEnumerable", 1, fixed(2), objectPropertyIsEnumerable),
+		method("toLocaleString", 0, fixed(2), objectToLocaleString),
+		method("toString", 0, fixed(4), objectToString),
+		method("valueOf", 0, fixed(1), objectValueOf),
+	)
+}
+
+func objectAccessorDefiner(half value.Fields) value.Native {
+	return func(r *value.Run, this value.Value, args value.Args) value.Value {
+		o := r.ToObject(this)
+		d := value.Descriptor{Attrs: value.Enumerable | value.Configurable, Has: half | value.HasEnumerable | value.HasConfigurable}
+		if fn := r.Callable(args.At(1)).Value(); half == value.HasGetter {
+			d.Getter = fn
+		} else {
+			d.Setter = fn
+		}
+		r.Define(o, r.ToKey(args.At(0)), d)
+		return value.Undefined
+	}
+}
+
+func objectAccessorFinder(half func(value.Property) value.Value) value.Native {
+	return func(r *value.Run, this value.Value, args value.Args) value.Value {
+		if p, _ := r.Lookup(r.ToObject(this), r.ToKey(args.At(0))); p.Attrs&value.Accessor != 0 {
+			return half(p)
+		}
+		return value.Undefined
+	}
+}
+
+func objectGetProto(r *value.Run, this value.Value, _ value.Args) value.Value {
+	if proto := r.ToObject(this).Proto(); proto != nil {
+		return proto.Value()
+	}
+	return value.Null
+}
+
+func objectSetProto(r *value.Run, this value.Value, args value.Args) value.Value {
+	if o, proto := r.ToObject(this), args.At(0); proto.IsObject() || proto.IsNull() {
+		r.SetProto(o, proto.Object())
+	}
+	return value.Undefined
+}
+
+func objectHasOwnProperty(r *value.Run, this value.Value, args value.Args) value.Value {
+	key := r.ToKey(args.At(0))
+	_, found := r.GetOwn(r.ToObject(this), key)
+	return value.Bool(found)
+}
+
+func objectIsPrototypeOf(r *value.Run, this value.Value, args value.Args) value.Value {
+	o := args.At(0).Object()
+	return value.Bool(o != nil && r.Inherits(o, r.ToObject(this)))
+}
+
+func objectPropertyIsEnumerable(r *value.Run, this value.Value, args value.Args) value.Value {
+	key := r.ToKey(args.At(0))
+	p, _ := r.GetOwn(r.ToObject(this), key)
+	return value.Bool(p.Attrs&value.Enumerable != 0)
+}
+
+func objectToLocaleString(r *value.Run, this value.Value, _ value.Args) value.Value {
+	return r.CallMethod(this, value.KeyToString)
+}
+
+func objectToString(r *value.Run, this value.Value, _ value.Args) value.Value {
+	var tag value.Value
+	if !this.IsNullish() {
+		this = r.ToObject(this).Value()
+		tag = r.GetV(this, value.SymbolToStringTag.Key())
+	}
+	text := r.NewBuilder()
+	if text.ASCII("[object "); tag.IsString() {
+		text.Append(tag.Str())
+	} else {
+		text.ASCII(builtinTag(this))
+	}
+	text.Byte(']')
+	return text.String().Value()
+}
+
+// builtinTag names the kind of an object, null or undefined.
+func builtinTag(v value.Value) string {
+	switch {
+	case v.IsUndefined():
+		return "Undefined"
+	case v.IsNull():
+		return "Null"
+	}
+	switch v.Object().Class() {
+	case value.ClassArguments:
+		return "Arguments"
+	case value.ClassArray:
+		return "Array"
+	case value.ClassDate:
+		return "Date"
+	case value.ClassError:
+		return "Error"
+	case value.ClassFunction:
+		return "Function"
+	case value.ClassWrapper:
+		switch v.Wrapper().Primitive.Type() {
+		case value.TypeBoolean:
+			return "Boolean"
+		case value.TypeNumber:
+			return "Number"
+		case value.TypeString:
+			return "String"
+		}
+	}
+	return "Object"
+}
+
+func objectValueOf(r *value.Run, this value.Value, _ value.Args) value.Value {
+	return r.ToObject(this).Value()
+}
