@@ -88,8 +88,8 @@ type Reply struct {
 
 // Image is a picture for the model to see.
 type Image struct {
-	MIMEType string
-	Bytes    []byte
+	MIMEType string `json:"mimeType"`
+	Bytes    []byte `json:"data"`
 }
 
 // Failure is a failure that a tool declares: its message reaches the script, even

@@ -181,10 +181,10 @@ func (n *node) locateChildren() {
 	slices.SortFunc(n.children, func(a, b *node) int { return cmp.Compare(a.name, b.name) })
 	claims := map[string]int{}
 	for name := range n.byName {
-		claims[aliasOf(name)]++
+		claims[Alias(name)]++
 	}
 	for _, child := range n.children {
-		alias := aliasOf(child.name)
+		alias := Alias(child.name)
 		if alias == child.name || claims[alias] == 1 && alias != helpersName {
 			n.byName[alias] = child
 		} else {

@@ -31,8 +31,8 @@ func checkName(name string) error {
 	return nil
 }
 
-// aliasOf makes an identifier of a name: get-user becomes get_user.
-func aliasOf(name string) string {
+// Alias makes an identifier of a name: get-user becomes get_user.
+func Alias(name string) string {
 	alias := strings.Map(func(r rune) rune {
 		if schema.IsIdentifierPart(r) {
 			return r

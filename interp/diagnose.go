@@ -40,12 +40,16 @@ type miss struct {
 	end         int32 // of the expression that read it
 }
 
-// hints explains why the expression at p had the unusable value v.
+// hints explains why the expression at p had the unusable value v. If the object that
+// lacked it has an error of its own for that, hints throws it.
 func (p place) hints(r *value.Run, v value.Value) []string {
 	r.Step(60)
 	m := p.state.lastMiss
 	if v.IsUndefined() && !m.object.IsUndefined() &&
 		(m.end == int32(p.End) || m.key.IsString() && m.key.Str().Is(p.source.Text[p.Start:min(p.End, p.Start+maxNamed)])) {
+		if explainer, ok := value.DataOf[value.Explainer](m.object); ok {
+			r.Throw(explainer.Missing(r, r.KeyText(r.ToKey(m.key))).Value())
+		}
 		return m.hints(r)
 	}
 	return value.MisuseHints(v)

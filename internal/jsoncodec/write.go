@@ -16,6 +16,8 @@ type Format struct {
 	Replace func(holder *value.Object, name, v value.Value) value.Value
 	// Keys, unless nil, are the only properties to write.
 	Keys []value.Key
+	// MapsAsObjects writes the entries of a Map, in their order, as properties.
+	MapsAsObjects bool
 }
 
 // Stringify is JSON.stringify, except that it writes a BigInt's digits. It
@@ -229,6 +231,9 @@ func (w *writer) elements(a *value.Array) (empty bool) {
 
 func (w *writer) members(o *value.Object) (empty bool) {
 	w.chunk, empty = append(w.chunk, '{'), true
+	if t := o.Value().Map(); t != nil && w.MapsAsObjects {
+		return w.entries(t)
+	}
 	keys := w.Keys
 	if shape := o.Shape(); keys == nil && o.Regular() {
 		for i := range shape.Len() {
@@ -247,6 +252,17 @@ func (w *writer) members(o *value.Object) (empty bool) {
 		empty = w.member(o, key.Raw(), w.r.Get(o, key), empty)
 	}
 	return empty
+}
+
+func (w *writer) entries(t *value.Table) (empty bool) {
+	empty = true
+	for cursor := (value.Cursor{}); ; {
+		name, v, more := t.Next(w.r, &cursor)
+		if !more {
+			return empty
+		}
+		empty = w.member(&t.Object, name, v, empty)
+	}
 }
 
 // member writes one property, and reports whether the object is still empty.

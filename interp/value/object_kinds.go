@@ -92,6 +92,11 @@ type Resolver interface {
 	Names(r *Run) []string
 }
 
+// Explainer is a Resolver with its own error for using a property that it lacks.
+type Explainer interface {
+	Missing(r *Run, name string) *ErrorObject
+}
+
 // NewLazy returns an object whose properties come from resolver on first use.
 func (r *Run) NewLazy(proto *Object, resolver Resolver) *Object {
 	r.Alloc(SizeOf[opaque]() + SizeOf[Shape]())

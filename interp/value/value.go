@@ -190,6 +190,9 @@ func (b *bigInt) value() Value  { return Value{unsafe.Pointer(b), bigIntBits} }
 func (v Value) accessor() *accessor { return (*accessor)(v.ptr) }
 func (a *accessor) value() Value    { return Value{unsafe.Pointer(a), accessorBits} }
 
+// IsCell reports whether v, from a slot, holds a cell.
+func (v Value) IsCell() bool { return v.bits == cellBits }
+
 // Cell returns the cell that v must hold.
 func (v Value) Cell() *Cell { return (*Cell)(v.ptr) }
 

@@ -1,0 +1,89 @@
+package boundary
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// firstBytes returns at most n bytes from the start of text, cut between characters.
+func firstBytes(text string, n int) string {
+	if n >= len(text) {
+		return text
+	}
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}
+
+// lastBytes is firstBytes for the end.
+func lastBytes(text string, n int) string {
+	from := max(len(text)-n, 0)
+	for from < len(text) && !utf8.RuneStart(text[from]) {
+		from++
+	}
+	return text[from:]
+}
+
+// shorten keeps the start of a piece of a message.
+func shorten(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	return firstBytes(text, n) + "…"
+}
+
+// weight is what a byte takes of the output limit. A control character reaches
+// the model as an escape such as \u0001.
+func weight(c byte) int {
+	if c < ' ' && c != '\n' && c != '\t' && c != '\r' {
+		return len(`\u0001`)
+	}
+	return 1
+}
+
+func weigh(text string) (total int) {
+	for i := range len(text) {
+		total += weight(text[i])
+	}
+	return total
+}
+
+// clip returns text if it fits in limit. Otherwise it returns a notice, the start
+// and the end, with separator between them.
+func clip(text string, limit int, separator string) string {
+	if len(text) <= limit && weigh(text) <= limit {
+		return text
+	}
+	return keepEnds(text, len(text), limit, separator)
+}
+
+// keepEnds clips text, which stands for size bytes.
+func keepEnds(text string, size, limit int, separator string) string {
+	notice, gap := fmt.Sprintf("[clipped from %d bytes]%s", size, separator), separator+"…"+separator
+	half := (limit - len(notice) - len(gap)) / 2
+	head, tail := 0, 0
+	for room := half; head < len(text) && room >= weight(text[head]); head++ {
+		room -= weight(text[head])
+	}
+	for room := half; head+tail < len(text) && room >= weight(text[len(text)-1-tail]); tail++ {
+		room -= weight(text[len(text)-1-tail])
+	}
+	return notice + strings.TrimSuffix(firstBytes(text, head), separator) + gap + strings.TrimPrefix(lastBytes(text, tail), separator)
+}
+
+// fairShare returns the most that any one of several texts may take so that all
+// fit in limit: what a short one does not need goes to the longer ones.
+func fairShare(limit int, sizes ...int) int {
+	slices.Sort(sizes)
+	share := limit
+	for i, size := range sizes {
+		if share = limit / (len(sizes) - i); size > share {
+			break
+		}
+		limit -= size
+	}
+	return share
+}

@@ -1,0 +1,211 @@
+package boundary
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+// execution is one script on a Machine, from its start to its Result. Only the
+// goroutine that called Execute touches it.
+type execution struct {
+	*Machine
+	recorder
+	dispatcher
+	ctx      context.Context
+	script   Script
+	limits   Limits
+	deadline time.Time
+	alarm    *time.Timer
+	alarmAt  time.Time
+	key      string
+
+	main *value.Promise
+	// returned says that the value has been copied out, and ended that no more script code runs.
+	returned, ended bool
+	timers          timers
+	state           draft
+	logs            logBuffer
+	// failedWrites holds the errors that calls that write were rejected with.
+	failedWrites map[*value.ErrorObject]bool
+	retained     int
+	warnings     int
+}
+
+// errExit ends a run that has called exit.
+var errExit = errors.New("exit")
+
+func (e *execution) run() {
+	if e.limits, e.Error = e.Limits.loweredBy(e.script.Source()); e.Error == nil {
+		e.deadline = time.Now().Add(e.limits.Timeout)
+		e.r.Renew(value.Limits{Steps: e.limits.Steps, Memory: e.limits.Memory})
+		err := e.protect(e.drive)
+		e.ended = true
+		if err == nil || errors.Is(err, errExit) {
+			err = e.protect(e.reportUnhandled)
+		}
+		if err != nil {
+			e.Error = e.diagnose(err)
+		}
+		e.windDown()
+		e.Usage.Steps, e.Usage.PeakMemory = e.r.StepsUsed(), e.r.PeakMemory()
+		e.r.Retain(-e.retained)
+	}
+	e.conclude()
+}
+
+// drive is the event loop. After the script has returned, it goes on while a write
+// is outstanding or the script's own code waits for a call or a timer.
+func (e *execution) drive() {
+	r := e.r
+	e.rejectOrphans()
+	main, refusal := e.script.Start(r)
+	if refusal != nil {
+		r.Abort(refusal)
+	}
+	e.main = main
+	r.Subscribe(main, (*completion)(e))
+	for r.RunJobs(); !e.returned || e.hasUnfinishedWork(); r.RunJobs() {
+		if e.inFlight == 0 && len(e.timers.queue) == 0 {
+			r.Abort(&Diagnostic{Kind: ExecutionFailure,
+				Message:     "Error: the script waits for a promise that can never settle, as no tool call or timer is pending",
+				Suggestions: []string{"Make sure that every `new Promise` calls resolve or reject."}})
+		}
+		switch next, err := e.world.next(e); {
+		case err != nil:
+			r.Abort(err)
+		case next.call != nil:
+			e.deliver(next.call)
+		default:
+			e.fire(next.timer)
+		}
+	}
+}
+
+func (e *execution) hasUnfinishedWork() bool {
+	if e.writes > 0 {
+		return true
+	}
+	for c := range e.open.all {
+		if e.r.Awaited(c.promise) {
+			return true
+		}
+	}
+	return e.timers.anyAwaited(e.r)
+}
+
+// completion waits for the script's result and copies it out.
+type completion execution
+
+func (c *completion) React(r *value.Run, v value.Value, rejected bool) {
+	if e := (*execution)(c); rejected {
+		r.Throw(v)
+	} else if !e.ended {
+		e.export(e.script.Present(r, v), destination{name: "result", lenient: true}, c)
+	}
+}
+
+func (c *completion) Waiter() (bool, *value.Promise) { return true, nil }
+func (c *completion) Trace(*value.Walker)            {}
+
+func (c *completion) receive(r *value.Run, v value.Value, failed bool) {
+	if failed {
+		r.Throw(v)
+	}
+	c.Value = encode(r, v, JSON)
+	c.valueJSON = c.Value.Bytes
+	if c.ValueFormat != JSON {
+		c.Value = encode(r, v, c.ValueFormat)
+	}
+	c.returned = true
+}
+
+// interruption says why the run must end now, if it must.
+func (e *execution) interruption() error {
+	switch err := e.ctx.Err(); {
+	case errors.Is(err, context.DeadlineExceeded):
+		return &Diagnostic{Kind: TimeoutExceeded, Message: "The host's deadline passed before the script ended"}
+	case err != nil:
+		return &Diagnostic{Kind: Cancelled, Message: "The run was cancelled"}
+	case time.Until(e.deadline) <= 0:
+		return &Diagnostic{Kind: TimeoutExceeded, Message: fmt.Sprintf("The script did not end within %v", e.limits.Timeout),
+			Suggestions: []string{"Do less in one script, or run independent calls together with Promise.all."}}
+	}
+	return nil
+}
+
+// sleep returns when a tool has replied, when done is closed, or at the given time.
+func (e *execution) sleep(until time.Time, done <-chan struct{}) {
+	if e.alarm == nil {
+		e.alarm = time.NewTimer(time.Until(until))
+	} else if !until.Equal(e.alarmAt) {
+		e.alarm.Reset(time.Until(until))
+	}
+	e.alarmAt = until
+	select {
+	case <-e.inbox.arrived:
+	case <-done:
+	case <-e.alarm.C:
+		e.alarmAt = time.Time{}
+	}
+}
+
+// retain counts memory outside the heap as live until it is released or the run ends.
+func (e *execution) retain(bytes int) {
+	e.r.Retain(bytes)
+	e.retained += bytes
+}
+
+func (e *execution) log(line string) {
+	e.r.Step(4 + len(line)/16)
+	e.logs.add(line)
+	if e.Observer.Log != nil {
+		e.callHook(func() { e.Observer.Log(strings.Clone(line)) })
+	}
+}
+
+const maxWarnings = 20
+
+func (e *execution) warn(text string) {
+	if e.warnings++; e.warnings <= maxWarnings {
+		e.Warnings = append(e.Warnings, text)
+	}
+}
+
+// conclude commits what a successful script stored, and fits the output to its limit.
+func (e *execution) conclude() {
+	if e.alarm != nil {
+		e.alarm.Stop()
+	}
+	if e.Error != nil {
+		e.Value, e.valueJSON = Data{}, nil
+	} else if e.State != nil && len(e.state.changes) > 0 && !e.State.commit(e.state.changes) {
+		e.warn("Nothing was stored, as another script has used up the room meanwhile.")
+	}
+	if e.warnings > maxWarnings {
+		e.Warnings = append(e.Warnings, fmt.Sprintf("%d more warnings were left out.", e.warnings-maxWarnings))
+	}
+	if e.fit(&e.logs, e.limits.Output); e.Truncated && e.State != nil {
+		e.readOn = true
+		e.State.setLastOutput(e.whole)
+	}
+	e.logs = logBuffer{} // a session's heap may still refer to e
+}
+
+func (e *execution) trace(w *value.Walker) {
+	if e.main != nil {
+		w.Object(&e.main.Object)
+	}
+	for c := range e.open.all {
+		w.Bytes(callSize)
+		w.Object(&c.promise.Object)
+	}
+	for failure := range e.failedWrites {
+		w.Object(&failure.Object)
+	}
+	e.timers.trace(w)
+}

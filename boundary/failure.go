@@ -1,0 +1,164 @@
+package boundary
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+const (
+	maxAdvice      = 1000 // bytes of one suggestion or warning
+	maxSuggestions = 6
+)
+
+var keyKind = value.StaticKey("kind")
+
+// newError returns an Error that the host raises, whose kind a script can read.
+func newError(r *value.Run, kind Kind, message string, hints ...string) *value.ErrorObject {
+	err := r.Errorf(value.ErrorPrototype, "%s", message).Hint(hints...)
+	err.Kind = string(kind)
+	r.Put(&err.Object, keyKind, r.NewString(err.Kind).Value(), value.Plain)
+	return err
+}
+
+func throwKind(r *value.Run, kind Kind, message string, hints ...string) {
+	r.Throw(newError(r, kind, message, hints...).Value())
+}
+
+func panicked(p any) error { return fmt.Errorf("panic: %v\n%s", p, debug.Stack()) }
+
+// conceal logs a cause that may hold the host's secrets, and returns a message with
+// only a reference to it.
+func (m *Machine) conceal(what string, cause error) string {
+	logger, reference := m.Logger, rand.Text()[:10]
+	if logger == nil {
+		logger = slog.Default()
+	}
+	logger.Error("codemode: "+what, "reference", reference, "cause", cause)
+	return fmt.Sprintf("%s with an internal error (reference %s)", what, reference)
+}
+
+// callHook keeps a panic in the host's code from ending the run.
+func (m *Machine) callHook(hook func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			m.conceal("A hook failed", panicked(p))
+		}
+	}()
+	hook()
+}
+
+// diagnose explains what protect returned.
+func (e *execution) diagnose(err error) *Diagnostic {
+	if uncaught, ok := errors.AsType[*value.Uncaught](err); ok {
+		var d *Diagnostic
+		if e.protect(func() { d = e.explain(uncaught.Value, uncaught.Site) }) != nil {
+			d = &Diagnostic{Kind: ExecutionFailure, Message: "Error: the script threw a value that could not be shown"}
+			e.place(d, uncaught.Site)
+		}
+		return d
+	}
+	d, _ := errors.AsType[*Diagnostic](err)
+	switch {
+	case errors.Is(err, value.ErrSteps):
+		d = &Diagnostic{Kind: StepLimitExceeded, Message: fmt.Sprintf("The script used more than %d steps", e.limits.Steps),
+			Suggestions: []string{"Look for a loop that never ends, or for nested loops that a Map or a Set could replace."}}
+	case errors.Is(err, value.ErrMemory):
+		d = &Diagnostic{Kind: MemoryLimitExceeded, Message: fmt.Sprintf("The script needed more than %d bytes of memory", e.limits.Memory),
+			Suggestions: []string{"Work through the data in parts, and keep only the fields that you need."}}
+	case d == nil:
+		d = &Diagnostic{Kind: InternalError, Message: e.conceal("The run ended", err)}
+	}
+	if abort, ok := errors.AsType[*value.Abort](err); ok && d.Location == nil {
+		e.place(d, abort.Site)
+	}
+	return d
+}
+
+// explain describes a value that was thrown at site. It may run the script's getters.
+func (e *execution) explain(thrown value.Value, site value.Site) *Diagnostic {
+	e.r.Hold(thrown)
+	d := &Diagnostic{Kind: ExecutionFailure, Message: describeThrown(e.r, thrown)}
+	err := thrown.ErrorObject()
+	if err == nil {
+		e.place(d, site)
+		return d
+	}
+	if err.Kind != "" {
+		d.Kind = Kind(err.Kind)
+	}
+	for _, hint := range err.Hints[:min(len(err.Hints), maxSuggestions)] {
+		d.Suggestions = append(d.Suggestions, strings.ToValidUTF8(shorten(hint, maxAdvice), "\uFFFD"))
+	}
+	if len(err.Sites) > 0 {
+		site = err.Sites[0]
+	}
+	e.place(d, site)
+	for _, site := range err.Sites {
+		d.Stack = append(d.Stack, frameText(site))
+	}
+	d.Stack = slices.Compact(d.Stack)
+	return d
+}
+
+func describeThrown(r *value.Run, thrown value.Value) string {
+	err := thrown.ErrorObject()
+	if err == nil {
+		return "Uncaught " + messageText(r, inspect.Line(r, thrown))
+	}
+	field := func(key value.Key) string { return messageText(r, r.ToString(r.Get(&err.Object, key))) }
+	name, message := field(value.KeyName), field(value.KeyMessage)
+	if err.Kind != "" && Kind(err.Kind) != ExecutionFailure {
+		return message
+	}
+	return strings.TrimSuffix(name+": "+message, ": ")
+}
+
+func messageText(r *value.Run, s value.String) string {
+	r.Alloc(s.Len())
+	return strings.Clone(r.UTF8(s))
+}
+
+// place locates d at site, or else where the script stands.
+func (e *execution) place(d *Diagnostic, site value.Site) {
+	if site.Code == nil && e.main != nil {
+		site = e.script.Site()
+	}
+	if site.Code != nil && site.Code.Source != nil {
+		d.At(site.Code.Source.Text, int(site.Pos))
+	}
+}
+
+func frameText(site value.Site) string {
+	line, column := parser.Locate(site.Code.Source.Text, parser.Pos(site.Pos))
+	if site.Code.Name.Len() == 0 {
+		return fmt.Sprintf("%d:%d", line, column)
+	}
+	return fmt.Sprintf("%s (%d:%d)", value.Shorten(site.Code.Name), line, column)
+}
+
+// reportUnhandled warns of rejections that nothing handled, and fails the run for
+// one that came from a write.
+func (e *execution) reportUnhandled() {
+	unhandled := slices.Clone(e.r.Unhandled())
+	for _, p := range unhandled {
+		if err := p.Result.ErrorObject(); e.failedWrites[err] {
+			e.r.Throw(err.Hint("Nothing handled this failure of a call that writes. Await the call.").Value())
+		}
+	}
+	for _, p := range unhandled {
+		text := "a value that could not be shown"
+		if e.warnings < maxWarnings {
+			e.r.Try(func() { text = shorten(describeThrown(e.r, p.Result), maxAdvice) })
+		}
+		e.warn("Unhandled rejection: " + strings.TrimPrefix(text, "Uncaught "))
+	}
+}

@@ -1,0 +1,136 @@
+package boundary
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+// Settings are all that the host decides about a run. They are not API.
+type Settings struct {
+	Limits   Limits
+	Tools    Directory
+	Policy   Policy
+	Approver Approver
+	Observer Observer
+	// State may be nil, and then what the script stores is lost.
+	State       *State
+	ValueFormat Format
+	Timers      bool
+	Environment Environment
+	Logger      *slog.Logger
+}
+
+// Directory is the tools of a run. It is not API.
+type Directory interface {
+	Root() Namespace
+	// Search and Describe answer in JSON. An error's text is written for the script.
+	Search(m Meter, query []byte) ([]byte, error)
+	Describe(m Meter, path string) ([]byte, error)
+}
+
+// Script is the evaluator's side of a run. It is not API.
+type Script interface {
+	Source() string
+	// Start runs the script until it first waits, and returns the promise of its
+	// result, or says why it cannot start.
+	Start(r *value.Run) (*value.Promise, *Diagnostic)
+	// Site is where the script is parked, threw or returned.
+	Site() value.Site
+	// Present turns what the script returned into what the host gets.
+	Present(r *value.Run, v value.Value) value.Value
+}
+
+// Machine is a heap on which scripts run, one at a time. It is not API.
+type Machine struct {
+	Settings
+	r       *value.Run
+	world   world
+	globals globals
+	current *execution
+	// orphans are the promises of calls that an earlier script left unfinished.
+	orphans []*value.Promise
+	// timerCount makes the ids of timers, which a later script may still hold.
+	timerCount int
+}
+
+// NewMachine returns a machine with an empty heap.
+func NewMachine(realm *value.Realm, settings *Settings) *Machine {
+	m := &Machine{Settings: *settings}
+	m.world.Environment, m.globals.m = &m.Environment, m
+	m.r = value.NewRun(realm, (*host)(m), unlimited)
+	m.r.Global = m.r.NewLazy(realm.Globals, &m.globals)
+	m.r.AddRoot((*host)(m))
+	return m
+}
+
+// unlimited is for the machine's own small work between scripts.
+var unlimited = value.Limits{Steps: 1 << 62, Memory: 1 << 62}
+
+// Execute runs a script to its end.
+func (m *Machine) Execute(ctx context.Context, script Script) *Result {
+	e := &execution{Machine: m, ctx: ctx, script: script, state: draft{contents: m.State.snapshot()}}
+	e.Result = new(Result)
+	m.current = e
+	e.run()
+	m.current = nil
+	return e.Result
+}
+
+// Inspect runs fn between scripts, under the machine's limits, and reports whether it finished.
+func (m *Machine) Inspect(fn func(r *value.Run)) bool {
+	m.r.Renew(value.Limits{Steps: m.Limits.Steps, Memory: m.Limits.Memory})
+	return m.protect(func() { fn(m.r) }) == nil
+}
+
+// protect runs fn, and returns the exception, the limit or the Go panic that ended it.
+func (m *Machine) protect(fn func()) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = &Diagnostic{Kind: InternalError, Message: m.conceal("The interpreter failed", panicked(p))}
+		}
+	}()
+	return m.r.Protect(fn)
+}
+
+// rejectOrphans keeps a later script from waiting for a call that is no more.
+// What the earlier script had waiting on them does not run.
+func (m *Machine) rejectOrphans() {
+	for _, p := range m.orphans {
+		m.r.Reject(p, newError(m.r, Cancelled, "The call was cancelled when the script that made it ended",
+			"Await a call in the same input that makes it.").Value())
+	}
+	m.orphans = nil
+	m.r.DropJobs()
+}
+
+// host is the Machine as the interpreter sees it.
+type host Machine
+
+func (h *host) Now() float64         { return h.world.now() }
+func (h *host) Zone() *time.Location { return h.world.zone() }
+func (h *host) Random() uint64       { return h.world.random() }
+
+func (h *host) Log(line string) {
+	if h.current != nil {
+		h.current.log(line)
+	}
+}
+
+func (h *host) Poll() error {
+	if h.current == nil {
+		return nil
+	}
+	return h.current.interruption()
+}
+
+func (h *host) Trace(w *value.Walker) {
+	for _, p := range h.orphans {
+		w.Object(&p.Object)
+	}
+	if h.current != nil {
+		h.current.trace(w)
+	}
+}

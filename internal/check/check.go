@@ -1,0 +1,143 @@
+// Package check finds, before a script runs, the mistakes that would stop it halfway:
+// unknown names, unknown tools, and literal inputs that break a schema. It raises no
+// false alarm: what the script guards or computes is left to run time. It is not API.
+package check
+
+import (
+	"slices"
+
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/interp"
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// Input is a script and what it would run with.
+type Input struct {
+	Run      *value.Run // pays for the check
+	Script   *parser.Script
+	Settings *boundary.Settings
+	// Bindings holds the names of a session, and is nil outside one.
+	Bindings *interp.Bindings
+}
+
+// Report is what the check found.
+type Report struct {
+	// Problems are in the order of the source.
+	Problems []*boundary.Diagnostic
+	// Tools are those that the script names, and Namespaces those whose members it
+	// may reach in a way that the check cannot follow.
+	Tools      []boundary.Tool
+	Namespaces []boundary.Namespace
+}
+
+// Script checks a script, and explains at most limit problems.
+func Script(in Input, limit int) Report {
+	// Most scripts that call no tool need no walk.
+	if !slices.ContainsFunc(in.Script.Free, func(id *parser.Ident) bool { return !in.predefined(id.Name) || id.Name == globalThis }) {
+		return Report{}
+	}
+	c := &checker{Input: in}
+	c.statements(in.Script.Main.Body)
+	for _, f := range c.findings {
+		if len(c.Problems) < limit && c.certain(f) {
+			c.Problems = append(c.Problems, f.explain().At(in.Script.Source, int(f.pos)))
+		}
+	}
+	return c.Report
+}
+
+const globalThis = "globalThis"
+
+// predefined reports whether a name is built in or belongs to the session.
+func (in *Input) predefined(name string) bool {
+	if in.Bindings != nil {
+		if _, ok := in.Bindings.Lookup(name); ok {
+			return true
+		}
+	}
+	return name == "undefined" || name == globalThis || in.Run.Has(in.Run.Realm.Globals, in.Run.NewKey(name))
+}
+
+// A finding is a mistake that stops the script if it is reached and not caught.
+type finding struct {
+	context
+	pos parser.Pos
+	// deferred says that it is a rejection, which code elsewhere may await.
+	deferred bool
+	explain  func() *boundary.Diagnostic
+}
+
+// context is what surrounds a node.
+type context struct {
+	caught     bool // by a try, a .catch or the like
+	inFunction bool
+	// branched says that the node may be skipped: it is in a branch, or after one that leaves.
+	branched bool
+}
+
+type checker struct {
+	Input
+	Report
+	context
+	findings []finding
+	// mayHaveLeft is set after a return, a throw or an exit that may or may not run.
+	mayHaveLeft bool
+	// probes says that the script asks what exists, and so may avoid what does not.
+	probes bool
+	// catchesAfar says that something that catches may cover code written elsewhere.
+	catchesAfar bool
+	// definesNames says that the script may add globals or members of tools.
+	definesNames bool
+	seen         map[string]bool // the paths in the Report
+}
+
+func (c *checker) certain(f finding) bool {
+	return !c.definesNames &&
+		!(c.probes && (f.branched || f.inFunction)) &&
+		!(c.catchesAfar && (f.inFunction || f.deferred))
+}
+
+func (c *checker) report(pos parser.Pos, deferred bool, explain func() *boundary.Diagnostic) {
+	if !c.caught {
+		f := finding{c.context, pos, deferred, explain}
+		f.branched = f.branched || c.mayHaveLeft
+		c.findings = append(c.findings, f)
+	}
+}
+
+func (c *checker) known(id *parser.Ident) bool {
+	return id.Binding != nil || c.predefined(id.Name) || c.Settings.HasHelper(id.Name) ||
+		id.Name == parser.ThisName || id.Name == parser.NewTargetName
+}
+
+func (c *checker) name(id *parser.Ident) {
+	switch {
+	case id.Binding != nil:
+	case id.Name == globalThis:
+		c.definesNames = true
+		c.escape(c.Settings.Tools.Root())
+	case !c.known(id):
+		c.report(id.Start, false, func() *boundary.Diagnostic { return c.unknownName(id.Name) })
+	case id.Name == "search" || id.Name == "describe":
+		c.probes = true
+	case id.Name == "exit":
+		c.mayHaveLeft = true
+	}
+}
+
+func (c *checker) unknownName(name string) *boundary.Diagnostic {
+	others := c.Settings.GlobalNames(c.Run)
+	if c.Bindings != nil {
+		others = append(others, c.Bindings.Names()...)
+	}
+	d := &boundary.Diagnostic{Kind: boundary.ExecutionFailure, Message: "ReferenceError: " + name + " is not defined",
+		Suggestions: interp.NameHints(c.Run.Realm, c.Script, name, others)}
+	// A model that has seen direct tool calls may leave out the tool's path.
+	for _, path := range c.Settings.Tools.Root().Suggest(c.Run, name) {
+		if lastName(path) == name {
+			d.Suggestions = []string{"Did you mean " + path + "?"}
+		}
+	}
+	return d
+}
