@@ -1,0 +1,140 @@
+// Package host turns the tool, limit and approval flags that the commands of cmrepl
+// share into a runtime. It is not API.
+package host
+
+import (
+	"errors"
+	"flag"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+)
+
+// ToolHelp describes the flags that choose tools.
+const ToolHelp = `
+Tools (with none, a script reaches nothing):
+  --root DIR                 read the files under DIR, as tools.files
+  --mcp-config FILE          mount the servers of an "mcpServers" file
+  --openapi NAME=FILE        mount an OpenAPI 3 document as tools.NAME
+  --openapi-url NAME=URL     send NAME's requests there, not to its first server
+  --openapi-auth NAME=VAR    take NAME's credential from the environment variable VAR;
+                             NAME:SCHEME=VAR is for one security scheme, and
+                             NAME:header:X-Key=VAR for one that the document lacks
+  --allow GLOB               let tools that are not read-only run without asking
+  --deny GLOB                remove tools altogether
+  --timers                   grant setTimeout and setInterval
+A GLOB is matched against a dotted path such as crm.get_user, and * crosses dots.
+All but --root and --timers can be repeated.
+`
+
+// LimitHelp describes the flags that bound a run.
+const LimitHelp = `
+Limits:
+  --max-steps N              steps of work (default 500000000)
+  --max-memory SIZE          live memory (default 128MiB)
+  --timeout DURATION         time, not counting waits for approval (default 5m)
+  --max-calls N              tool calls (default 1000)
+  --max-concurrency N        calls at once; the rest queue (default 16)
+  --max-output SIZE          output that a model reads (default 40000)
+  --no-check                 leave all but syntax errors to run time
+`
+
+// Flags are the values of the shared flags.
+type Flags struct {
+	Limits  codemode.Limits
+	Timers  bool
+	NoCheck bool
+
+	root        string
+	mcpConfigs  []string
+	apis        []assignment
+	apiURLs     []assignment
+	apiSecrets  []assignment
+	allow, deny []string
+}
+
+// assignment is a flag's NAME=VALUE.
+type assignment struct{ name, value string }
+
+// Register adds the flags that [ToolHelp] and [LimitHelp] describe.
+func (f *Flags) Register(flags *flag.FlagSet) {
+	flags.Func("root", "", func(dir string) error {
+		if f.root != "" || dir == "" {
+			return errors.New("want one directory")
+		}
+		f.root = dir
+		return nil
+	})
+	flags.Func("mcp-config", "", appendTo(&f.mcpConfigs))
+	flags.Func("openapi", "", assignTo(&f.apis, "NAME=FILE"))
+	flags.Func("openapi-url", "", assignTo(&f.apiURLs, "NAME=URL"))
+	flags.Func("openapi-auth", "", assignTo(&f.apiSecrets, "NAME=VAR"))
+	flags.Func("allow", "", appendTo(&f.allow))
+	flags.Func("deny", "", appendTo(&f.deny))
+	flags.BoolVar(&f.Timers, "timers", false, "")
+	flags.BoolVar(&f.NoCheck, "no-check", false, "")
+	RegisterLimits(flags, &f.Limits)
+}
+
+// RegisterLimits adds only the flags that set limits.
+func RegisterLimits(flags *flag.FlagSet, limits *codemode.Limits) {
+	flags.Func("max-steps", "", into(&limits.Steps, parseCount[int64]))
+	flags.Func("max-memory", "", into(&limits.Memory, cli.ParseSize))
+	flags.Func("timeout", "", into(&limits.Timeout, parseDuration))
+	flags.Func("max-calls", "", into(&limits.Calls, parseCalls))
+	flags.Func("max-concurrency", "", into(&limits.Concurrency, parseCount[int]))
+	flags.Func("max-output", "", into(&limits.Output, cli.ParseSize))
+}
+
+func into[T any](target *T, parse func(string) (T, error)) func(string) error {
+	return func(text string) (err error) {
+		*target, err = parse(text)
+		return err
+	}
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(text string) error {
+		*list = append(*list, text)
+		return nil
+	}
+}
+
+func assignTo(list *[]assignment, form string) func(string) error {
+	return func(text string) error {
+		name, value, _ := strings.Cut(text, "=")
+		if name == "" || value == "" {
+			return errors.New("want " + form)
+		}
+		*list = append(*list, assignment{name, value})
+		return nil
+	}
+}
+
+func parseCount[N int | int64](text string) (N, error) {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || n < 1 || n != math.Trunc(n) {
+		return 0, errors.New("want a positive whole number")
+	}
+	return N(min(n, 1<<62)), nil
+}
+
+func parseCalls(text string) (int, error) {
+	if text == "0" {
+		return boundary.NoCalls, nil
+	}
+	return parseCount[int](text)
+}
+
+func parseDuration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, errors.New("want a positive duration with its unit, such as 500ms, 30s or 5m")
+	}
+	return d, nil
+}

@@ -1,0 +1,108 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+)
+
+// Host is a runtime with the tools that the flags name. Its policy asks about each call
+// that is neither read-only nor allowed, and its approver denies. A command that has
+// a person to ask adds [codemode.WithApprover].
+type Host struct {
+	*codemode.Runtime
+	flags   *Flags
+	closers []func()
+}
+
+// Open mounts the tools. An MCP server that does not start is reported on stderr, which
+// also gets the causes that scripts are not told.
+func (f *Flags) Open(ctx context.Context, stderr io.Writer) (_ *Host, err error) {
+	h := &Host{flags: f}
+	defer func() {
+		if err != nil {
+			h.Close()
+		}
+	}()
+	logger := slog.New(slog.NewTextHandler(stderr, nil))
+	tools, err := h.mount(ctx, stderr, logger)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.checkGlobs(tools); err != nil {
+		return nil, err
+	}
+	if len(f.deny) > 0 {
+		tools = catalog.Exclude(tools, f.deny...)
+	}
+	h.Runtime, err = codemode.New(codemode.Config{
+		Tools: tools, Limits: f.Limits, Timers: f.Timers, Logger: logger,
+		Policy: f.policy, Approver: NobodyToAsk, Environment: codemode.Environment{Zone: time.Local},
+	})
+	return h, err
+}
+
+// Options returns the options that the flags give each run or session, and then more.
+func (h *Host) Options(more ...codemode.Option) []codemode.Option {
+	if h.flags.NoCheck {
+		return append([]codemode.Option{codemode.WithoutCheck()}, more...)
+	}
+	return more
+}
+
+// Close ends the servers and releases the directory.
+func (h *Host) Close() {
+	for _, release := range h.closers {
+		release()
+	}
+}
+
+// NeedsApproval reports whether a person must approve each call to a tool.
+func (h *Host) NeedsApproval(tool boundary.Tool) bool { return h.flags.needsApproval(tool) }
+
+func (f *Flags) needsApproval(tool boundary.Tool) bool {
+	return tool.Effect() != boundary.ReadOnly && !slices.ContainsFunc(f.allow, tool.Matches)
+}
+
+func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision {
+	if f.needsApproval(call.Tool) {
+		return codemode.Ask()
+	}
+	return codemode.Allow()
+}
+
+// NobodyToAsk is an approver that denies, and says how to allow the call.
+func NobodyToAsk(_ context.Context, call codemode.Call) codemode.Decision {
+	return codemode.Deny(fmt.Sprintf("it is not read-only, and there is nobody to approve it. To let it run, start cmrepl with --allow %q", call.Tool.Path()))
+}
+
+// checkGlobs refuses a glob that names nothing, as a typo in --deny would leave a tool in reach.
+func (f *Flags) checkGlobs(tools catalog.Member) error {
+	globs := slices.Concat(f.allow, f.deny)
+	if len(globs) == 0 {
+		return nil
+	}
+	all, err := catalog.New(tools)
+	if err != nil {
+		return err
+	}
+	list := slices.Collect(all.Snapshot().Tools())
+	for i, glob := range globs {
+		if !slices.ContainsFunc(list, func(t *catalog.Tool) bool { return t.Matches(glob) }) {
+			flag := "--deny"
+			if i < len(f.allow) {
+				flag = "--allow"
+			}
+			return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", flag, glob)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+// Command cmrepl runs code-mode scripts against files, MCP servers and HTTP APIs.
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/study"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
+	"github.com/codemode/codemode/internal/spell"
+)
+
+const help = `cmrepl runs code-mode scripts: JavaScript that calls tools, confined and on a budget.
+
+Usage: cmrepl COMMAND [flags]
+
+Commands:
+  run      run a script
+  check    find a script's mistakes, and list the tools that it may call
+  tools    show what a model is told of the tools, or search them
+  study    measure from an agent's traces whether code mode would pay
+  version  print the version
+
+Examples:
+  cmrepl run -e '[1, 2, 3].map((n) => n * n)'
+  cmrepl run --root . -e '(await tools.files.glob({pattern: "**/*.go"})).paths.length'
+  cmrepl tools --mcp-config mcp.json "create an issue"
+
+Run "cmrepl COMMAND --help" for a command's flags.
+`
+
+var commands = map[string]func(args []string, streams cli.Streams) int{
+	"run":     runCommand,
+	"check":   checkCommand,
+	"tools":   toolsCommand,
+	"study":   func(args []string, s cli.Streams) int { return study.Main(args, s.Out, s.Err) },
+	"version": versionCommand,
+}
+
+func main() {
+	os.Exit(dispatch(os.Args[1:], cli.Streams{In: os.Stdin, Out: terminal.Guard(os.Stdout), Err: terminal.Guard(os.Stderr)}))
+}
+
+func dispatch(args []string, streams cli.Streams) int {
+	if len(args) == 0 {
+		fmt.Fprint(streams.Err, help)
+		return cli.ExitUsage
+	}
+	name := args[0]
+	switch name {
+	case "help", "-h", "-help", "--help":
+		if len(args) > 1 && commands[args[1]] != nil {
+			return commands[args[1]]([]string{"--help"}, streams)
+		}
+		fmt.Fprint(streams.Out, help)
+		return cli.ExitOK
+	case "-version", "--version":
+		name = "version"
+	}
+	if command := commands[name]; command != nil {
+		return command(args[1:], streams)
+	}
+	return cli.NewCommand("", help).Exit(streams, unknownCommand(name))
+}
+
+func unknownCommand(name string) error {
+	if near := spell.Closest(name, slices.Sorted(maps.Keys(commands))); len(near) > 0 {
+		return cli.Usagef("there is no command %q; did you mean %s?", name, near[0])
+	}
+	return cli.Usagef("there is no command %q (a script is run with `cmrepl run FILE`)", name)
+}
+
+func versionCommand(args []string, streams cli.Streams) int {
+	command := cli.NewCommand("version", "Usage: cmrepl version\n\nPrint the version of cmrepl, and of the Go that built it.\n")
+	if _, err := command.Operands(args); err != nil {
+		return command.Exit(streams, err)
+	}
+	version := "(unknown)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version
+	}
+	fmt.Fprintln(streams.Out, "cmrepl", version, runtime.Version())
+	return cli.ExitOK
+}
+
+// interruptible returns a context that the first interrupt cancels. A second one,
+// as when a write will not finish, ends the process.
+func interruptible() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}

@@ -1,0 +1,109 @@
+package codemode
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/interp/value"
+)
+
+const (
+	maxCompletions = 2000
+	maxPrototypes  = 32
+)
+
+// Complete offers the ways to finish the name, property or tool path that text ends
+// in. It returns the part of that name that is already written, and the whole names,
+// sorted. It runs no script code, so it does not look past a call or a getter.
+func (s *Session) Complete(text string) (prefix string, names []string) {
+	chain := text[len(strings.TrimRightFunc(text, func(c rune) bool { return isNamePart(c) || c == '.' || c == '?' })):]
+	if i := strings.LastIndex(chain, "..."); i >= 0 {
+		chain = chain[i+len("..."):]
+	}
+	chain = strings.ReplaceAll(chain, "?.", ".")
+	path := strings.Split(chain[strings.LastIndex(chain, "?")+1:], ".")
+	path, prefix = path[:len(path)-1], path[len(path)-1]
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.machine.Inspect(func(r *value.Run) {
+		if len(path) == 0 {
+			names = append(s.bindings.Names(), memberNames(r, r.Global.Value(), prefix)...)
+		} else {
+			names = memberNames(r, s.follow(r, path), prefix)
+		}
+	})
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	slices.Sort(names)
+	return prefix, slices.Compact(names)
+}
+
+func isNamePart(c rune) bool {
+	return c == '_' || c == '$' || unicode.IsLetter(c) || unicode.IsDigit(c)
+}
+
+func isName(text string) bool {
+	return text != "" && !unicode.IsDigit(rune(text[0])) && strings.TrimFunc(text, isNamePart) == ""
+}
+
+// follow returns the value of a dotted path, or undefined if only code could tell.
+func (s *Session) follow(r *value.Run, path []string) value.Value {
+	v, declared := s.bindings.Lookup(path[0])
+	if declared {
+		path = path[1:]
+	} else {
+		v = r.Global.Value()
+	}
+	for _, name := range path {
+		if v.IsNullish() {
+			break
+		}
+		p, _ := r.Lookup(value.LookupStart(v), r.NewKey(name))
+		if v = p.Value; p.Attrs&value.Accessor != 0 {
+			return value.Undefined
+		}
+	}
+	return v
+}
+
+// memberNames lists the properties of v that start with prefix and can follow a dot.
+func memberNames(r *value.Run, v value.Value, prefix string) (names []string) {
+	if v.IsNullish() {
+		return nil
+	}
+	if ns, ok := boundary.NamespaceOf(v); ok {
+		return toolNames(ns)
+	}
+	o := value.LookupStart(v)
+	if v.IsString() || v.Array() != nil || v.Bytes() != nil {
+		names = append(names, "length")
+		if v.IsObject() {
+			o = o.Proto() // listing a million indices would be of no use
+		}
+	}
+	mark := r.Hold(v)
+	for depth := 0; o != nil && depth < maxPrototypes; o, depth = o.Proto(), depth+1 {
+		for _, key := range r.OwnKeys(o, value.StringKeys) {
+			if name := r.UTF8(r.KeyValue(key).Str()); len(names) < maxCompletions && strings.HasPrefix(name, prefix) && isName(name) {
+				names = append(names, strings.Clone(name))
+			}
+		}
+	}
+	r.Release(mark)
+	return names
+}
+
+// toolNames lists the members of a namespace as they are written after a dot.
+func toolNames(ns boundary.Namespace) (names []string) {
+	for _, name := range ns.Names() {
+		tool, inner := ns.Lookup(name)
+		alias := catalog.Alias(name)
+		if aliasedTool, aliasedInner := ns.Lookup(alias); tool == aliasedTool && (inner == nil || aliasedInner != nil && inner.Path() == aliasedInner.Path()) {
+			names = append(names, alias)
+		}
+	}
+	return names
+}
