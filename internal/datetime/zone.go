@@ -2,6 +2,9 @@ package datetime
 
 import (
 	"math"
+	"os"
+	"strings"
+	"sync"
 	"time"
 )
 
@@ -10,11 +13,30 @@ type Zone struct{ location *time.Location }
 
 // ZoneOf returns the zone with a location's rules; nil means UTC.
 func ZoneOf(location *time.Location) Zone {
-	if location == time.UTC {
+	switch location {
+	case time.UTC:
 		return Zone{}
+	case time.Local:
+		return machineZone()
 	}
 	return Zone{location}
 }
+
+// machineZone is time.Local under its IANA name, which Go does not report.
+var machineZone = sync.OnceValue(func() Zone {
+	if name, offset := time.Unix(0, 0).Zone(); name == "UTC" && offset == 0 {
+		return Zone{}
+	}
+	if time.Local.String() == "Local" {
+		target, _ := os.Readlink("/etc/localtime")
+		if _, id, named := strings.Cut(target, "zoneinfo/"); named {
+			if location, err := time.LoadLocation(id); err == nil {
+				return Zone{location}
+			}
+		}
+	}
+	return Zone{time.Local}
+})
 
 // IsUTC reports whether z is the zero Zone, which needs no look-ups.
 func (z Zone) IsUTC() bool { return z.location == nil }
