@@ -142,7 +142,7 @@ func validName(name string, kind Kind) bool {
 	}
 	text := []byte(name)
 	for i, r := range name {
-		if !js.IsIdentifierContinue(text[i:]) || unicode.Is(unicode.Pattern_Syntax, r) && r != '$' {
+		if !js.IsIdentifierStart(text[i:]) && !js.IsIdentifierContinue(text[i:]) || unicode.Is(unicode.Pattern_Syntax, r) && r != '$' {
 			return false
 		}
 	}
