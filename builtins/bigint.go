@@ -10,8 +10,8 @@ import (
 func init() {
 	defineClass(class{name: "BigInt", length: 1, cost: scales(4),
 		call: bigIntCall, construct: bigIntConstruct, prototype: value.BigIntPrototype},
-		method("asIntN", 2, scales(10), bigIntAsIntN),
-		method("asUintN", 2, scales(10), bigIntAsUintN),
+		method("asIntN", 2, scales(20), bigIntAsIntN),
+		method("asUintN", 2, scales(20), bigIntAsUintN),
 	)
 	define("BigInt.prototype", value.BigIntPrototype,
 		method("toString", 0, scales(2), bigIntToString),

@@ -64,7 +64,7 @@ func consoleLabel(r *value.Run, args value.Args) (*consoleState, value.Value) {
 func logLine(r *value.Run, text value.String) value.Value {
 	r.Hold(text.Value())
 	line := r.UTF8(text)
-	r.Step(len(line) / 8)
+	r.Step(4 + len(line)/4)
 	if groups := value.StateOf[consoleState](r).groups; groups > 0 {
 		r.Alloc(len(line) + value.Product(2*groups, 2+strings.Count(line, "\n")))
 		indent := strings.Repeat("  ", groups)

@@ -67,10 +67,13 @@ type printer struct {
 const (
 	// maxDepth is deeper than the output limit lets anyone read, and within the stack's.
 	maxDepth   = 10_000
-	valueSteps = 3
+	valueSteps = 4
 )
 
-func newPrinter(r *value.Run) printer { return printer{r: r, text: r.NewBuilder()} }
+func newPrinter(r *value.Run) printer {
+	r.Step(valueSteps)
+	return printer{r: r, text: r.NewBuilder()}
+}
 
 // root prints v a second time if it has cycles, as their labels come before them.
 func (p *printer) root(v value.Value) {

@@ -9,7 +9,7 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-const objectSteps = 6
+const objectSteps = 8
 
 func (p *printer) object(o *value.Object) {
 	p.r.Step(objectSteps)
