@@ -57,11 +57,12 @@ func (e *execution) callTool(tool Tool, input value.Value) value.Value {
 	}
 	r.Step(callSteps)
 	r.Alloc(callSize)
-	c := &call{e: e, promise: r.NewPromise(), site: r.Site()}
+	promise := r.NewPromise()
+	c := &call{e: e, promise: promise, site: r.Site()}
 	c.Call = Call{Index: e.recorder.begin(tool), Tool: tool, Status: StatusPending}
 	e.open.add(c)
 	e.export(input, destination{name: "input", tool: tool}, c)
-	return c.promise.Value()
+	return promise.Value()
 }
 
 // receive takes the call from its copied input to the queue.
@@ -213,7 +214,7 @@ func (e *execution) reject(c *call, status Status, reason value.Value) {
 
 // end records a call and lets go of it. It pays for nothing, so it works after a limit is passed.
 func (e *execution) end(c *call, status Status) {
-	c.Status = status
+	c.Status, c.promise, c.site = status, nil, value.Site{} // a blocked tool must not pin the heap
 	e.open.remove(c)
 	if c.accepted {
 		if e.inFlight--; c.writes() {

@@ -71,7 +71,15 @@ func keepEnds(text string, size, limit int, separator string) string {
 	for room := half; head+tail < len(text) && room >= weight(text[len(text)-1-tail]); tail++ {
 		room -= weight(text[len(text)-1-tail])
 	}
-	return notice + strings.TrimSuffix(firstBytes(text, head), separator) + gap + strings.TrimPrefix(lastBytes(text, tail), separator)
+	// Half a line misleads, so one is left out where that loses little.
+	start, end := firstBytes(text, head), lastBytes(text, tail)
+	if i := strings.LastIndex(start, separator); i > len(start)*7/8 {
+		start = start[:i]
+	}
+	if i := strings.Index(end, separator); i >= 0 && i < len(end)/8 {
+		end = end[i+len(separator):]
+	}
+	return notice + start + gap + end
 }
 
 // fairShare returns the most that any one of several texts may take so that all

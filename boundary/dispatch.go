@@ -200,7 +200,6 @@ func (e *execution) windDown() {
 	for _, w := range e.workers {
 		close(w.calls)
 	}
-	e.queued, e.turns = nil, nil
 }
 
 func (e *execution) cancel(c *call) {
@@ -222,8 +221,8 @@ func (e *execution) awaitWrites() {
 	}
 	for c := range e.open.all {
 		c.Duration = time.Since(c.started)
-		e.end(c, StatusUnknown)
 		e.failLate(c, TimeoutExceeded, "The call to "+c.Tool.Path()+" did not end by the deadline, and may or may not have had its effect")
+		e.end(c, StatusUnknown)
 	}
 }
 
@@ -243,10 +242,10 @@ func (e *execution) endUnseen(c *call) {
 	case !c.writes() && c.ctx.Err() != nil:
 		e.end(c, StatusCancelled)
 	default:
-		c.Error = clip(e.failureMessage(c), maxFailureMessage, " ")
-		if e.end(c, StatusFailed); c.writes() {
+		if c.Error = clip(e.failureMessage(c), maxFailureMessage, " "); c.writes() {
 			e.failLate(c, ToolFailure, c.Error)
 		}
+		e.end(c, StatusFailed)
 	}
 }
 

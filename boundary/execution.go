@@ -40,9 +40,11 @@ type execution struct {
 var errExit = errors.New("exit")
 
 func (e *execution) run() {
-	if e.limits, e.Error = e.Limits.loweredBy(e.script.Source()); e.Error == nil {
+	if err := e.Limits.Validate(); err != nil {
+		e.limits, e.Error = DefaultLimits(), &Diagnostic{Kind: InternalError, Message: e.conceal("The run was set up", err)}
+	} else if e.limits, e.Error = e.Limits.loweredBy(e.script.Source()); e.Error == nil {
 		e.deadline = time.Now().Add(e.limits.Timeout)
-		e.r.Renew(value.Limits{Steps: e.limits.Steps, Memory: e.limits.Memory})
+		e.r.Renew(value.Limits{Steps: e.limits.Steps, Memory: e.memoryAllowance()})
 		err := e.protect(e.drive)
 		e.ended = true
 		if err == nil || errors.Is(err, errExit) {
@@ -50,6 +52,7 @@ func (e *execution) run() {
 		}
 		if err != nil {
 			e.Error = e.diagnose(err)
+			e.full = e.full || e.Error.Kind == MemoryLimitExceeded
 		}
 		e.windDown()
 		e.Usage.Steps, e.Usage.PeakMemory = e.r.StepsUsed(), e.r.PeakMemory()
@@ -102,9 +105,11 @@ func (e *execution) hasUnfinishedWork() bool {
 type completion execution
 
 func (c *completion) React(r *value.Run, v value.Value, rejected bool) {
-	if e := (*execution)(c); rejected {
+	switch e := (*execution)(c); {
+	case e.ended: // a session's later input has woken this one
+	case rejected:
 		r.Throw(v)
-	} else if !e.ended {
+	default:
 		e.export(e.script.Present(r, v), destination{name: "result", lenient: true}, c)
 	}
 }
@@ -193,7 +198,13 @@ func (e *execution) conclude() {
 		e.readOn = true
 		e.State.setLastOutput(e.whole)
 	}
-	e.logs = logBuffer{} // a session's heap may still refer to e
+}
+
+// detach lets go of the heap and the output, since a tool that is still blocked, or a
+// session's heap, may go on referring to e.
+func (e *execution) detach() {
+	e.Machine, e.Result, e.script, e.main, e.failedWrites = nil, nil, nil, nil, nil
+	e.logs, e.state, e.queued, e.turns = logBuffer{}, draft{}, nil, nil
 }
 
 func (e *execution) trace(w *value.Walker) {
@@ -207,5 +218,6 @@ func (e *execution) trace(w *value.Walker) {
 	for failure := range e.failedWrites {
 		w.Object(&failure.Object)
 	}
+	w.Bytes(e.state.size + len(e.state.changes)*storeEntrySize)
 	e.timers.trace(w)
 }

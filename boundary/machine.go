@@ -54,6 +54,8 @@ type Machine struct {
 	orphans []*value.Promise
 	// timerCount makes the ids of timers, which a later script may still hold.
 	timerCount int
+	// full says that a script has passed the memory limit, and that the heap may still be near it.
+	full bool
 }
 
 // NewMachine returns a machine with an empty heap.
@@ -72,16 +74,30 @@ var unlimited = value.Limits{Steps: 1 << 62, Memory: 1 << 62}
 // Execute runs a script to its end.
 func (m *Machine) Execute(ctx context.Context, script Script) *Result {
 	e := &execution{Machine: m, ctx: ctx, script: script, state: draft{contents: m.State.snapshot()}}
-	e.Result = new(Result)
-	m.current = e
+	result := new(Result)
+	m.current, e.Result = e, result
 	e.run()
 	m.current = nil
-	return e.Result
+	e.detach()
+	return result
+}
+
+// memoryAllowance is the memory limit, except that a heap which a script has filled
+// has a little room beyond it, so that the next script can let go of something.
+func (m *Machine) memoryAllowance() int {
+	const room = 256 << 10
+	limit := m.Limits.Memory
+	if !m.full {
+		return limit
+	}
+	needed := m.r.LiveMemory() + room
+	m.full = needed > limit
+	return limit + min(max(needed-limit, 0), limit/4+room)
 }
 
 // Inspect runs fn between scripts, under the machine's limits, and reports whether it finished.
 func (m *Machine) Inspect(fn func(r *value.Run)) bool {
-	m.r.Renew(value.Limits{Steps: m.Limits.Steps, Memory: m.Limits.Memory})
+	m.r.Renew(value.Limits{Steps: m.Limits.Steps, Memory: m.memoryAllowance()})
 	return m.protect(func() { fn(m.r) }) == nil
 }
 

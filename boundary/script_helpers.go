@@ -106,7 +106,7 @@ func store(e *execution, args value.Args) value.Value {
 	r := e.r
 	key := stringArgument(r, args.At(0), "store takes a string as its key")
 	data := encode(r, exportNow(r, args.At(1), destination{name: "value"}), CBOR)
-	if r.Step(lookupSteps); e.state.changes == nil {
+	if r.Alloc(storeEntrySize); e.state.changes == nil {
 		r.Step(len(e.state.Values))
 	}
 	if err := e.state.store(key, data.Bytes); err != nil {

@@ -12,6 +12,8 @@ import (
 const (
 	maxStoredValue = 256 << 10
 	maxStoredTotal = 1 << 20
+
+	storeEntrySize = 80 // the memory of an entry, beyond its bytes
 )
 
 // State is what the scripts of one conversation leave for the next: the values of

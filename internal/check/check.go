@@ -70,11 +70,16 @@ type finding struct {
 
 // context is what surrounds a node.
 type context struct {
-	caught     bool // by a try, a .catch or the like
+	caught     bool // by a try
+	handled    bool // by a .catch or the like, which stops only rejections
 	inFunction bool
+	// implicit says that the function may run where no call is written, as a getter does.
+	implicit bool
 	// branched says that the node may be skipped: it is in a branch, or after one that leaves.
 	branched bool
 }
+
+func (c context) guarded() bool { return c.caught || c.handled }
 
 type checker struct {
 	Input
@@ -87,6 +92,7 @@ type checker struct {
 	probes bool
 	// catchesAfar says that something that catches may cover code written elsewhere.
 	catchesAfar bool
+	hasTry      bool
 	// definesNames says that the script may add globals or members of tools.
 	definesNames bool
 	seen         map[string]bool // the paths in the Report
@@ -94,6 +100,7 @@ type checker struct {
 
 func (c *checker) certain(f finding) bool {
 	return !c.definesNames &&
+		!(c.hasTry && f.implicit) &&
 		!(c.probes && (f.branched || f.inFunction)) &&
 		!(c.catchesAfar && (f.inFunction || f.deferred))
 }

@@ -157,7 +157,7 @@ func (c *checker) callTool(ref reference, call *parser.Call, awaited bool) {
 	if ns := ref.namespace; ns != nil {
 		c.report(pos, false, func() *boundary.Diagnostic { return boundary.NotATool(c.Run, ns) })
 	}
-	if ref.tool == nil || c.caught {
+	if ref.tool == nil || c.guarded() {
 		return
 	}
 	input, ok := []byte("{}"), true

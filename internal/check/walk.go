@@ -27,9 +27,8 @@ func (c *checker) within(change func(*context), nodes ...parser.Node) {
 	c.context = outer
 }
 
-func inBranch(c *context)   { c.branched = true }
-func inFunction(c *context) { c.inFunction = true }
-func inCatcher(c *context)  { c.caught = true }
+func inBranch(c *context)  { c.branched = true }
+func inCatcher(c *context) { c.caught = true }
 
 // visit reports whether the walk should go on into the children of n.
 func (c *checker) visit(n parser.Node) bool {
@@ -56,13 +55,11 @@ func (c *checker) visit(n parser.Node) bool {
 		c.assigned(n.Target)
 		return true
 	case *parser.Function:
-		left := c.mayHaveLeft
-		c.children(n, inFunction)
-		c.mayHaveLeft = left
+		c.function(n)
 	case *parser.Try:
 		c.tried(n)
 	case *parser.New:
-		c.catchesAfar = c.catchesAfar || c.caught
+		c.catchesAfar = c.catchesAfar || c.guarded()
 		return true
 	case *parser.If:
 		c.walk(n.Test)
@@ -81,7 +78,17 @@ func (c *checker) visit(n parser.Node) bool {
 	return false
 }
 
+func (c *checker) function(n *parser.Function) {
+	left := c.mayHaveLeft
+	c.children(n, func(inner *context) {
+		inner.inFunction, inner.caught = true, inner.guarded()
+		inner.implicit = inner.implicit || n.Kind == parser.FunctionMethod || n.Generator
+	})
+	c.mayHaveLeft = left
+}
+
 func (c *checker) tried(n *parser.Try) {
+	c.hasTry = true
 	c.within(inCatcher, n.Body)
 	if n.Catch != nil {
 		c.within(inBranch, n.Param, n.Catch)
@@ -105,7 +112,7 @@ func (c *checker) awaited(operand parser.Expr) {
 		c.call(call, true)
 		return
 	}
-	c.catchesAfar = c.catchesAfar || c.caught
+	c.catchesAfar = c.catchesAfar || c.guarded()
 	c.walk(operand)
 }
 
@@ -116,7 +123,7 @@ func (c *checker) call(n *parser.Call, awaited bool) {
 	if ref, ok := c.resolve(n.Callee); ok {
 		c.callTool(ref, n, awaited)
 	} else {
-		c.catchesAfar = c.catchesAfar || c.caught && !isConsole(n.Callee)
+		c.catchesAfar = c.catchesAfar || c.guarded() && !isConsole(n.Callee)
 		c.walk(n.Callee)
 	}
 	for _, arg := range n.Args {
@@ -144,7 +151,7 @@ func (c *checker) catching(n *parser.Call) bool {
 	switch name := member.Name; {
 	case name == "catch" || name == "then" && len(n.Args) > 1:
 		outer := c.context
-		c.caught = true
+		c.handled = true
 		c.awaited(member.Object)
 		c.context = outer
 		for _, arg := range n.Args {

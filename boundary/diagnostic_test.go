@@ -1,0 +1,17 @@
+package boundary
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestExcerptPutsTheCaretUnderThePlace(t *testing.T) {
+	long := strings.Repeat("é+", 1e5)
+	for _, source := range []string{"@", "\uFEFF@b", "a\r\n\tb @\r\nc", "a\u2028🙂@", long + "@" + long} {
+		d := new(Diagnostic).At(source, strings.Index(source, "@"))
+		line, caret, _ := strings.Cut(d.Excerpt, "\n")
+		if []rune(line)[len(caret)-1] != '@' || len(line) > 3*excerptReach || strings.ContainsAny(line, lineBreaks+"\uFEFF") {
+			t.Errorf("got\n%s", d.Excerpt)
+		}
+	}
+}
