@@ -1,9 +1,9 @@
 // Writes unicode.txt from the Unicode data of the Node that runs it. Go's own tables lack
 // the emoji properties, script extensions, most aliases and JavaScript's case folding.
 //
-//   npm install --prefix "$dir" unicode-property-aliases-ecmascript unicode-property-value-aliases-ecmascript
+//   npm install --prefix "$dir" unicode-property-aliases-ecmascript@3 unicode-property-value-aliases-ecmascript@2
 //   NODE_PATH="$dir/node_modules" node unicode_gen.cjs > unicode.txt
-const propertyAliases = require("unicode-property-aliases-ecmascript");
+const propertyAliases = require("unicode-property-aliases-ecmascript").default;
 const valueAliases = require("unicode-property-value-aliases-ecmascript");
 
 const everyChar = Array.from({ length: 0x110000 }, (_, c) => String.fromCodePoint(c));
