@@ -185,7 +185,7 @@ func (p place) iterate(f *value.Frame, v value.Value) value.Iterator {
 // missingMember returns the advice for a member of a built-in that the subset leaves out.
 func (c *compiler) missingMember(e *parser.Member) string {
 	id, ok := e.Object.(*parser.Ident)
-	if !ok || id.Binding != nil || c.r.Realm.Missing == nil {
+	if !ok || id.Binding != nil {
 		return ""
 	}
 	hint, _ := c.r.Realm.Missing(id.Name + "." + e.Name)
@@ -229,10 +229,8 @@ func (g *global) throwNotDefined(r *value.Run) {
 // NameHints returns advice for a name that script uses and nothing declares.
 // The names in others exist too.
 func NameHints(realm *value.Realm, script *parser.Script, name string, others []string) []string {
-	if realm.Missing != nil {
-		if hint, ok := realm.Missing(name); ok {
-			return []string{hint}
-		}
+	if hint, ok := realm.Missing(name); ok {
+		return []string{hint}
 	}
 	var declared []string
 	seen := map[string]bool{}

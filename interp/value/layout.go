@@ -5,7 +5,9 @@ import "slices"
 // Layout remembers the shape of the objects that one literal makes.
 type Layout struct {
 	// Keys are distinct.
-	Keys  []Key
+	Keys []Key
+	// Bare is set if the objects have no prototype.
+	Bare  bool
 	shape *Shape
 }
 
@@ -17,7 +19,11 @@ func (l *Layout) New(r *Run, capacity int) *Object {
 	if l.shape != nil {
 		return r.NewShaped(l.shape, capacity)
 	}
-	o := r.NewShaped(ObjectShape, max(capacity, len(l.Keys)))
+	empty := ObjectShape
+	if l.Bare {
+		empty = bareShape
+	}
+	o := r.NewShaped(empty, max(capacity, len(l.Keys)))
 	for _, key := range l.Keys {
 		r.Put(o, key, Undefined, Plain)
 	}

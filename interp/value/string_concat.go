@@ -86,3 +86,14 @@ func (r *Run) Join(parts []Value) String {
 	}
 	return s
 }
+
+// Cycle returns the first length units of s written again and again. Only a
+// length of zero allows an empty s.
+func (r *Run) Cycle(s String, length int) String {
+	result := r.allocString(length, s.wide())
+	bytes := result.bytes()
+	for filled := copy(bytes, s.bytes()); filled < len(bytes); filled *= 2 {
+		copy(bytes[filled:], bytes[:filled])
+	}
+	return result
+}

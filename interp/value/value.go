@@ -234,6 +234,9 @@ func (v Value) Map() *Table { return as[Table](v, ClassMap) }
 // Set returns the Set that v is, or nil.
 func (v Value) Set() *Table { return as[Table](v, ClassSet) }
 
+// Table returns the Map or the Set that v is, if it has that class, or nil.
+func (v Value) Table(class Class) *Table { return as[Table](v, class) }
+
 // Bytes returns the Uint8Array that v is, or nil.
 func (v Value) Bytes() *Bytes { return as[Bytes](v, ClassBytes) }
 

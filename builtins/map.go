@@ -1,0 +1,243 @@
+package builtins
+
+import (
+	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/interp/value"
+)
+
+// collection is what Map and Set differ in.
+type collection struct {
+	name              string
+	class             value.Class
+	prototype         *value.Object
+	iteratorPrototype *value.Object
+}
+
+var (
+	maps = &collection{"Map", value.ClassMap, value.MapPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
+	sets = &collection{"Set", value.ClassSet, value.SetPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
+
+	keyAddMethod, keySetMethod = value.StaticKey("add"), value.StaticKey("set")
+)
+
+func init() {
+	maps.define(method("groupBy", 2, scales(6), mapGroupBy))
+	define("Map.prototype", value.MapPrototype,
+		method("get", 1, scales(1), mapGet),
+		method("set", 2, scales(2), mapSet),
+		method("getOrInsert", 2, scales(2), mapGetOrInsert(false)),
+		method("getOrInsertComputed", 2, scales(2), mapGetOrInsert(true)),
+		method("keys", 0, fixed(2), maps.iterate(arrayKeys)),
+		alias("@@iterator", "entries"),
+	)
+}
+
+// define makes the constructor and the members that Map and Set have in common.
+func (c *collection) define(statics ...row) {
+	defineClass(class{name: c.name, cost: scales(4), construct: c.construct, prototype: c.prototype}, statics...)
+	define(c.name+".prototype", c.prototype,
+		method("has", 1, scales(1), c.has),
+		method("delete", 1, scales(2), c.delete),
+		method("clear", 0, fixed(2), c.clear),
+		method("forEach", 1, scales(2), c.forEach),
+		method("values", 0, fixed(2), c.iterate(arrayValues)),
+		method("entries", 0, fixed(2), c.iterate(arrayEntries)),
+		getter("size", fixed(1), c.size),
+		toStringTag(c.name),
+	)
+	name := c.name + " Iterator"
+	define(name, c.iteratorPrototype,
+		iteratorNext(fixed(1), func(r *value.Run, this value.Value) (value.Value, bool) {
+			it := receiver[*tableIterator](r, this, name)
+			if it.of != c {
+				throwReceiver(r, this, name)
+			}
+			return it.step(r)
+		}),
+		toStringTag(name),
+	)
+}
+
+func (c *collection) table(r *value.Run, this value.Value) *value.Table {
+	t := this.Table(c.class)
+	if t == nil {
+		throwReceiver(r, this, c.name)
+	}
+	return t
+}
+
+func (c *collection) construct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
+	t := r.NewTable(c.class, r.ProtoFor(newTarget, c.prototype))
+	switch {
+	case args.At(0).IsNullish():
+	case t.Proto() != c.prototype:
+		fillCollection(r, &t.Object, args[0], c == maps)
+	case c == maps:
+		r.Hold(t.Value())
+		eachPair(r, args[0], func(key, v value.Value) { t.Put(r, key, v) })
+	default:
+		r.Hold(t.Value())
+		r.Iterate(args[0], func(item value.Value) { t.Put(r, item, value.Undefined) })
+	}
+	return &t.Object
+}
+
+// fillCollection adds the items of iterable through the collection's own `set` or `add`.
+func fillCollection(r *value.Run, o *value.Object, iterable value.Value, pairs bool) {
+	r.Hold(o.Value())
+	if pairs {
+		set := r.Callable(r.Get(o, keySetMethod)).Value()
+		eachPair(r, iterable, func(key, v value.Value) { r.Call(set, o.Value(), key, v) })
+		return
+	}
+	add := r.Callable(r.Get(o, keyAddMethod)).Value()
+	r.Iterate(iterable, func(item value.Value) { r.Call(add, o.Value(), item) })
+}
+
+// eachPair visits the [key, value] items of iterable.
+func eachPair(r *value.Run, iterable value.Value, visit func(key, v value.Value)) {
+	held := r.Hold(value.Undefined)
+	r.Iterate(iterable, func(item value.Value) {
+		if !item.IsObject() {
+			r.ThrowTypeError("Iterator value %s is not an entry object", r.Describe(item))
+		}
+		key := r.GetIndex(item.Object(), 0)
+		r.Rehold(held, key)
+		visit(key, r.GetIndex(item.Object(), 1))
+	})
+}
+
+func (c *collection) has(r *value.Run, this value.Value, args value.Args) value.Value {
+	_, ok := c.table(r, this).Get(r, args.At(0))
+	return value.Bool(ok)
+}
+
+func (c *collection) delete(r *value.Run, this value.Value, args value.Args) value.Value {
+	return value.Bool(c.table(r, this).Delete(r, args.At(0)))
+}
+
+func (c *collection) clear(r *value.Run, this value.Value, _ value.Args) value.Value {
+	c.table(r, this).Clear()
+	return value.Undefined
+}
+
+func (c *collection) size(r *value.Run, this value.Value, _ value.Args) value.Value {
+	return value.Int(c.table(r, this).Len())
+}
+
+func (c *collection) forEach(r *value.Run, this value.Value, args value.Args) value.Value {
+	it, callback := tableIterator{of: c, table: c.table(r, this)}, r.Callable(args.At(0)).Value()
+	for key, v, ok := it.next(r); ok; key, v, ok = it.next(r) {
+		r.Call(callback, args.At(1), v, key, this)
+	}
+	return value.Undefined
+}
+
+func mapGet(r *value.Run, this value.Value, args value.Args) value.Value {
+	v, _ := maps.table(r, this).Get(r, args.At(0))
+	return v
+}
+
+func mapSet(r *value.Run, this value.Value, args value.Args) value.Value {
+	maps.table(r, this).Put(r, args.At(0), args.At(1))
+	return this
+}
+
+// store is a Map or a WeakMap.
+type store interface {
+	Get(r *value.Run, key value.Value) (value.Value, bool)
+	Put(r *value.Run, key, v value.Value)
+}
+
+func mapGetOrInsert(computed bool) value.Native {
+	return func(r *value.Run, this value.Value, args value.Args) value.Value {
+		return getOrInsert(r, maps.table(r, this), args, computed)
+	}
+}
+
+func getOrInsert(r *value.Run, s store, args value.Args, computed bool) value.Value {
+	key, v := args.At(0), args.At(1)
+	if computed {
+		r.Callable(v)
+	}
+	if present, ok := s.Get(r, key); ok {
+		return present
+	}
+	if computed {
+		if key.IsNumber() {
+			key = value.Number(key.Float() + 0) // -0 becomes 0
+		}
+		v = r.Call(v, value.Undefined, key)
+	}
+	s.Put(r, key, v)
+	return v
+}
+
+func mapGroupBy(r *value.Run, _ value.Value, args value.Args) value.Value {
+	groups := r.NewTable(value.ClassMap, value.MapPrototype)
+	r.Hold(groups.Value())
+	groupBy(r, args, func(name value.Value) *value.Array {
+		group, ok := groups.Get(r, name)
+		if !ok {
+			group = r.NewArray(1).Value()
+			groups.Put(r, name, group)
+		}
+		return group.Array()
+	})
+	return groups.Value()
+}
+
+type tableIterator struct {
+	of     *collection
+	table  *value.Table // nil once it is done
+	cursor value.Cursor
+	gives  arrayIteration
+}
+
+func (c *collection) iterate(gives arrayIteration) value.Native {
+	return func(r *value.Run, this value.Value, _ value.Args) value.Value {
+		o, _ := value.NewOpaque(r, c.iteratorPrototype.InstanceShape(), tableIterator{of: c, table: c.table(r, this), gives: gives})
+		return o.Value()
+	}
+}
+
+// next returns the next entry. The value of a Set's entry is its key.
+func (it *tableIterator) next(r *value.Run) (key, v value.Value, ok bool) {
+	if it.table == nil {
+		return key, v, false
+	}
+	if key, v, ok = it.table.Next(r, &it.cursor); !ok {
+		it.table = nil
+	} else if it.of.class == value.ClassSet {
+		v = key
+	}
+	return key, v, ok
+}
+
+func (it *tableIterator) step(r *value.Run) (value.Value, bool) {
+	key, v, ok := it.next(r)
+	switch {
+	case it.gives == arrayKeys || !ok:
+		return key, ok
+	case it.gives == arrayValues:
+		return v, true
+	}
+	return r.NewArrayOf(key, v).Value(), true
+}
+
+func (it *tableIterator) Trace(w *value.Walker) {
+	if w.Bytes(value.SizeOf[tableIterator]()); it.table != nil {
+		w.Object(&it.table.Object)
+	}
+}
+
+func (it *tableIterator) Inspect(r *value.Run) inspect.View {
+	name, rest, items := it.of.name+" Iterator", *it, r.NewArray(0)
+	if r.Hold(items.Value()); it.gives == arrayEntries {
+		name = it.of.name + " Entries"
+	}
+	for item, ok := rest.step(r); ok; item, ok = rest.step(r) {
+		r.Append(items, item)
+	}
+	return inspect.View{Name: "[" + name + "]", Items: items.Elements}
+}

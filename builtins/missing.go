@@ -1,0 +1,60 @@
+package builtins
+
+import (
+	"strings"
+	"sync"
+)
+
+func init() {
+	realm.Missing = func(name string) (string, bool) {
+		hint, ok := missingByName()[name]
+		return hint, ok
+	}
+}
+
+// missing lists names that models reach for and the subset lacks, with what to write instead.
+var missing = [...]struct{ names, hint string }{
+	{"fetch XMLHttpRequest WebSocket Request Response Headers FormData axios",
+		"A script has no network. Call one of the tools instead, as in `await tools.namespace.name(input)`; search(query) finds them."},
+	{"require module exports define importScripts",
+		"There are no modules. The standard library is global, and everything else is in `tools`; search(query) finds a tool."},
+	{"process Deno Bun fs path os child_process __dirname __filename",
+		"A script has no files, environment or processes of its own. Use `tools`; search(query) finds one. To stop, return or call exit()."},
+	{"window document self navigator location global", "There is no browser or Node. The global object is globalThis, and the outside world is `tools`."},
+	{"localStorage sessionStorage", "Use store(key, value) and load(key) to keep data between scripts."},
+	{"setTimeout setInterval clearTimeout clearInterval sleep",
+		"The host has not granted timers. Await the tool calls themselves, and retry without a delay."},
+	{"setImmediate requestAnimationFrame", "Use queueMicrotask(fn), or `await null`."},
+	{"performance", "Use Date.now()."},
+	{"print alert echo", "Use console.log(…), or return the value."},
+	{"True False None len range str int float dict list enumerate sorted",
+		"This is JavaScript, not Python: write true, false, null, x.length, String(x), Number(x) and for (const x of xs)."},
+	{"eval", "Code cannot be made from strings. Write it in the script, and use JSON.parse for data."},
+	{"Proxy", "Proxy is not supported. Use a Map, or an object with getters and setters."},
+	{"Reflect", "Reflect is not supported. Use Object.keys, Object.defineProperty, `key in o`, o[key], fn.apply or `new F(...args)`."},
+	{"WeakRef FinalizationRegistry", "Weak references are not supported. Use a plain reference or a WeakMap."},
+	{"Atomics SharedArrayBuffer Worker WebAssembly", "A script has one thread. Use plain variables, and Promise.all to run tool calls at once."},
+	{"Temporal", "Temporal is not supported. Use Date, and Intl.DateTimeFormat for time zones."},
+	{"ArrayBuffer DataView Blob File", "Use Uint8Array for bytes."},
+	{"Buffer", "Use Uint8Array: new TextEncoder().encode(text).toBase64() and new TextDecoder().decode(Uint8Array.fromBase64(text))."},
+	{"Int8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array BigUint64Array",
+		"The only typed array is Uint8Array. Use a plain array, as in new Array(n).fill(0)."},
+	{"AbortController AbortSignal", "Calls cannot be aborted from a script. The host's time limit covers them."},
+	{"DisposableStack AsyncDisposableStack SuppressedError Symbol.dispose Symbol.asyncDispose", "Use try/finally to clean up."},
+	{"Symbol.species", "Leave it out: the methods of a subclass already make instances of that subclass."},
+	{"Symbol.match Symbol.matchAll Symbol.replace Symbol.search Symbol.split", "Pass a RegExp or a string to the String method, or call your own function directly."},
+	{"Intl.RelativeTimeFormat Intl.ListFormat Intl.PluralRules Intl.DisplayNames Intl.DurationFormat Intl.Locale",
+		"Intl has only NumberFormat, DateTimeFormat and Collator. Build this text with a template string."},
+	{"Intl.Segmenter", "Use [...text] for code points, or text.match(/\\p{L}+/gu) for words."},
+	{"crypto.subtle crypto.getRandomValues crypto.createHash crypto.randomBytes", "crypto has only randomUUID(). Use that, Math.random(), or a tool."},
+}
+
+var missingByName = sync.OnceValue(func() map[string]string {
+	byName := map[string]string{}
+	for _, entry := range missing {
+		for name := range strings.FieldsSeq(entry.names) {
+			byName[name] = entry.hint
+		}
+	}
+	return byName
+})

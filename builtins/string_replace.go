@@ -1,0 +1,165 @@
+package builtins
+
+import "github.com/codemode/codemode/interp/value"
+
+func init() {
+	define("String.prototype", value.StringPrototype,
+		method("replace", 2, scales(5), stringReplace(false)),
+		method("replaceAll", 2, scales(5), stringReplace(true)),
+	)
+}
+
+// replacer builds a subject with its matches replaced.
+type replacer struct {
+	subject  value.String
+	callback *value.Function // or else template
+	template value.String
+	text     value.Builder
+	copied   int // how much of the subject is dealt with
+	matched  bool
+}
+
+func stringReplace(all bool) value.Native {
+	return func(r *value.Run, this value.Value, args value.Args) value.Value {
+		checkCoercible(r, this)
+		isRegExp := asRegExp(args.At(0)) != nil
+		if isRegExp && all {
+			requireGlobal(r, args[0].Object())
+		}
+		x := replacer{subject: thisString(r, this), callback: args.At(1).Function()}
+		var part value.String
+		if !isRegExp {
+			part = heldString(r, args.At(0))
+		}
+		if x.callback == nil {
+			x.template = heldString(r, args.At(1))
+		}
+		if x.text = r.NewBuilder(); isRegExp {
+			x.replaceMatches(r, args[0].Object())
+		} else {
+			x.replaceText(r, part, all)
+		}
+		if !x.matched {
+			x.text.String() // returns its block to the run
+			return x.subject.Value()
+		}
+		x.text.Append(x.subject.View(x.copied, x.subject.Len()))
+		return x.text.String().Value()
+	}
+}
+
+func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
+	for from := 0; from <= x.subject.Len(); {
+		at := indexOf(r, x.subject, part, from)
+		if at < 0 {
+			return
+		}
+		x.replace(r, &match{subject: x.subject, spans: []int{at, at + part.Len()}})
+		if from = at + max(part.Len(), 1); !all {
+			return
+		}
+	}
+}
+
+func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
+	global, unicode := searchFlags(r, o)
+	if !global {
+		if m, ok := execute(r, o, x.subject); ok {
+			x.replace(r, &m)
+		}
+		return
+	}
+	setLastIndex(r, o, value.Int(0))
+	for m, ok := executeNext(r, o, x.subject, unicode); ok; m, ok = executeNext(r, o, x.subject, unicode) {
+		// JavaScript finds every match first, so a callback sees lastIndex at zero and cannot move the search.
+		next := lastIndex(r, o)
+		setLastIndex(r, o, value.Int(0))
+		x.replace(r, &m)
+		setLastIndex(r, o, next)
+	}
+}
+
+// replace is done with the spans of m before any script code can run.
+func (x *replacer) replace(r *value.Run, m *match) {
+	start := m.start(r)
+	end := min(start+m.length(r), x.subject.Len())
+	if r.Step(3); start < x.copied {
+		return
+	}
+	x.text.Append(x.subject.View(x.copied, start))
+	if x.callback != nil {
+		x.text.Append(r.ToString(x.call(r, m, start)))
+	} else {
+		x.expand(r, m, start, end)
+	}
+	x.copied, x.matched = end, true
+}
+
+func (x *replacer) call(r *value.Run, m *match, start int) value.Value {
+	count := m.groupCount(r)
+	groups := m.named(r, func(i int) value.Value { return m.group(r, i) })
+	argc := count + 2
+	if !groups.IsUndefined() {
+		argc++
+	}
+	f := r.Push(x.callback, value.Undefined, argc)
+	f.Slots[argc-1] = groups
+	for i := range count {
+		f.Slots[i] = m.group(r, i)
+	}
+	f.Slots[count], f.Slots[count+1] = value.Int(start), x.subject.Value()
+	return f.Invoke()
+}
+
+// expand writes the template with its $ patterns filled in.
+func (x *replacer) expand(r *value.Run, m *match, start, end int) {
+	t, dollar := x.template, r.Char('$')
+	for {
+		at := indexOf(r, t, dollar, 0)
+		if at < 0 || at == t.Len()-1 {
+			x.text.Append(t)
+			return
+		}
+		x.text.Append(t.View(0, at))
+		t = t.View(at+1, t.Len())
+		used := 1
+		switch t.At(0) {
+		case '$':
+			x.text.Byte('$')
+		case '&':
+			x.text.Append(m.group(r, 0).Str())
+		case '`':
+			x.text.Append(x.subject.View(0, start))
+		case '\'':
+			x.text.Append(x.subject.View(end, x.subject.Len()))
+		default:
+			var group value.Value
+			if group, used = referredGroup(r, m, t); used == 0 {
+				x.text.Byte('$')
+			} else if !group.IsUndefined() {
+				x.text.Append(r.ToString(group))
+			}
+		}
+		t = t.View(used, t.Len())
+	}
+}
+
+// referredGroup reads `1`, `01` or `<name>` at the start of t. It uses no units if there is no such group.
+func referredGroup(r *value.Run, m *match, t value.String) (group value.Value, used int) {
+	if t.At(0) == '<' {
+		groups, end := m.named(r, func(i int) value.Value { return m.group(r, i) }), indexOf(r, t, r.Char('>'), 0)
+		if groups.IsUndefined() || end < 0 {
+			return value.Undefined, 0
+		}
+		return r.GetV(groups, r.StringKey(t.View(1, end))), end + 1
+	}
+	count, n := m.groupCount(r), 0
+	for used < min(2, t.Len()) && t.At(used)-'0' <= 9 && 10*n+int(t.At(used)-'0') < count {
+		n = 10*n + int(t.At(used)-'0')
+		used++
+	}
+	if n == 0 {
+		return value.Undefined, 0
+	}
+	return m.group(r, n), used
+}

@@ -1,0 +1,175 @@
+package builtins
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+func init() {
+	define("String.prototype", value.StringPrototype,
+		method("indexOf", 1, scales(3), stringIndexOf),
+		method("lastIndexOf", 1, scales(3), stringLastIndexOf),
+		method("includes", 1, scales(3), stringIncludes),
+		method("startsWith", 1, scales(3), stringStartsWith),
+		method("endsWith", 1, scales(3), stringEndsWith),
+		method("split", 2, scales(4), stringSplit),
+	)
+}
+
+// indexOf returns where part first occurs in s from the given position on, or -1.
+func indexOf(r *value.Run, s, part value.String, from int) int {
+	if !s.IsASCII() || !part.IsASCII() {
+		return indexOfUnits(r, s, part, from)
+	}
+	rest := s.ASCII()[from:]
+	i := strings.Index(rest, part.ASCII())
+	scanned := i + part.Len()
+	if i < 0 {
+		scanned = len(rest)
+	}
+	if part.Len() == 1 {
+		scanned /= 8
+	}
+	if r.Step(1 + scanned/8); i < 0 {
+		return -1
+	}
+	return from + i
+}
+
+func indexOfUnits(r *value.Run, s, part value.String, from int) int {
+	if part.Len() == 0 {
+		return from
+	}
+	first := part.At(0)
+	for last := s.Len() - part.Len(); from <= last; from++ {
+		skipped := -1
+		if !s.IsASCII() {
+			skipped = slices.Index(s.Units()[from:last+1], first)
+		} else if first < 0x80 {
+			skipped = strings.IndexByte(s.ASCII()[from:last+1], byte(first))
+		}
+		if skipped < 0 {
+			r.Step((last - from) / 16)
+			return -1
+		}
+		r.Step(1 + skipped/16)
+		if from += skipped; occursAt(r, s, part, from) {
+			return from
+		}
+	}
+	return -1
+}
+
+func occursAt(r *value.Run, s, part value.String, at int) bool {
+	return at >= 0 && at+part.Len() <= s.Len() && r.EqualStrings(s.View(at, at+part.Len()), part)
+}
+
+func stringIndexOf(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, part := thisString(r, this), heldString(r, args.At(0))
+	return value.Int(indexOf(r, s, part, clampedIndex(r, args.At(1), s.Len(), 0)))
+}
+
+func stringLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, part := thisString(r, this), heldString(r, args.At(0))
+	at := s.Len() - part.Len()
+	if from := r.ToNumber(args.At(1)); !math.IsNaN(from) {
+		at = int(min(max(from, 0), float64(at)))
+	}
+	for ; at >= 0; at-- {
+		if r.Step(1); occursAt(r, s, part, at) {
+			return value.Int(at)
+		}
+	}
+	return value.Int(-1)
+}
+
+// searchText reads the receiver and the text that includes, startsWith or endsWith looks for.
+func searchText(r *value.Run, this value.Value, args value.Args) (s, part value.String) {
+	if s = thisString(r, this); asRegExp(args.At(0)) != nil {
+		r.Throw(r.Errorf(value.TypeErrorPrototype, "First argument to String.prototype.%s must not be a regular expression",
+			r.Callee().Code.Name.ASCII()).Hint("Use pattern.test(text).").Value())
+	}
+	return s, heldString(r, args.At(0))
+}
+
+func stringIncludes(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, part := searchText(r, this, args)
+	return value.Bool(indexOf(r, s, part, clampedIndex(r, args.At(1), s.Len(), 0)) >= 0)
+}
+
+func stringStartsWith(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, part := searchText(r, this, args)
+	return value.Bool(occursAt(r, s, part, clampedIndex(r, args.At(1), s.Len(), 0)))
+}
+
+func stringEndsWith(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, part := searchText(r, this, args)
+	return value.Bool(occursAt(r, s, part, clampedIndex(r, args.At(1), s.Len(), s.Len())-part.Len()))
+}
+
+func stringSplit(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, limit := thisString(r, this), value.MaxArrayLength
+	if !args.At(1).IsUndefined() {
+		limit = int(uint32(value.Int32(r.ToNumber(args[1]))))
+	}
+	parts := r.NewArray(4)
+	r.Hold(parts.Value())
+	if re := asRegExp(args.At(0)); re != nil {
+		splitAtMatches(r, parts, s, re.pattern, limit)
+	} else if separator := heldString(r, args.At(0)); args.At(0).IsUndefined() {
+		r.Append(parts, s.Value())
+	} else {
+		splitAtText(r, parts, s, separator, limit)
+	}
+	if len(parts.Elements) > limit {
+		r.Resize(parts, limit)
+	}
+	return parts.Value()
+}
+
+func splitAtText(r *value.Run, parts *value.Array, s, separator value.String, limit int) {
+	if separator.Len() == 0 {
+		count := min(s.Len(), limit)
+		r.Reserve(parts, count)
+		for i := range count {
+			r.Append(parts, r.Char(s.At(i)).Value())
+		}
+		return
+	}
+	from := 0
+	for len(parts.Elements) < limit {
+		to := indexOf(r, s, separator, from)
+		if to < 0 {
+			r.Append(parts, r.Substring(s, from, s.Len()).Value())
+			return
+		}
+		r.Append(parts, r.Substring(s, from, to).Value())
+		from = to + separator.Len()
+	}
+}
+
+func splitAtMatches(r *value.Run, parts *value.Array, s value.String, p *pattern, limit int) {
+	from := 0
+	for at := 0; at < s.Len() && len(parts.Elements) < limit; {
+		spans := p.find(s, at, false)
+		switch {
+		case spans == nil || spans[0] == s.Len():
+			at = s.Len()
+		case spans[1] <= from:
+			at = advance(s, at, p.unicode())
+		default:
+			r.Append(parts, r.Substring(s, from, spans[0]).Value())
+			m := match{subject: s, spans: spans}
+			for i := 1; i < p.program.Groups(); i++ {
+				r.Append(parts, m.group(r, i))
+			}
+			from, at = spans[1], spans[1]
+		}
+	}
+	if s.Len() > 0 || p.find(s, 0, true) == nil {
+		r.Append(parts, r.Substring(s, from, s.Len()).Value())
+	}
+}

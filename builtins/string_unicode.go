@@ -1,0 +1,132 @@
+package builtins
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf16"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+func init() {
+	define("String.prototype", value.StringPrototype,
+		method("toLowerCase", 0, scales(2), stringChangeCase(unicode.LowerCase)),
+		method("toUpperCase", 0, scales(2), stringChangeCase(unicode.UpperCase)),
+		method("normalize", 0, scales(4), stringNormalize),
+		method("isWellFormed", 0, scales(2), stringIsWellFormed),
+		method("toWellFormed", 0, scales(2), stringToWellFormed),
+	)
+}
+
+func stringChangeCase(to int) value.Native {
+	first := byte('a')
+	if to == unicode.LowerCase {
+		first = 'A'
+	}
+	return func(r *value.Run, this value.Value, _ value.Args) value.Value {
+		s := thisString(r, this)
+		if !s.IsASCII() {
+			return changeWideCase(r, s, to).Value()
+		}
+		r.Step(s.Len() / 8)
+		changed, bytes := r.NewASCII(s.Len())
+		for i, c := range []byte(s.ASCII()) {
+			if c-first < 26 {
+				c ^= 'a' - 'A'
+			}
+			bytes[i] = c
+		}
+		return changed.Value()
+	}
+}
+
+// hasSpecialCase reports whether a unit may change case into several, or by its neighbours.
+func hasSpecialCase(u uint16) bool {
+	switch u {
+	case 'ß', 'İ', 'ŉ', 'ǰ', 'ΐ', 'Σ', 'ΰ', 'և':
+		return true
+	}
+	return u >= 0x1E96 && u <= 0x1FFC || u >= 0xD800 && u <= 0xFB17
+}
+
+func changeWideCase(r *value.Run, s value.String, to int) value.String {
+	if r.Step(2 * s.Len()); !slices.ContainsFunc(s.Units(), hasSpecialCase) {
+		text := r.NewBuilder()
+		text.Grow(s.Len())
+		for _, u := range s.Units() {
+			if to == unicode.UpperCase {
+				text.Rune(unicode.ToUpper(rune(u)))
+			} else {
+				text.Rune(unicode.ToLower(rune(u)))
+			}
+		}
+		return text.String()
+	}
+	caser := cases.Lower(language.Und)
+	if to == unicode.UpperCase {
+		caser = cases.Upper(language.Und)
+	}
+	const maxGrowth = 3
+	text := r.WTF8(s)
+	r.Step(40 + 4*len(text))
+	r.Scratch(len(text) * (1 + maxGrowth))
+	return r.NewString(caser.String(text))
+}
+
+var normalForms = map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}
+
+func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Value {
+	s, form, known := thisString(r, this), norm.NFC, true
+	if !args.At(0).IsUndefined() {
+		form, known = normalForms[value.Shorten(r.ToString(args[0]))]
+	}
+	if !known {
+		r.ThrowRangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD.")
+	}
+	if s.IsASCII() {
+		return s.Value()
+	}
+	// A character can grow elevenfold, so the text is converted, and paid for, a piece at a time.
+	source := r.WTF8(s)
+	r.Scratch(len(source))
+	text := r.NewBuilder()
+	var pieces norm.Iter
+	for pieces.InitString(form, source); !pieces.Done(); {
+		piece := pieces.Next()
+		r.Step(6 + 3*len(piece))
+		text.Text(string(piece))
+	}
+	return text.String().Value()
+}
+
+// loneSurrogate returns where the first half of a pair stands alone from the given position on, or -1.
+func loneSurrogate(r *value.Run, s value.String, from int) int {
+	for at := from; at < s.Len() && !s.IsASCII(); {
+		c, size := s.CodePointAt(at)
+		if r.Step(1); utf16.IsSurrogate(c) {
+			return at
+		}
+		at += size
+	}
+	return -1
+}
+
+func stringIsWellFormed(r *value.Run, this value.Value, _ value.Args) value.Value {
+	return value.Bool(loneSurrogate(r, thisString(r, this), 0) < 0)
+}
+
+func stringToWellFormed(r *value.Run, this value.Value, _ value.Args) value.Value {
+	s, from := thisString(r, this), 0
+	text := r.NewBuilder()
+	for at := loneSurrogate(r, s, 0); at >= 0; at = loneSurrogate(r, s, from) {
+		text.Append(s.View(from, at))
+		text.Rune(unicode.ReplacementChar)
+		from = at + 1
+	}
+	text.Append(s.View(from, s.Len()))
+	return text.String().Value()
+}

@@ -1,0 +1,134 @@
+package builtins
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/codemode/codemode/interp/value"
+)
+
+const (
+	uriMarks    = "-_.!~*'()"
+	uriReserved = ";/?:@&=+$,#"
+)
+
+func init() {
+	defineGlobals(
+		method("encodeURI", 1, scales(3), uriEncoder(uriMarks+uriReserved)),
+		method("encodeURIComponent", 1, scales(3), uriEncoder(uriMarks)),
+		method("decodeURI", 1, scales(3), uriDecoder(uriReserved)),
+		method("decodeURIComponent", 1, scales(3), uriDecoder("")),
+		method("escape", 1, scales(3), globalEscape),
+		method("unescape", 1, scales(3), globalUnescape),
+	)
+}
+
+func throwMalformedURI(r *value.Run) { r.Throw(r.Errorf(uriErrorPrototype, "URI malformed").Value()) }
+
+func isAlphanumericOr(marks string, c rune) bool {
+	return c < utf8.RuneSelf && (value.DigitValue(byte(c)) < 36 || strings.IndexByte(marks, byte(c)) >= 0)
+}
+
+func writeHex(text *value.Builder, prefix string, n uint16, digits int) {
+	text.ASCII(prefix)
+	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
+		text.Byte("0123456789ABCDEF"[n>>shift&15])
+	}
+}
+
+// readHex reads prefix and then that many hexadecimal digits at unit i.
+func readHex(s value.String, i int, prefix string, digits int) (uint16, bool) {
+	start := i + len(prefix)
+	if start+digits > s.Len() || s.At(i) != '%' || !s.View(i, start).Is(prefix) {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(value.Shorten(s.View(start, start+digits)), 16, 16)
+	return uint16(n), err == nil
+}
+
+func uriEncoder(unescaped string) value.Native {
+	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
+		s, text := heldString(r, args.At(0)), r.NewBuilder()
+		for i := 0; i < s.Len(); {
+			r.Step(1)
+			c, size := s.CodePointAt(i)
+			if i += size; isAlphanumericOr(unescaped, c) {
+				text.Byte(byte(c))
+				continue
+			}
+			if utf16.IsSurrogate(c) {
+				throwMalformedURI(r)
+			}
+			for _, b := range utf8.AppendRune(make([]byte, 0, utf8.UTFMax), c) {
+				r.Step(2)
+				writeHex(&text, "%", uint16(b), 2)
+			}
+		}
+		return text.String().Value()
+	}
+}
+
+func uriDecoder(kept string) value.Native {
+	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
+		s, text := heldString(r, args.At(0)), r.NewBuilder()
+		for i := 0; i < s.Len(); {
+			if r.Step(1); s.At(i) != '%' {
+				text.Unit(s.At(i))
+				i++
+				continue
+			}
+			start, bytes := i, make([]byte, 0, utf8.UTFMax)
+			for ; !utf8.FullRune(bytes); i += 3 {
+				b, ok := readHex(s, i, "%", 2)
+				if r.Step(5); !ok {
+					throwMalformedURI(r)
+				}
+				bytes = append(bytes, byte(b))
+			}
+			switch c, _ := utf8.DecodeRune(bytes); {
+			case !utf8.Valid(bytes):
+				throwMalformedURI(r)
+			case strings.ContainsRune(kept, c):
+				text.Append(s.View(start, i))
+			default:
+				text.Rune(c)
+			}
+		}
+		return text.String().Value()
+	}
+}
+
+func globalEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
+	s, text := heldString(r, args.At(0)), r.NewBuilder()
+	r.Step(3 * s.Len())
+	for i := range s.Len() {
+		switch u := s.At(i); {
+		case isAlphanumericOr("@*_+-./", rune(u)):
+			text.Unit(u)
+		case u <= 0xFF:
+			writeHex(&text, "%", u, 2)
+		default:
+			writeHex(&text, "%u", u, 4)
+		}
+	}
+	return text.String().Value()
+}
+
+func globalUnescape(r *value.Run, _ value.Value, args value.Args) value.Value {
+	s, text := heldString(r, args.At(0)), r.NewBuilder()
+	for i := 0; i < s.Len(); i++ {
+		u := s.At(i)
+		if r.Step(1); u == '%' {
+			r.Step(12)
+			if n, ok := readHex(s, i, "%u", 4); ok {
+				u, i = n, i+5
+			} else if n, ok := readHex(s, i, "%", 2); ok {
+				u, i = n, i+2
+			}
+		}
+		text.Unit(u)
+	}
+	return text.String().Value()
+}

@@ -1,0 +1,140 @@
+package builtins
+
+import (
+	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/interp/value"
+)
+
+// weakKind is what WeakMap and WeakSet differ in.
+type weakKind struct {
+	name      string
+	prototype *value.Object
+	pairs     bool
+}
+
+var (
+	weakMaps = &weakKind{"WeakMap", value.NewSharedPrototype(value.ObjectPrototype), true}
+	weakSets = &weakKind{"WeakSet", value.NewSharedPrototype(value.ObjectPrototype), false}
+)
+
+func init() {
+	for _, k := range [...]*weakKind{weakMaps, weakSets} {
+		defineClass(class{name: k.name, cost: scales(6), construct: k.construct, prototype: k.prototype})
+		define(k.name+".prototype", k.prototype,
+			method("has", 1, fixed(2), k.has),
+			method("delete", 1, fixed(2), k.delete),
+			toStringTag(k.name),
+		)
+	}
+	define("WeakMap.prototype", weakMaps.prototype,
+		method("get", 1, fixed(2), weakMapGet),
+		method("set", 2, fixed(3), weakMaps.put),
+		method("getOrInsert", 2, fixed(3), weakMapGetOrInsert(false)),
+		method("getOrInsertComputed", 2, fixed(3), weakMapGetOrInsert(true)),
+	)
+	define("WeakSet.prototype", weakSets.prototype, method("add", 1, fixed(3), weakSets.put))
+}
+
+// weakTable keeps each entry on its key, under a private name, so that the entry
+// is garbage when the key is. Keys that take no property go in a Map.
+type weakTable struct {
+	kind   *weakKind
+	name   value.Key
+	others *value.Table
+}
+
+func (t *weakTable) Trace(w *value.Walker) {
+	w.Bytes(value.SizeOf[weakTable]())
+	w.Value(t.name.Raw())
+	w.Object(&t.others.Object)
+}
+
+func (*weakTable) Inspect(*value.Run) inspect.View { return inspect.View{Note: "<items unknown>"} }
+
+// carrier returns the object that can hold the entry of key, or nil.
+func carrier(key value.Value) *value.Object {
+	if o := key.Object(); o != nil && !o.Shared() {
+		return o
+	}
+	return nil
+}
+
+func (t *weakTable) Get(r *value.Run, key value.Value) (value.Value, bool) {
+	if o := carrier(key); o != nil {
+		p, ok := r.GetOwn(o, t.name)
+		return p.Value, ok
+	}
+	if !key.IsObject() && !key.IsSymbol() {
+		return value.Undefined, false
+	}
+	return t.others.Get(r, key)
+}
+
+func (t *weakTable) Put(r *value.Run, key, v value.Value) {
+	if o := carrier(key); o != nil {
+		r.Put(o, t.name, v, value.Configurable)
+	} else {
+		t.others.Put(r, key, v)
+	}
+}
+
+func (t *weakTable) checkKey(r *value.Run, key value.Value) {
+	if !key.IsObject() && (!key.IsSymbol() || key.Symbol().Registered) {
+		r.ThrowTypeError("Invalid value used as a key of a %s: %s", t.kind.name, r.Describe(key))
+	}
+}
+
+func (k *weakKind) table(r *value.Run, this value.Value) *weakTable {
+	t := receiver[*weakTable](r, this, k.name)
+	if t.kind != k {
+		throwReceiver(r, this, k.name)
+	}
+	return t
+}
+
+func (k *weakKind) construct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
+	shape := r.InstanceShape(r.ProtoFor(newTarget, k.prototype))
+	o, _ := value.NewOpaque(r, shape, weakTable{k, r.NewPrivateName(value.Undefined).Key(), r.NewTable(value.ClassMap, value.MapPrototype)})
+	if !args.At(0).IsNullish() {
+		fillCollection(r, o, args[0], k.pairs)
+	}
+	return o
+}
+
+func (k *weakKind) has(r *value.Run, this value.Value, args value.Args) value.Value {
+	_, ok := k.table(r, this).Get(r, args.At(0))
+	return value.Bool(ok)
+}
+
+func (k *weakKind) delete(r *value.Run, this value.Value, args value.Args) value.Value {
+	t := k.table(r, this)
+	_, present := t.Get(r, args.At(0))
+	if o := carrier(args.At(0)); o != nil {
+		r.Delete(o, t.name)
+	} else if present {
+		t.others.Delete(r, args[0])
+	}
+	return value.Bool(present)
+}
+
+func (k *weakKind) put(r *value.Run, this value.Value, args value.Args) value.Value {
+	t, v := k.table(r, this), value.Undefined
+	if t.checkKey(r, args.At(0)); k.pairs {
+		v = args.At(1)
+	}
+	t.Put(r, args[0], v)
+	return this
+}
+
+func weakMapGet(r *value.Run, this value.Value, args value.Args) value.Value {
+	v, _ := weakMaps.table(r, this).Get(r, args.At(0))
+	return v
+}
+
+func weakMapGetOrInsert(computed bool) value.Native {
+	return func(r *value.Run, this value.Value, args value.Args) value.Value {
+		t := weakMaps.table(r, this)
+		t.checkKey(r, args.At(0))
+		return getOrInsert(r, t, args, computed)
+	}
+}
