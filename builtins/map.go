@@ -14,20 +14,20 @@ type collection struct {
 }
 
 var (
-	maps = &collection{"Map", value.ClassMap, value.MapPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
-	sets = &collection{"Set", value.ClassSet, value.SetPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
+	mapKind = &collection{"Map", value.ClassMap, value.MapPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
+	setKind = &collection{"Set", value.ClassSet, value.SetPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
 
 	keyAddMethod, keySetMethod = value.StaticKey("add"), value.StaticKey("set")
 )
 
 func init() {
-	maps.define(method("groupBy", 2, scales(6), mapGroupBy))
+	mapKind.define(method("groupBy", 2, scales(6), mapGroupBy))
 	define("Map.prototype", value.MapPrototype,
 		method("get", 1, scales(1), mapGet),
 		method("set", 2, scales(2), mapSet),
 		method("getOrInsert", 2, scales(2), mapGetOrInsert(false)),
 		method("getOrInsertComputed", 2, scales(2), mapGetOrInsert(true)),
-		method("keys", 0, fixed(2), maps.iterate(arrayKeys)),
+		method("keys", 0, fixed(2), mapKind.iterate(arrayKeys)),
 		alias("@@iterator", "entries"),
 	)
 }
@@ -71,8 +71,8 @@ func (c *collection) construct(r *value.Run, newTarget *value.Object, args value
 	switch {
 	case args.At(0).IsNullish():
 	case t.Proto() != c.prototype:
-		fillCollection(r, &t.Object, args[0], c == maps)
-	case c == maps:
+		fillCollection(r, &t.Object, args[0], c == mapKind)
+	case c == mapKind:
 		r.Hold(t.Value())
 		eachPair(r, args[0], func(key, v value.Value) { t.Put(r, key, v) })
 	default:
@@ -92,19 +92,6 @@ func fillCollection(r *value.Run, o *value.Object, iterable value.Value, pairs b
 	}
 	add := r.Callable(r.Get(o, keyAddMethod)).Value()
 	r.Iterate(iterable, func(item value.Value) { r.Call(add, o.Value(), item) })
-}
-
-// eachPair visits the [key, value] items of iterable.
-func eachPair(r *value.Run, iterable value.Value, visit func(key, v value.Value)) {
-	held := r.Hold(value.Undefined)
-	r.Iterate(iterable, func(item value.Value) {
-		if !item.IsObject() {
-			r.ThrowTypeError("Iterator value %s is not an entry object", r.Describe(item))
-		}
-		key := r.GetIndex(item.Object(), 0)
-		r.Rehold(held, key)
-		visit(key, r.GetIndex(item.Object(), 1))
-	})
 }
 
 func (c *collection) has(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -134,12 +121,12 @@ func (c *collection) forEach(r *value.Run, this value.Value, args value.Args) va
 }
 
 func mapGet(r *value.Run, this value.Value, args value.Args) value.Value {
-	v, _ := maps.table(r, this).Get(r, args.At(0))
+	v, _ := mapKind.table(r, this).Get(r, args.At(0))
 	return v
 }
 
 func mapSet(r *value.Run, this value.Value, args value.Args) value.Value {
-	maps.table(r, this).Put(r, args.At(0), args.At(1))
+	mapKind.table(r, this).Put(r, args.At(0), args.At(1))
 	return this
 }
 
@@ -151,7 +138,7 @@ type store interface {
 
 func mapGetOrInsert(computed bool) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
-		return getOrInsert(r, maps.table(r, this), args, computed)
+		return getOrInsert(r, mapKind.table(r, this), args, computed)
 	}
 }
 

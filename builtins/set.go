@@ -9,7 +9,7 @@ import (
 var keySize, keyHasMethod, keyKeysMethod = value.StaticKey("size"), value.StaticKey("has"), value.StaticKey("keys")
 
 func init() {
-	sets.define()
+	setKind.define()
 	define("Set.prototype", value.SetPrototype,
 		method("add", 1, scales(2), setAdd),
 		alias("keys", "values"),
@@ -25,7 +25,7 @@ func init() {
 }
 
 func setAdd(r *value.Run, this value.Value, args value.Args) value.Value {
-	sets.table(r, this).Put(r, args.At(0), value.Undefined)
+	setKind.table(r, this).Put(r, args.At(0), value.Undefined)
 	return this
 }
 
@@ -37,7 +37,7 @@ type setLike struct {
 
 func withSets(operation func(*value.Run, *value.Table, setLike) value.Value) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
-		set, other := sets.table(r, this), setLike{object: args.At(0), size: math.NaN()}
+		set, other := setKind.table(r, this), setLike{object: args.At(0), size: math.NaN()}
 		if o := other.object.Object(); o != nil {
 			other.size = math.Trunc(r.ToNumber(r.Get(o, keySize)))
 		}
