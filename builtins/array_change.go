@@ -28,6 +28,10 @@ func arrayPop(r *value.Run, this value.Value, _ value.Args) value.Value {
 }
 
 func arrayShift(r *value.Run, this value.Value, _ value.Args) value.Value {
+	if first, ok := this.Element(0); ok && len(this.Array().Elements) > 1 && this.Array().Simple() {
+		r.DropFront(this.Array(), 1)
+		return first
+	}
 	o, length := arrayLike(r, this)
 	return removeElement(r, o, length, 0)
 }

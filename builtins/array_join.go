@@ -52,6 +52,7 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 
 	r.CheckStringLength(value.Product(length-1, int64(separator.Len())))
 	b := r.NewBuilder()
+	b.Grow(joinedLength(source.Value().Array(), separator))
 	for i := range length {
 		if r.Step(2); i > 0 {
 			b.Append(separator)
@@ -67,4 +68,19 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 		}
 	}
 	return b.String().Value()
+}
+
+// joinedLength is how much of a join comes from the strings that a, which may be nil, starts with.
+func joinedLength(a *value.Array, separator value.String) int {
+	if a == nil {
+		return 0
+	}
+	n := -separator.Len()
+	for _, v := range a.Elements {
+		if !v.IsString() {
+			break
+		}
+		n += separator.Len() + v.Str().Len()
+	}
+	return max(n, 0)
 }

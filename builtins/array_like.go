@@ -38,16 +38,10 @@ func checkGrowth(r *value.Run, length int64) {
 
 // newArrayOfLength returns an array of holes, which is held.
 func newArrayOfLength(r *value.Run, shape *value.Shape, length float64) *value.Array {
-	const maxInline = 8
 	checkArrayLength(r, length)
-	capacity := 0
-	if length <= maxInline {
-		capacity = int(length)
-	}
-	a := r.NewShapedArray(shape, capacity)
-	if r.Hold(a.Value()); length > 0 {
-		r.SetLength(a, uint32(length))
-	}
+	a := r.NewShapedArray(shape, 0)
+	r.Hold(a.Value())
+	r.SetLength(a, uint32(length))
 	return a
 }
 
@@ -80,8 +74,17 @@ func constructEmptyArray(r *value.Run, constructor value.Value) *value.Object {
 // deriveArray makes the result of a method such as map: an instance of the
 // source's class if that extends Array, else a plain array. The result is held.
 func deriveArray(r *value.Run, source *value.Object, length int64) *value.Object {
+	a := source.Value().Array()
+	if a != nil && a.Pristine() && length <= a.Len() {
+		result := r.NewArray(int(length))
+		r.Hold(result.Value())
+		for range length {
+			result.Elements = append(result.Elements, value.Hole())
+		}
+		return &result.Object
+	}
 	var constructor value.Value
-	if a := source.Value().Array(); a != nil && !a.Pristine() {
+	if a != nil {
 		constructor = r.Get(source, value.KeyConstructor)
 		if o := constructor.Object(); o != nil && !r.Inherits(o, arrayConstructor) {
 			constructor = value.Undefined
