@@ -48,7 +48,8 @@ func TestEndings(t *testing.T) {
 	const sleep = `const sleep = (ms) => new Promise((done) => setTimeout(() => done(), ms));`
 	for _, c := range []struct{ name, script, want, written, mention string }{
 		{"a parked function goes on", `(async () => { await lab.wait({ms: 9}); await lab.write({text: "a"}) })(); return 1`, "1 ok ok", "a", ""},
-		{"so does one parked on a timer", sleep + `sleep(9).then(() => lab.write({text: "a"})); return 1`, "1 ok", "a", ""},
+		{"but the value is taken at the return", `const rows = []; [1].forEach(async (ms) => rows.push(await lab.wait({ms}))); return rows`, "[] ok", "", "forEach"},
+		{"a function parked on a timer goes on", sleep + `sleep(9).then(() => lab.write({text: "a"})); return 1`, "1 ok", "a", ""},
 		{"queued writes are made", `for (const text of "abc") lab.write({text, ms: text.charCodeAt(0)}); return 1`, "1 ok ok ok", "abc", ""},
 		{"the loser of a race is cancelled", `Promise.race([lab.wait({ms: 1}), lab.wait({ms: 9e6})])`, "1 ok cancelled", "", ""},
 		{"unless it writes", `Promise.race([lab.wait({ms: 1}), lab.write({ms: 50, text: "a"})])`, "1 ok ok", "a", ""},

@@ -38,7 +38,7 @@ type call struct {
 
 const (
 	callSize  = 512
-	callSteps = 200
+	callSteps = 400
 	// maxFailureMessage bounds what a tool, a validator or a hook may say to a script.
 	maxFailureMessage = 16 << 10
 )

@@ -90,15 +90,16 @@ func (e *execution) drive() {
 }
 
 func (e *execution) hasUnfinishedWork() bool {
-	if e.writes > 0 {
-		return true
-	}
+	return e.writes > 0 || e.awaitsCall() || e.timers.anyAwaited(e.r)
+}
+
+func (e *execution) awaitsCall() bool {
 	for c := range e.open.all {
 		if e.r.Awaited(c.promise) {
 			return true
 		}
 	}
-	return e.timers.anyAwaited(e.r)
+	return false
 }
 
 // completion waits for the script's result and copies it out.
@@ -125,6 +126,11 @@ func (c *completion) receive(r *value.Run, v value.Value, failed bool) {
 	c.valueJSON = c.Value.Bytes
 	if c.ValueFormat != JSON {
 		c.Value = encode(r, v, c.ValueFormat)
+	}
+	// Typically: ids.forEach(async (id) => rows.push(await …)); return rows;
+	if e := (*execution)(c); v.IsObject() && e.awaitsCall() {
+		e.warn("The script returned while its own code still waited for a tool call, so the result lacks whatever that code adds. " +
+			"If that matters, await it: use for…of or Promise.all in place of forEach(async …).")
 	}
 	c.returned = true
 }

@@ -100,6 +100,7 @@ type checker struct {
 
 func (c *checker) certain(f finding) bool {
 	return !c.definesNames &&
+		!(c.Bindings != nil && f.inFunction) && // a later input may declare the name, or catch
 		!(c.hasTry && f.implicit) &&
 		!(c.probes && (f.branched || f.inFunction)) &&
 		!(c.catchesAfar && (f.inFunction || f.deferred))
@@ -124,7 +125,7 @@ func (c *checker) name(id *parser.Ident) {
 	case id.Name == globalThis:
 		c.definesNames = true
 		c.escape(c.Settings.Tools.Root())
-	case !c.known(id):
+	case !c.known(id) && !c.Run.Has(c.Run.Global, c.Run.NewKey(id.Name)):
 		c.report(id.Start, false, func() *boundary.Diagnostic { return c.unknownName(id.Name) })
 	case id.Name == "search" || id.Name == "describe":
 		c.probes = true
