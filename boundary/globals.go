@@ -50,6 +50,7 @@ func (s *Settings) HasHelper(name string) bool { return s.helper(name) != nil }
 
 // GlobalNames lists the names that the host adds to the standard library.
 func (s *Settings) GlobalNames(m Meter) []string {
+	m.Step(2 * lookupSteps * len(helpers))
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(helpers)), func(name string) bool { return !s.HasHelper(name) })
 	root := s.Tools.Root()
 	for _, name := range root.Names() {

@@ -20,7 +20,7 @@ func init() {
 		native := func(r *value.Run, _ value.Value, args value.Args) value.Value {
 			return body(r.Host.(*host).current, args)
 		}
-		helpers[name] = &helper{&value.Code{Native: native, Name: value.Static(name), Length: length, Cost: 10}, timer}
+		helpers[name] = &helper{&value.Code{Native: native, Name: value.Static(name), Length: length, Cost: 25}, timer}
 	}
 	define("search", 1, false, search)
 	define("describe", 1, false, describe)
