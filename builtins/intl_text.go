@@ -62,9 +62,10 @@ func collate(r *value.Run, collator *intl.Collator, a, b value.String) value.Val
 	order, read, ok := collator.CompareASCII(x, y)
 	r.Step(read / 6)
 	if !ok {
-		const stepsPerByte, keyBytesPerByte = 4, 32
-		r.Step(20 + stepsPerByte*(len(x)+len(y)))
-		r.Alloc(keyBytesPerByte * (len(x) + len(y)))
+		const stepsPerByte, keyBytesPerByte = 6, 32
+		size := intl.ExpandedSize(x) + intl.ExpandedSize(y)
+		r.Step(20 + stepsPerByte*size)
+		r.Alloc(keyBytesPerByte * size)
 		order = collator.Compare(x, y)
 	}
 	return value.Int(order)

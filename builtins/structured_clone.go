@@ -67,6 +67,10 @@ func (c cloner) shell(v value.Value) value.Value {
 			e := r.NewError(standardErrorPrototype(r, r.Get(o, value.KeyName)))
 			e.Sites = v.ErrorObject().Sites
 			return e.Value()
+		case value.ClassOpaque:
+			if re, ok := value.DataOf[*regExp](v); ok {
+				return r.Realm.NewRegExp(r, re.source, re.flags)
+			}
 		case value.ClassWrapper:
 			if primitive := v.Wrapper().Primitive; !primitive.IsSymbol() {
 				return r.ToObject(primitive).Value()

@@ -34,6 +34,17 @@ func (c *Collator) Compare(a, b string) int {
 	return bytes.Compare(x.forms, y.forms)
 }
 
+// ExpandedSize is the length of text with its ligatures spelled out, some of
+// which stand for many letters. The cost of Compare follows it.
+func ExpandedSize(text string) (size int) {
+	for i, r := range text {
+		if size += utf8.RuneLen(r); r >= utf8.RuneSelf {
+			size += len(norm.NFKD.PropertiesString(text[i:]).Decomposition())
+		}
+	}
+	return size
+}
+
 // sortKey holds a text's weights at the algorithm's three levels.
 type sortKey struct{ letters, accents, forms []byte }
 
