@@ -66,7 +66,7 @@ func (a *ancestors) throwCycle(r *value.Run, start int, closing value.Value) {
 	}
 	var path strings.Builder
 	for depth := start + 1; depth < a.depth; depth++ {
-		if depth == start+2 && depth < a.depth-1 {
+		if depth == start+3 && depth < a.depth-1 {
 			path.WriteString("\n    |     ...")
 			depth = a.depth - 1
 		}

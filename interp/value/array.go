@@ -12,7 +12,7 @@ type Array struct {
 const (
 	arraySize = 64
 	// maxGap is how far past the end a write may go without making an array sparse.
-	maxGap = 1 << 12
+	maxGap = 1 << 10
 
 	restricted = flagFixed | flagSparse | flagFrozenLength
 )
@@ -193,7 +193,7 @@ func (r *Run) defineLength(a *Array, p Property) {
 }
 
 func (r *Run) defineElement(a *Array, index uint32, p Property) {
-	if length := len(a.Elements); a.Dense() && p.Attrs == a.elementAttrs() && int(index) <= 2*length+maxGap {
+	if length := len(a.Elements); a.Dense() && p.Attrs == a.elementAttrs() && int(index) <= length+maxGap {
 		if int(index) >= length {
 			r.Resize(a, int(index)+1)
 		}
