@@ -105,13 +105,17 @@ func (r *Run) mayRedefine(current Property, d Descriptor) bool {
 // merge applies d to p, which is zero for a new property.
 func (r *Run) merge(p Property, d Descriptor) Property {
 	if d.Has&(HasGetter|HasSetter) != 0 {
-		if p.Attrs&Accessor != 0 && d.Has&HasGetter == 0 {
-			d.Getter = p.Getter()
+		var pair accessor
+		if p.Attrs&Accessor != 0 {
+			pair = *p.Value.accessor()
 		}
-		if p.Attrs&Accessor != 0 && d.Has&HasSetter == 0 {
-			d.Setter = p.Setter()
+		if d.Has&HasGetter != 0 {
+			pair.getter = d.Getter
 		}
-		p = Property{r.newAccessor(d.Getter, d.Setter), p.Attrs&^Writable | Accessor}
+		if d.Has&HasSetter != 0 {
+			pair.setter = d.Setter
+		}
+		p = Property{r.newAccessor(pair.getter, pair.setter), p.Attrs&^Writable | Accessor}
 	} else if d.Has&HasValue != 0 || d.Has&HasWritable != 0 && p.Attrs&Accessor != 0 {
 		p = Property{d.Value, p.Attrs &^ Accessor}
 	}
