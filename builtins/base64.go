@@ -35,8 +35,16 @@ func throwWebError(r *value.Run, name, message, hint string) {
 	r.Throw(e.Value())
 }
 
+// requiredArgument returns the first argument. The web's functions tell a missing one from undefined.
+func requiredArgument(r *value.Run, args value.Args) value.Value {
+	if len(args) == 0 {
+		r.ThrowTypeError("%s needs an argument", r.Callee().Code.Name.ASCII())
+	}
+	return args[0]
+}
+
 func atob(r *value.Run, _ value.Value, args value.Args) value.Value {
-	data, ok := decodeBase64(r, heldString(r, args.At(0)), base64.StdEncoding, "loose")
+	data, ok := decodeBase64(r, heldString(r, requiredArgument(r, args)), base64.StdEncoding, "loose")
 	if !ok {
 		throwWebError(r, "InvalidCharacterError", "The string to be decoded is not correctly encoded.",
 			`For text with "-" and "_", use Uint8Array.fromBase64(text, { alphabet: "base64url" }).`)
@@ -51,7 +59,7 @@ func atob(r *value.Run, _ value.Value, args value.Args) value.Value {
 }
 
 func btoa(r *value.Run, _ value.Value, args value.Args) value.Value {
-	s := heldString(r, args.At(0))
+	s := heldString(r, requiredArgument(r, args))
 	r.Step(s.Len() / codecBytesPerStep)
 	r.Scratch(s.Len())
 	data := make([]byte, s.Len())

@@ -9,7 +9,7 @@ func init() {
 func structuredClone(r *value.Run, _ value.Value, args value.Args) value.Value {
 	c := cloner{r, r.NewTable(value.ClassMap, value.MapPrototype)}
 	r.Hold(c.copies.Value())
-	return c.clone(args.At(0))
+	return c.clone(requiredArgument(r, args))
 }
 
 type cloner struct {

@@ -30,8 +30,8 @@ func Parse(s string, local Zone) float64 {
 	return Clip(float64(c.milliseconds() - int64(p.offset.sign)*int64(seconds)*Second))
 }
 
-// ParseTimestamp is the fast path of Parse, for what programs write: a bare ISO date, or
-// one with a time in UTC to the second or the millisecond.
+// ParseTimestamp is the fast path of Parse, for what programs write: a bare
+// ISO date, or one with a time in UTC to the second or the millisecond.
 func ParseTimestamp(s string) (ms int64, ok bool) {
 	if len(s) < 10 || s[4] != '-' || s[7] != '-' {
 		return 0, false
