@@ -20,10 +20,10 @@ type Environment struct {
 	Seed func() uint64
 }
 
-// world is the only way by which anything that may differ between two runs of a
-// script reaches it: the clock, the zone, random numbers, what the helpers answer,
-// what the host decides, and which reply or timer comes next. The rest of this
-// package is deterministic, the time limit and cancellation aside.
+// world is the way by which all that may differ between two runs of a script reaches
+// it: the clock, the zone, random numbers, what the helpers answer, and which reply or
+// timer comes next. Besides that there are only the host's decisions on calls (see
+// decide), the time limit and cancellation.
 type world struct {
 	*Environment
 	generator *mathrand.ChaCha8 // its output is fixed by a specification
