@@ -144,6 +144,9 @@ func arrayFill(r *value.Run, this value.Value, args value.Args) value.Value {
 	o, length := arrayLike(r, this)
 	v, from := args.At(0), r.RelativeIndex(args.At(1), length, 0)
 	to := max(r.RelativeIndex(args.At(2), length, length), from)
+	if a := this.Array(); a != nil && !a.Dense() && to-from > a.Len()/2 {
+		r.TryDense(a) // `new Array(n)` leaves a large one sparse
+	}
 	if a := simpleArray(o, length); a != nil {
 		part := a.Elements[from:to]
 		r.Step(len(part) / elementsPerStep)

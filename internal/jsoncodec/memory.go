@@ -17,6 +17,7 @@ const (
 	maxKeptStack = 1024
 	// maxLearned bounds the guesses, which the heap walk drops and does not count.
 	maxLearned = 2048
+	learnSteps = 12
 )
 
 // guesses are the keys last seen at one place in an object, newest first.
@@ -40,6 +41,7 @@ func (m *memory) Trace(w *value.Walker) {
 // learn returns the member for the last key of shape. Its values are guessed to
 // be like those of the member before it.
 func (m *memory) learn(r *value.Run, known *guesses, shape *value.Shape, before *guesses) *member {
+	r.Step(learnSteps)
 	r.Alloc(value.SizeOf[member]())
 	learned := &member{shape: shape, inner: *before}
 	name := shape.Key(shape.Len() - 1).Raw().Str()

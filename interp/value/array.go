@@ -204,7 +204,7 @@ func (r *Run) defineElement(a *Array, index uint32, p Property) {
 	r.Put(&a.Object, indexKey(index), p.Value, p.Attrs)
 	a.sparseLength = max(a.sparseLength, index+1)
 	if s := a.shape; len(s.props) == cap(s.props) && len(s.props) > int(a.sparseLength/8) {
-		r.tryDense(a)
+		r.TryDense(a)
 	}
 }
 
@@ -224,9 +224,9 @@ func (r *Run) makeSparse(a *Array) {
 	a.Elements, a.sparseLength, a.dropped = nil, uint32(len(a.Elements)), 0
 }
 
-// tryDense undoes makeSparse for an array that has filled up, as one written
+// TryDense undoes makeSparse for an array that has filled up, as one written
 // from its far end does.
-func (r *Run) tryDense(a *Array) {
+func (r *Run) TryDense(a *Array) {
 	props, slots := a.shape.props, a.Slots()
 	r.Step(len(props))
 	for _, p := range props {

@@ -159,12 +159,24 @@ func (r *Run) ParseDecimal(text string) (f float64, length int) {
 		return math.NaN(), 0
 	}
 	r.Step(3 + at/2)
-	// Go's slow path for a long or extreme number does up to 800-digit arithmetic.
-	if at > 19 || strings.ContainsAny(text[:at], "eE") {
-		r.Step(20 + 30*min(at, 800))
-	}
 	f, _ = strconv.ParseFloat(text[:at], 64) // out of range gives the infinity that is wanted
+	r.Step(slowParseSteps(text[:at], f))
 	return f, at
+}
+
+// slowParseSteps is the price of the decimal arithmetic that Go may have needed
+// for text: near a tie, which takes 16 digits, or outside the normal range.
+func slowParseSteps(text string, f float64) int {
+	size := math.Abs(f)
+	switch _, exponent := math.Frexp(f); {
+	case size == 0 && strings.Trim(text, "+-.0") == "", strings.HasSuffix(text, "Infinity"):
+		return 0
+	case size <= 0x1p-1022 || size > math.MaxFloat64:
+		return 2000
+	case len(text) > 15:
+		return 30 + 2*max(exponent, -exponent)
+	}
+	return 0
 }
 
 func decimalEnd(text string, at int) int {
