@@ -227,10 +227,13 @@ func (r *Run) makeSparse(a *Array) {
 // TryDense undoes makeSparse for an array that has filled up, as one written
 // from its far end does.
 func (r *Run) TryDense(a *Array) {
+	if a.flags != flagSparse {
+		return
+	}
 	props, slots := a.shape.props, a.Slots()
 	r.Step(len(props))
 	for _, p := range props {
-		if !p.name.IsHole() && (!p.name.IsNumber() || p.attrs != Plain) || a.flags != flagSparse {
+		if !p.name.IsHole() && (!p.name.IsNumber() || p.attrs != Plain) {
 			return
 		}
 	}

@@ -169,7 +169,7 @@ func (r *Run) ParseDecimal(text string) (f float64, length int) {
 func slowParseSteps(text string, f float64) int {
 	size := math.Abs(f)
 	switch _, exponent := math.Frexp(f); {
-	case size == 0 && strings.Trim(text, "+-.0") == "", strings.HasSuffix(text, "Infinity"):
+	case size == 0 && DigitPrefix(strings.TrimLeft(text, "+-.0"), 10) == 0, strings.HasSuffix(text, "Infinity"):
 		return 0
 	case size <= 0x1p-1022 || size > math.MaxFloat64:
 		return 2000
