@@ -60,6 +60,7 @@ func init() {
 	)
 }
 
+//go:noinline
 func mathOf(f func(float64) float64) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		return value.Number(f(r.ToNumber(args.At(0))))

@@ -4,6 +4,7 @@ import "github.com/codemode/codemode/interp/value"
 
 var keyProto = value.StaticKey("__proto__")
 
+//go:noinline
 func objectKeyLister(filter value.KeyFilter) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		o := r.ToObject(args.At(0))

@@ -209,6 +209,7 @@ func stringRepeat(r *value.Run, this value.Value, args value.Args) value.Value {
 	return r.Cycle(s, int(min(count*float64(s.Len()), value.MaxStringLength+1))).Value()
 }
 
+//go:noinline
 func stringPad(atStart bool) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		s := thisString(r, this)
@@ -230,6 +231,7 @@ func stringPad(atStart bool) value.Native {
 	}
 }
 
+//go:noinline
 func stringTrim(start, end bool) value.Native {
 	return func(r *value.Run, this value.Value, _ value.Args) value.Value {
 		s := thisString(r, this)

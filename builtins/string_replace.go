@@ -19,6 +19,7 @@ type replacer struct {
 	matched  bool
 }
 
+//go:noinline
 func stringReplace(all bool) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		checkCoercible(r, this)

@@ -22,6 +22,7 @@ func init() {
 	)
 }
 
+//go:noinline
 func stringChangeCase(to int) value.Native {
 	first := byte('a')
 	if to == unicode.LowerCase {

@@ -48,6 +48,7 @@ func readHex(s value.String, i int, prefix string, digits int) (uint16, bool) {
 	return uint16(n), err == nil
 }
 
+//go:noinline
 func uriEncoder(unescaped string) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		s, text := heldString(r, args.At(0)), r.NewBuilder()
@@ -70,6 +71,7 @@ func uriEncoder(unescaped string) value.Native {
 	}
 }
 
+//go:noinline
 func uriDecoder(kept string) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		s, text := heldString(r, args.At(0)), r.NewBuilder()

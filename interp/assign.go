@@ -42,7 +42,7 @@ func (c *compiler) reference(target parser.Node, later parser.Node) reference {
 		}
 		object := c.pin(c.base(e.Object, e.Optional), e.Key, later)
 		s := c.indexSite(e, object, c.pin(c.expr(e.Key), later))
-		return reference{s.loader(), func(f *value.Frame, v value.Value) { s.store(f, s.object.get(f), s.key.get(f), v) }, object}
+		return reference{s.loader(), s.storer(), object}
 	case *parser.PrivateMember:
 		s := c.privateSite(e.Name, c.pin(c.base(e.Object, e.Optional), later))
 		return reference{computed(s.load), s.store, s.object}
@@ -103,11 +103,7 @@ func (c *compiler) assign(e *parser.Assign, used bool) operand {
 		if slot := localSlot(e.Target, false); slot >= 0 {
 			return computed(storeSlot(slot, v))
 		}
-		return computed(func(f *value.Frame) value.Value {
-			v := v.get(f)
-			ref.store(f, v)
-			return v
-		})
+		return computed(storeWith(ref.store, v))
 	}
 	plain := func() operand { return write(c.named(e.Value, nameOf(e.Target))) }
 	switch e.Op {
@@ -158,4 +154,13 @@ func (c *compiler) update(e *parser.Update) operand {
 		}
 		return old
 	})
+}
+
+//go:noinline
+func storeWith(write store, o operand) node {
+	return func(f *value.Frame) value.Value {
+		v := o.get(f)
+		write(f, v)
+		return v
+	}
 }

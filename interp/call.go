@@ -119,7 +119,10 @@ func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	}
 	return computed(func(f *value.Frame) value.Value {
 		this := m.object.get(f)
-		method := m.load(f, this)
+		method, ok := m.Inherited(f.Run, this)
+		if !ok {
+			method = m.load(f, this)
+		}
 		if fn := method.Function(); fn != nil {
 			return s.push(f, fn, this).Invoke()
 		}
@@ -157,6 +160,7 @@ func (c *compiler) callee(e parser.Expr) (fn, this operand) {
 	return c.expr(e), literal(value.Undefined)
 }
 
+//go:noinline
 func (s *callSite) caller(callee, this operand) operand {
 	return computed(func(f *value.Frame) value.Value {
 		v := callee.get(f)

@@ -14,15 +14,10 @@ func (c *compiler) comparison(e *parser.Binary) test {
 	s := c.binarySite(e)
 	switch s.op {
 	case parser.OpStrictEq, parser.OpStrictNotEq:
-		want := s.op == parser.OpStrictEq
-		return func(f *value.Frame) bool {
-			a := s.left.get(f)
-			if a.IsNumber() {
-				b := s.right.get(f)
-				return (b.IsNumber() && a.Float() == b.Float()) == want
-			}
-			b := s.right.after(f, a)
-			return (a == b || f.Run.StrictEqual(a, b)) == want
+		return s.strictEquality(isTypeof(e.Left))
+	case parser.OpEq, parser.OpNotEq:
+		if want := s.op == parser.OpEq; s.right.isConstant() && s.right.constant.IsNullish() {
+			return func(f *value.Frame) bool { return s.left.get(f).IsNullish() == want }
 		}
 	case parser.OpLess, parser.OpLessEq, parser.OpGreater, parser.OpGreaterEq:
 		accepted := acceptedOrders[s.op-parser.OpLess]
@@ -43,6 +38,38 @@ func (c *compiler) comparison(e *parser.Binary) test {
 		b := s.right.after(f, a)
 		f.Pos = s.pos
 		return relate(f.Run, s.op, a, b)
+	}
+}
+
+func isTypeof(e parser.Expr) bool {
+	u, ok := e.(*parser.Unary)
+	return ok && u.Op == parser.OpTypeof
+}
+
+//go:noinline
+func (s *binarySite) strictEquality(leftIsTypeof bool) test {
+	want, k := s.op == parser.OpStrictEq, s.right.constant
+	switch {
+	case !s.right.isConstant() || k.IsNumber() || k.IsBigInt():
+	case k.IsString() && !leftIsTypeof:
+		return func(f *value.Frame) bool {
+			a := s.left.get(f)
+			return (a == k || a.IsString() && a.Str().Len() == k.Str().Len() && f.Run.EqualStrings(a.Str(), k.Str())) == want
+		}
+	default:
+		if k.IsString() {
+			k = value.TypeName(k.Str()).Value()
+		}
+		return func(f *value.Frame) bool { return (s.left.get(f) == k) == want }
+	}
+	return func(f *value.Frame) bool {
+		a := s.left.get(f)
+		if a.IsNumber() {
+			b := s.right.get(f)
+			return (b.IsNumber() && a.Float() == b.Float()) == want
+		}
+		b := s.right.after(f, a)
+		return (a == b || f.Run.StrictEqual(a, b)) == want
 	}
 }
 

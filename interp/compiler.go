@@ -21,6 +21,9 @@ type (
 // then all that comes up to its last suspension is emitted as steps that leave
 // their results in temporaries, and the node does the rest. So only steps ever
 // suspend, and each operator is written once.
+//
+// Small functions that return a hot closure are marked go:noinline. When Go
+// inlines such a function, it stops inlining the calls inside the closure.
 type compiler struct {
 	*unit
 	fn    *parser.Function
@@ -112,6 +115,7 @@ func (o *operand) isConstant() bool { return o.eval == nil && o.slot < 0 }
 func (o *operand) isSlot() bool     { return o.eval == nil && o.slot >= 0 }
 func position(n parser.Node) int32  { return int32(n.Range().Start) }
 
+//go:noinline
 func (o operand) node() node {
 	if o.eval != nil {
 		return o.eval
@@ -124,6 +128,8 @@ func (o operand) node() node {
 }
 
 // taken reads a temporary for the last time, so that it pins no garbage.
+//
+//go:noinline
 func taken(slot int) operand {
 	return computed(func(f *value.Frame) value.Value { return take(f, slot) })
 }
@@ -135,6 +141,8 @@ func take(f *value.Frame, slot int) value.Value {
 }
 
 // storeSlot returns a node that evaluates o into a slot.
+//
+//go:noinline
 func storeSlot(slot int, o operand) node {
 	return func(f *value.Frame) value.Value {
 		v := o.get(f)

@@ -92,6 +92,8 @@ type asyncCall struct {
 }
 
 // asyncBody starts on the caller's stack, and moves to the heap only if it awaits.
+//
+//go:noinline
 func (u *unit) asyncBody(body node) node {
 	s := u.state
 	return func(f *value.Frame) value.Value {

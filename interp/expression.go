@@ -68,6 +68,9 @@ func (c *compiler) compileExpr(e parser.Expr) operand {
 	case *parser.PrivateIn:
 		return c.privateIn(e)
 	case *parser.Chain:
+		if links := memberLinks(e.Expr); links != nil && !c.suspends(e) {
+			return c.memberChain(links)
+		}
 		return c.chain(e, value.Undefined, func() operand { return c.expr(e.Expr) })
 	case *parser.Call:
 		return c.call(e)
@@ -136,6 +139,7 @@ func (c *compiler) condition(e parser.Expr) test {
 	return func(f *value.Frame) bool { return o.get(f).Truthy() }
 }
 
+//go:noinline
 func boolean(cond test) operand {
 	return computed(func(f *value.Frame) value.Value { return value.Bool(cond(f)) })
 }
@@ -168,6 +172,7 @@ func needsRight(op parser.Op, left value.Value) bool {
 	return left.Truthy() == (op == parser.OpAnd)
 }
 
+//go:noinline
 func (c *compiler) conditional(e *parser.Conditional) operand {
 	cond := c.condition(e.Test)
 	if c.suspends(e.Then) || c.suspends(e.Else) {

@@ -232,6 +232,8 @@ func (c *compiler) gatherArguments() (arguments, rest int) {
 }
 
 // baseConstructor is `new` for a function or a class that extends nothing.
+//
+//go:noinline
 func baseConstructor(body node, isClass bool) node {
 	prototype := &value.Cache{Key: value.KeyPrototype}
 	capacity := 2

@@ -18,11 +18,13 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 		script:   script,
 		source:   &value.Source{Text: script.Source},
 		bindings: bindings,
+		strings:  map[string]value.String{},
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
 	code := u.newCode(script.Main, "")
 	body := u.compileBody(script.Main, code)
+	u.strings = nil
 	u.source.Size += len(script.Source) + u.nodes*bytesPerNode
 	r.Alloc(u.source.Size)
 
@@ -53,6 +55,7 @@ type unit struct {
 	source   *value.Source
 	bindings *Bindings
 	state    *state
+	strings  map[string]value.String
 	nodes    int
 }
 
@@ -74,5 +77,17 @@ func (u *unit) constant(v value.Value) value.Value {
 	return v
 }
 
-func (u *unit) str(text string) value.String { return u.constant(u.r.NewString(text).Value()).Str() }
-func (u *unit) key(name string) value.Key    { return u.r.StringKey(u.str(name)) }
+// str gives equal texts one string, so that comparing them mostly ends at their addresses.
+func (u *unit) str(text string) value.String {
+	if len(text) == 1 {
+		return u.r.Char(uint16(text[0]))
+	}
+	s, ok := u.strings[text]
+	if !ok {
+		s = u.constant(u.r.NewString(text).Value()).Str()
+		u.strings[text] = s
+	}
+	return s
+}
+
+func (u *unit) key(name string) value.Key { return u.r.StringKey(u.str(name)) }

@@ -9,19 +9,20 @@ const iteratorSlots = len(value.Iterator{})
 
 func iteratorIn(f *value.Frame, slot int) *value.Iterator { return (*value.Iterator)(f.Slots[slot:]) }
 
-// openIterator emits the start of an iteration, and returns its first slot.
-func (c *compiler) openIterator(iterable operand, at place) int {
-	c.unpaid += nodesPerStep
-	slot := c.temp(iteratorSlots)
-	c.do(func(f *value.Frame) value.Value {
+// storeIterator returns a node that starts an iteration in the slots from slot on.
+//
+//go:noinline
+func storeIterator(slot int, iterable operand, at place) node {
+	return func(f *value.Frame) value.Value {
 		it := at.iterate(f, iterable.get(f))
 		*iteratorIn(f, slot) = it
 		return normal()
-	})
-	return slot
+	}
 }
 
 // closing returns body, after which the iterator is closed however body ends.
+//
+//go:noinline
 func (c *compiler) closing(slot int, body step) step {
 	c.maxNest = max(c.maxNest, c.nest) + guardNest
 	run := body.completion()
@@ -51,7 +52,7 @@ func runClosing(r *value.Run, f *value.Frame, it *value.Iterator, run node) (v v
 	return v
 }
 
-// openAsyncIterator is openIterator for `for await` and an async `yield*`.
+// openAsyncIterator emits the start of a `for await` or an async `yield*`, and returns its first slot.
 func (c *compiler) openAsyncIterator(iterable operand, at place) int {
 	slot := c.temp(iteratorSlots)
 	c.do(func(f *value.Frame) value.Value {

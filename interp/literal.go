@@ -82,13 +82,13 @@ func (c *compiler) array(whole parser.Node, elements []parser.Expr) operand {
 	if slices.ContainsFunc(elements, isSpread) || c.suspends(whole) {
 		return c.inline(whole, func() operand { return c.arrayBySteps(elements) })
 	}
-	slot := c.temp(1)
+	slot, site := c.temp(1), new(value.ArraySite)
 	items := make([]operand, len(elements))
 	for i, e := range elements {
 		items[i] = c.element(e)
 	}
 	return computed(func(f *value.Frame) value.Value {
-		a := f.Run.NewArray(len(items))
+		a := site.New(f.Run, len(items))
 		a.Elements = a.Elements[:len(items)]
 		f.Slots[slot] = a.Value()
 		for i := range items {

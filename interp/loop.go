@@ -10,6 +10,7 @@ type loop struct {
 	test       test
 	body       step
 	update     node
+	counter    int // the slot of a variable that update only increments, or -1
 	exit, next value.Value
 	cost       int
 	pos        int32
@@ -24,12 +25,12 @@ func (l *loop) run(f *value.Frame) value.Value {
 			return normal()
 		}
 		if v := body(f); flows && !v.Is(normal()) && !v.Is(l.next) {
-			if v.Is(l.exit) {
-				return normal()
-			}
-			return v
+			return l.leave(v)
 		}
-		if l.update != nil {
+		if l.counter >= 0 && f.Slots[l.counter].IsNumber() {
+			p := &f.Slots[l.counter]
+			p.SetFloat(p.Float() + 1)
+		} else if l.update != nil {
 			l.update(f)
 		}
 	}
@@ -37,7 +38,7 @@ func (l *loop) run(f *value.Frame) value.Value {
 
 // loop returns a loop whose parts compile sets. Each turn pays for all of them.
 func (c *compiler) loop(s parser.Stmt, labels []string, compile func(*loop)) step {
-	l, before := &loop{pos: position(s)}, c.unpaid
+	l, before := &loop{pos: position(s), counter: -1}, c.unpaid
 	c.within(targetLoop, labels, func(t *jumpTarget) {
 		l.exit, l.next = t.exit, t.next
 		compile(l)
@@ -93,6 +94,9 @@ func (c *compiler) forLoop(s *parser.For, labels []string) {
 		l.body = c.block(func() { c.statement(s.Body, nil) })
 		if steps := c.collect(advance); len(steps) > 0 {
 			l.update = c.join(steps).run
+			if u, ok := s.Update.(*parser.Update); ok && u.Op == parser.OpAdd && len(steps) == 1 {
+				l.counter = localSlot(u.Target, false)
+			}
 		}
 	}))
 }
@@ -130,9 +134,11 @@ func (c *compiler) forEach(s *parser.ForEach, labels []string) {
 		object = c.save(subject)
 		subject = computed(func(f *value.Frame) value.Value { return enumerate(f.Run, f.Slots[object]) })
 	}
-	iterator := c.openIterator(subject, at)
-	c.add(c.closing(iterator, c.loop(s, labels, func(l *loop) {
-		item := localSlot(s.Target, s.Scope != nil)
+	iterator := c.temp(iteratorSlots)
+	var each *loop
+	var item int
+	general := c.closing(iterator, c.loop(s, labels, func(l *loop) {
+		each, item = l, localSlot(s.Target, s.Scope != nil)
 		direct := item >= 0 && s.Kind == parser.ForOf && !s.Target.(*parser.Ident).Binding.Early
 		if !direct {
 			item = c.temp(1)
@@ -153,7 +159,49 @@ func (c *compiler) forEach(s *parser.ForEach, labels []string) {
 			}
 			c.statement(s.Body, nil)
 		})
-	})))
+	}))
+	if general.is(parks) {
+		c.do(storeIterator(iterator, subject, at))
+		c.add(general)
+		return
+	}
+	c.emit(func(f *value.Frame) value.Value {
+		v := subject.get(f)
+		if a := v.Array(); a != nil && a.Pristine() {
+			f.Slots[iterator] = v
+			completion := each.overArray(f, a, item)
+			f.Slots[iterator] = value.Undefined
+			return completion
+		}
+		*iteratorIn(f, iterator) = at.iterate(f, v)
+		return general.run(f)
+	}, general.traits)
+}
+
+// overArray is run for `for…of` over an array that needs no iterator.
+func (l *loop) overArray(f *value.Frame, a *value.Array, item int) value.Value {
+	r, body, flows := f.Run, l.body.run, l.body.is(flows)
+	for i := int64(0); i < a.Len(); i++ {
+		f.Pos = l.pos
+		r.Step(l.cost)
+		v, ok := a.Value().Element(i)
+		if !ok {
+			v = r.GetIndex(&a.Object, i)
+		}
+		f.Slots[item] = v
+		if v := body(f); flows && !v.Is(normal()) && !v.Is(l.next) {
+			return l.leave(v)
+		}
+	}
+	return normal()
+}
+
+// leave returns the loop's completion when its body has ended it with v.
+func (l *loop) leave(v value.Value) value.Value {
+	if v.Is(l.exit) {
+		return normal()
+	}
+	return v
 }
 
 func (c *compiler) bindItem(s *parser.ForEach, item operand) {
@@ -165,6 +213,13 @@ func (c *compiler) bindItem(s *parser.ForEach, item operand) {
 func enumerate(r *value.Run, v value.Value) value.Value {
 	keys := r.NewArray(0)
 	if v.IsNullish() {
+		return keys.Value()
+	}
+	if o := v.Object(); o != nil && o.Regular() && o.Proto() == value.ObjectPrototype {
+		r.Reserve(keys, o.Shape().Len())
+		for i := range o.Shape().Len() {
+			r.Append(keys, o.Shape().Key(i).Raw())
+		}
 		return keys.Value()
 	}
 	mark, subject := r.Hold(keys.Value()), r.ToObject(v)
@@ -184,6 +239,7 @@ func enumerate(r *value.Run, v value.Value) value.Value {
 	return keys.Value()
 }
 
+//go:noinline
 func (c *compiler) skipDeleted(l *loop, object, key int) {
 	c.emit(func(f *value.Frame) value.Value {
 		if o := f.Slots[object].Object(); o != nil && !f.Run.Has(o, f.Run.ToKey(f.Slots[key])) {

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
@@ -12,6 +14,7 @@ type memberSite struct {
 	from     place // the object expression
 	pos, end int32
 	isLength bool
+	optional bool
 }
 
 func (c *compiler) memberSite(object operand, from parser.Node, key value.Key, pos, end parser.Pos) *memberSite {
@@ -35,6 +38,7 @@ func (c *compiler) member(e *parser.Member) operand {
 	return c.siteOf(e, c.base(e.Object, e.Optional)).loader(c.r)
 }
 
+//go:noinline
 func (s *memberSite) loader(r *value.Run) operand {
 	if v, ok := s.builtIn(r); ok {
 		return literal(v)
@@ -44,6 +48,9 @@ func (s *memberSite) loader(r *value.Run) operand {
 			v := s.object.get(f)
 			if a := v.Array(); a != nil {
 				return value.Int(a.Len())
+			}
+			if v.IsString() {
+				return value.Int(v.Str().Len())
 			}
 			return s.load(f, v)
 		})
@@ -67,13 +74,10 @@ func (s *memberSite) builtIn(r *value.Run) (value.Value, bool) {
 }
 
 func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
-	if s.isLength && object.IsString() {
-		return value.Int(object.Str().Len())
-	}
 	if f.Pos = s.pos; object.IsNullish() {
 		s.from.throwNullish(f.Run, object, "read", s.Key)
 	}
-	if s.isLength && object.Array() != nil {
+	if s.isLength && (object.IsString() || object.Array() != nil) {
 		return f.Run.GetV(object, s.Key)
 	}
 	v := s.Get(f.Run, object)
@@ -88,6 +92,43 @@ func (s *memberSite) store(f *value.Frame, object, v value.Value) {
 		s.from.throwNullish(f.Run, object, "set", s.Key)
 	}
 	s.Set(f.Run, object, v)
+}
+
+// memberLinks returns the links of an optional chain from its first `?.` on, if all are names.
+func memberLinks(e parser.Expr) (links []*parser.Member) {
+	for inChain(e) {
+		link, ok := e.(*parser.Member)
+		if !ok {
+			return nil
+		}
+		links, e = append(links, link), link.Object
+	}
+	slices.Reverse(links)
+	return links
+}
+
+// memberChain is chain for the commonest kind, a?.b.c, as one node.
+func (c *compiler) memberChain(links []*parser.Member) operand {
+	first := c.expr(links[0].Object)
+	sites := make([]*memberSite, len(links))
+	for i, link := range links {
+		c.unpaid++
+		sites[i] = c.siteOf(link, operand{})
+		sites[i].optional = link.Optional
+	}
+	return computed(func(f *value.Frame) value.Value {
+		v := first.get(f)
+		for _, s := range sites {
+			if p := s.Own(v); p != nil {
+				v = *p
+			} else if s.optional && v.IsNullish() {
+				return value.Undefined
+			} else {
+				v = s.load(f, v)
+			}
+		}
+		return v
+	})
 }
 
 // indexSite is one `object[key]` in a script.
@@ -109,19 +150,22 @@ func (c *compiler) index(e *parser.Index) operand {
 	return c.indexSite(e, object, c.expr(e.Key)).loader()
 }
 
+//go:noinline
 func (s *indexSite) loader() operand {
-	if s.object.eval != nil && s.key.eval != nil {
-		return computed(func(f *value.Frame) value.Value {
-			object := s.object.eval(f)
-			return s.load(f, object, s.key.after(f, object))
-		})
-	}
+	holdObject := s.object.eval != nil && s.key.eval != nil
 	return computed(func(f *value.Frame) value.Value {
-		object, key := s.object.get(f), s.key.get(f)
-		if v, ok := element(object, key); ok {
+		var key value.Value
+		object := s.object.get(f)
+		if holdObject {
+			key = s.key.after(f, object)
+		} else {
+			key = s.key.get(f)
+		}
+		i := integer(key)
+		if v, ok := object.Element(i); ok {
 			return v
 		}
-		return s.load(f, object, key)
+		return s.load(f, object, key, i)
 	})
 }
 
@@ -133,13 +177,9 @@ func integer(v value.Value) int64 {
 	return -1
 }
 
-func element(object, key value.Value) (value.Value, bool) { return object.Element(integer(key)) }
-
-func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
-	r, i := f.Run, integer(key)
-	if v, ok := object.Element(i); ok {
-		return v
-	}
+// load is for all but the elements of a dense array. The key as an integer is i.
+func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value.Value {
+	r := f.Run
 	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
 		return r.Char(object.Str().At(int(i))).Value()
 	}
@@ -151,27 +191,33 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
 	return v
 }
 
-func (s *indexSite) store(f *value.Frame, object, key, v value.Value) {
-	r := f.Run
-	if a := object.Array(); a != nil && r.TrySetElement(a, integer(key), v) {
-		return
+//go:noinline
+func (s *indexSite) storer() store {
+	return func(f *value.Frame, v value.Value) {
+		r, object, key := f.Run, s.object.get(f), s.key.get(f)
+		if a := object.Array(); a != nil && r.TrySetElement(a, integer(key), v) {
+			return
+		}
+		mark := r.Hold(v)
+		r.SetV(object, s.toKey(f, object, key, "set"), v)
+		r.Release(mark)
 	}
-	mark := r.Hold(v)
-	r.SetV(object, s.toKey(f, object, key, "set"), v)
-	r.Release(mark)
 }
 
 // toKey converts key, once object is known to have properties.
 func (s *indexSite) toKey(f *value.Frame, object, key value.Value, verb string) value.Key {
 	r := f.Run
-	if f.Pos = s.pos; !key.IsObject() && !object.IsNullish() {
-		return r.ToKey(key)
+	if f.Pos = s.pos; object.IsObject() && key.IsString() {
+		return r.StringKey(key.Str())
 	}
 	if object.IsNullish() {
 		if key.IsObject() { // its toString must not run
 			key = r.NewString(r.Describe(key)).Value()
 		}
 		s.from.throwNullish(r, object, verb, r.ToKey(key))
+	}
+	if !key.IsObject() {
+		return r.ToKey(key)
 	}
 	mark := r.Hold(object)
 	name := r.ToKey(key)

@@ -29,6 +29,8 @@ func (c *compiler) binary(e *parser.Binary) operand {
 }
 
 // arithmetic spells out the commonest operators, which spares them a call and a switch.
+//
+//go:noinline
 func (s *binarySite) arithmetic() node {
 	switch s.op {
 	case parser.OpAdd:
@@ -77,6 +79,10 @@ func (s *binarySite) arithmetic() node {
 		if !b.IsNumber() {
 			return s.apply(f, a, b)
 		}
+		if x, y := int64(a.Float()), int64(b.Float()); s.op == parser.OpRem &&
+			x > 0 && y > 0 && x|y <= value.MaxSafeInteger && float64(x) == a.Float() && float64(y) == b.Float() {
+			return value.Int(x % y)
+		}
 		return value.Number(numberOp(f.Run, s.op, a.Float(), b.Float()))
 	}
 }
@@ -86,11 +92,16 @@ func (s *binarySite) apply(f *value.Frame, a, b value.Value) value.Value {
 	r := f.Run
 	f.Pos = s.pos
 	if s.op == parser.OpAdd {
+		if a.IsString() && b.IsString() {
+			return r.Concat(a.Str(), b.Str()).Value()
+		}
+		if a.IsString() && b.IsNumber() {
+			return r.ConcatNumber(a.Str(), b.Float()).Value()
+		}
 		if a.IsObject() || b.IsObject() {
 			a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
 		}
 		if a.IsString() || b.IsString() {
-			r.Step(2)
 			return r.Concat(r.ToString(a), r.ToString(b)).Value()
 		}
 	}
@@ -126,9 +137,6 @@ func numberOp(r *value.Run, op parser.Op, a, b float64) float64 {
 	case parser.OpDiv:
 		return a / b
 	case parser.OpRem:
-		if x, y := int64(a), int64(b); x > 0 && y > 0 && float64(x) == a && float64(y) == b && x|y < 1<<62 {
-			return float64(x % y)
-		}
 		return remainder(r, a, b)
 	case parser.OpExp:
 		r.Step(value.PowSteps)
@@ -153,6 +161,9 @@ func numberOp(r *value.Run, op parser.Op, a, b float64) float64 {
 func remainder(r *value.Run, a, b float64) float64 {
 	if math.Abs(a) < math.Abs(b) {
 		return a
+	}
+	if x, y := int64(a), int64(b); math.Abs(a) < 1<<62 && y != 0 && float64(x) == a && float64(y) == b {
+		return math.Copysign(float64(x%y), a)
 	}
 	// math.Mod takes a turn for each bit by which the exponents differ.
 	_, high := math.Frexp(a)

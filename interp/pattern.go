@@ -66,11 +66,7 @@ func (c *compiler) bindElement(e parser.Element, v operand, initialize bool) {
 	default:
 		write = c.reference(target, e.Default).store
 	}
-	v = c.withDefault(e, v)
-	c.do(func(f *value.Frame) value.Value {
-		write(f, v.get(f))
-		return normal()
-	})
+	c.do(storeWith(write, c.withDefault(e, v)))
 }
 
 func (c *compiler) withDefault(e parser.Element, v operand) operand {
@@ -178,7 +174,8 @@ func (c *compiler) restObject(slot int, keys []operand, pos int32) operand {
 }
 
 func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, initialize bool) {
-	slot, pos := c.openIterator(v, at), position(p)
+	c.unpaid += nodesPerStep
+	slot, pos := c.temp(iteratorSlots), position(p)
 	body := c.block(func() {
 		for _, e := range p.Elements {
 			if e.Target == nil {
@@ -200,5 +197,40 @@ func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, ini
 			}), initialize)
 		}
 	})
-	c.add(c.closing(slot, body))
+	general := c.closing(slot, body)
+	targets := localTargets(p, initialize)
+	if targets == nil {
+		c.do(storeIterator(slot, v, at))
+		c.add(general)
+		return
+	}
+	c.do(func(f *value.Frame) value.Value {
+		source := v.get(f)
+		if a := source.Array(); a != nil && a.Pristine() && len(a.Elements) >= len(targets) {
+			for i, item := range a.Elements[:len(targets)] {
+				if item.IsHole() {
+					item = value.Undefined
+				}
+				if targets[i] >= 0 {
+					f.Slots[targets[i]] = item
+				}
+			}
+			return normal()
+		}
+		*iteratorIn(f, slot) = at.iterate(f, source)
+		return general.run(f)
+	})
+}
+
+// localTargets returns the slots of a pattern such as [a, , b], with -1 for a hole,
+// or nil if it has anything but plain local names.
+func localTargets(p *parser.ArrayPattern, initialize bool) (slots []int) {
+	for _, e := range p.Elements {
+		slot := localSlot(e.Target, initialize)
+		if p.Rest != nil || e.Default != nil || slot < 0 && e.Target != nil {
+			return nil
+		}
+		slots = append(slots, slot)
+	}
+	return slots
 }

@@ -46,6 +46,8 @@ type step struct {
 func (s step) is(t traits) bool { return s.traits&t != 0 }
 
 // completion returns a node that always gives the step's completion.
+//
+//go:noinline
 func (s step) completion() node {
 	if s.is(flows) {
 		return s.run
@@ -116,6 +118,7 @@ func (c *compiler) join(steps []step) step {
 	return step{sequence(steps), t}
 }
 
+//go:noinline
 func sequence(steps []step) node {
 	last := steps[len(steps)-1]
 	if first := steps[0]; len(steps) == 2 {
@@ -142,6 +145,8 @@ func sequence(steps []step) node {
 
 // resumable is a sequence that notes in a slot where it stopped. If seeded is
 // set, the slot also says where to begin.
+//
+//go:noinline
 func (c *compiler) resumable(steps []step, slot int, seeded bool) node {
 	state := c.state
 	return func(f *value.Frame) value.Value {
@@ -160,6 +165,8 @@ func (c *compiler) resumable(steps []step, slot int, seeded bool) node {
 }
 
 // absorb turns one signal of s into a normal completion.
+//
+//go:noinline
 func absorb(s step, signal value.Value) step {
 	if !s.is(flows) {
 		return s
@@ -196,6 +203,7 @@ func (c *compiler) choose(cond test, then, otherwise step) step {
 	return step{either(cond, yes, otherwise.run), t}
 }
 
+//go:noinline
 func either(cond test, yes, no node) node {
 	return func(f *value.Frame) value.Value {
 		if cond(f) {
@@ -206,6 +214,8 @@ func either(cond test, yes, no node) node {
 }
 
 // remembered is cond, except that a resuming function gets its last answer again.
+//
+//go:noinline
 func (c *compiler) remembered(cond test) test {
 	state, slot := c.state, c.outerTemp()
 	return func(f *value.Frame) bool {

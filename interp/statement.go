@@ -159,20 +159,19 @@ func (c *compiler) switchStatement(s *parser.Switch) {
 	}
 	chosen := c.save(literal(value.Int(start)))
 	c.add(absorb(c.block(func() {
+		var run []caseTest
 		for i, clause := range s.Cases {
 			if clause.Test == nil {
 				continue
 			}
+			if c.suspends(clause.Test) {
+				c.emit(matchCase(run, subject, chosen), flows)
+				run = nil
+			}
 			c.unpaid++
-			candidate := c.expr(clause.Test)
-			c.emit(func(f *value.Frame) value.Value {
-				if !f.Run.StrictEqual(f.Slots[subject], candidate.get(f)) {
-					return normal()
-				}
-				f.Slots[chosen] = value.Int(i)
-				return skip()
-			}, flows)
+			run = append(run, caseTest{c.expr(clause.Test), i})
 		}
+		c.emit(matchCase(run, subject, chosen), flows)
 	}), skip()))
 	c.within(targetSwitch, nil, func(t *jumpTarget) {
 		bodies, all := make([]step, len(s.Cases)), flows
@@ -182,4 +181,25 @@ func (c *compiler) switchStatement(s *parser.Switch) {
 		}
 		c.add(absorb(step{c.resumable(bodies, chosen, true), all}, t.exit))
 	})
+}
+
+type caseTest struct {
+	candidate operand
+	number    int
+}
+
+// matchCase returns a node that skips the later tests if one of these matches.
+//
+//go:noinline
+func matchCase(tests []caseTest, subject, chosen int) node {
+	return func(f *value.Frame) value.Value {
+		v := f.Slots[subject]
+		for i := range tests {
+			if f.Run.StrictEqual(v, tests[i].candidate.get(f)) {
+				f.Slots[chosen] = value.Int(tests[i].number)
+				return skip()
+			}
+		}
+		return normal()
+	}
 }

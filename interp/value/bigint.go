@@ -13,6 +13,9 @@ type bigInt struct {
 	mark Mark
 }
 
+// zeroBigInt is the only 0n, which lets Truthy know it by its address.
+var zeroBigInt bigInt
+
 func (b *bigInt) size() int { return SizeOf[bigInt]() + 8*cap(b.n.Bits()) }
 
 // BigInt returns the BigInt that v must be. The caller must not change it.
@@ -20,6 +23,9 @@ func (v Value) BigInt() *big.Int { return &v.bigInt().n }
 
 // NewBigInt takes n, which must not change afterward.
 func (r *Run) NewBigInt(n *big.Int) Value {
+	if n.Sign() == 0 {
+		return zeroBigInt.value()
+	}
 	r.CheckBigIntBits(n.BitLen())
 	b := &bigInt{n: *n}
 	r.Alloc(b.size())

@@ -6,13 +6,20 @@ type Cache struct {
 	// The first entry that is an own data property, for the inlined check.
 	shape *Shape
 	slot  int
+	// The latest entry that is an inherited data property, likewise.
+	heir      *Shape
+	ofStrings bool
+	inherited *Value
+	epoch     uint64
 
 	Key     Key
 	entries []cacheEntry
-	victim  uint8
+	misses  uint8
 }
 
-const maxCacheEntries = 4
+// A full cache takes a new shape only at every so many misses, so that a place
+// that sees very many does little more than look them up.
+const maxCacheEntries, missesPerEviction = 8, 16
 
 type cacheEntry struct {
 	shape *Shape
@@ -40,8 +47,7 @@ func (c *Cache) remember(r *Run, e cacheEntry) {
 	if len(c.entries) < maxCacheEntries {
 		c.entries = append(c.entries, e)
 	} else {
-		c.victim++
-		c.entries[c.victim%maxCacheEntries] = e
+		c.entries[c.misses/missesPerEviction%maxCacheEntries] = e
 	}
 }
 
@@ -51,6 +57,15 @@ func (c *Cache) Own(v Value) *Value {
 		return (*Object)(v.ptr).slot(c.slot)
 	}
 	return nil
+}
+
+// Inherited is the inlined check for a method: it returns the property if v has
+// the shape that was last seen to inherit it.
+func (c *Cache) Inherited(r *Run, v Value) (Value, bool) {
+	if v.bits == objectBits && (*Object)(v.ptr).shape == c.heir && c.epoch == r.protoEpoch || c.ofStrings && v.IsString() {
+		return *c.inherited, true
+	}
+	return Undefined, false
 }
 
 // stable reports whether o can change its layout only by changing its shape or
@@ -88,13 +103,18 @@ func (c *Cache) Get(r *Run, v Value) Value {
 
 func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
 	p, holder := r.Lookup(o, c.Key)
-	if !r.cacheable(o, holder) {
+	if c.misses++; len(c.entries) == maxCacheEntries && c.misses%missesPerEviction != 0 || !r.cacheable(o, holder) {
 		return r.Read(p, receiver)
 	}
 	e := cacheEntry{shape: o.shape, slot: -1}
 	if holder != nil {
 		if e.slot = holder.shape.find(c.Key); e.slot < 0 {
 			return p.Value // a length that an array or a string wrapper computes
+		}
+		if p.Attrs&Accessor == 0 && receiver.IsString() {
+			c.heir, c.ofStrings, c.inherited = nil, true, holder.slot(e.slot)
+		} else if p.Attrs&Accessor == 0 && holder != o && receiver.IsObject() && o.shape != FunctionShape {
+			c.heir, c.ofStrings, c.inherited, c.epoch = o.shape, false, holder.slot(e.slot), r.protoEpoch
 		}
 		if holder != o {
 			e.holder = holder

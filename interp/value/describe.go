@@ -6,12 +6,12 @@ import "strconv"
 const maxQuoted = 60
 
 var typeNames = [...]String{
-	TypeUndefined: Static("undefined"), TypeNull: Static("object"), TypeBoolean: Static("boolean"),
+	TypeUndefined: Static("undefined"), TypeNull: objectTypeName, TypeBoolean: Static("boolean"),
 	TypeNumber: Static("number"), TypeString: Static("string"), TypeSymbol: Static("symbol"),
-	TypeBigInt: Static("bigint"), TypeObject: Static("object"),
+	TypeBigInt: Static("bigint"), TypeObject: objectTypeName,
 }
 
-var functionTypeName = Static("function")
+var objectTypeName, functionTypeName = Static("object"), Static("function")
 
 // TypeOf is the typeof operator.
 func TypeOf(v Value) String {
@@ -19,6 +19,16 @@ func TypeOf(v Value) String {
 		return functionTypeName
 	}
 	return typeNames[v.Type()]
+}
+
+// TypeName returns the very string that TypeOf gives for that name, if it is one.
+func TypeName(name String) String {
+	for _, known := range append(typeNames[:], functionTypeName) {
+		if name.Is(known.ASCII()) {
+			return known
+		}
+	}
+	return name
 }
 
 // Shorten returns the start of s, for a message.

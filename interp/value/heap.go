@@ -62,7 +62,7 @@ func (w *Walker) Value(v Value) {
 			w.Value(s.Description)
 		}
 	case bigIntBits:
-		if b := v.bigInt(); w.First(&b.mark) {
+		if b := v.bigInt(); b != &zeroBigInt && w.First(&b.mark) {
 			w.bytes += b.size()
 		}
 	case accessorBits:

@@ -1,10 +1,6 @@
 package value
 
-import (
-	"hash/maphash"
-	"math"
-	"math/bits"
-)
+import "math"
 
 // MaxArrayLength is one more than the highest array index.
 const MaxArrayLength = math.MaxUint32
@@ -39,14 +35,6 @@ var (
 	KeyValue       = StaticKey("value")
 	KeyValueOf     = StaticKey("valueOf")
 )
-
-var bitsSeed = maphash.Comparable(hashSeed, 0)
-
-func hashBits(x uint64) uint32 {
-	high, low := bits.Mul64(x^bitsSeed, 0x9E3779B97F4A7C15)
-	high, low = bits.Mul64(high^low, 0xD6E8FEB86659FD93)
-	return uint32(high ^ low)
-}
 
 func indexKey(i uint32) Key { return Key{Int(i), hashBits(uint64(i))} }
 

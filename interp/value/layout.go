@@ -34,6 +34,23 @@ func (l *Layout) New(r *Run, capacity int) *Object {
 	return o
 }
 
+// ArraySite gives the arrays of one literal the room that the last one came to need.
+type ArraySite struct{ last *Array }
+
+func (s *ArraySite) forget() { s.last = nil }
+
+// New returns an empty array with room for at least capacity elements.
+func (s *ArraySite) New(r *Run, capacity int) *Array {
+	const maxGuess = 32
+	if s.last == nil {
+		r.caches = append(r.caches, s)
+	} else {
+		capacity = max(capacity, min(len(s.last.Elements), maxGuess))
+	}
+	s.last = r.NewArray(capacity)
+	return s.last
+}
+
 // Spreader remembers where one `...source` last put each property.
 type Spreader struct {
 	// Excluded are the keys that a rest pattern leaves out.

@@ -73,8 +73,14 @@ func (r *Run) stringProperty(s String, key Key) (Property, bool) {
 // Lookup finds key on o or its prototypes, and returns the object that has it, or nil.
 func (r *Run) Lookup(o *Object, key Key) (Property, *Object) {
 	for ; o != nil; o = o.Proto() {
-		if p, ok := r.GetOwn(o, key); ok {
-			return p, o
+		if s := o.shape; o.class != ClassObject {
+			if p, ok := r.GetOwn(o, key); ok {
+				return p, o
+			}
+		} else if r.Step(s.findSteps()); s.filter&filterBit(key.hash) != 0 {
+			if i := s.find(key); i >= 0 {
+				return Property{*o.slot(i), s.props[i].attrs}, o
+			}
 		}
 	}
 	return Property{}, nil
@@ -112,6 +118,10 @@ func (r *Run) callGetter(getter, receiver Value) Value {
 
 // GetV returns v[key] for any value.
 func (r *Run) GetV(v Value, key Key) Value {
+	if o := v.Object(); o != nil {
+		p, _ := r.Lookup(o, key)
+		return r.Read(p, v)
+	}
 	if v.IsString() {
 		if p, ok := r.stringProperty(v.Str(), key); ok {
 			return p.Value
@@ -125,6 +135,13 @@ func (r *Run) GetV(v Value, key Key) Value {
 // LookupStart returns v if it is an object, else the prototype that its
 // properties come from, which is nil for null and undefined.
 func LookupStart(v Value) *Object {
+	if o := v.Object(); o != nil {
+		return o
+	}
+	return primitivePrototype(v)
+}
+
+func primitivePrototype(v Value) *Object {
 	switch v.Type() {
 	case TypeString:
 		return StringPrototype
@@ -137,7 +154,7 @@ func LookupStart(v Value) *Object {
 	case TypeBigInt:
 		return BigIntPrototype
 	}
-	return v.Object()
+	return nil
 }
 
 // GetMethod returns the function v[key], or undefined if that is null or undefined.

@@ -3,7 +3,6 @@ package value
 import (
 	"bytes"
 	"cmp"
-	"hash/maphash"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -31,12 +30,16 @@ func Static(text string) String {
 	return s
 }
 
-var asciiCharacters = func() String {
+var asciiCharacters = func() (characters [utf8.RuneSelf]String) {
 	var all [utf8.RuneSelf]byte
 	for i := range all {
 		all[i] = byte(i)
 	}
-	return Static(string(all[:]))
+	whole := Static(string(all[:]))
+	for i := range characters {
+		characters[i] = whole.View(i, i+1)
+	}
+	return characters
 }()
 
 // NewString copies UTF-8 text, which may hold lone surrogates as WTF-8 does.
@@ -97,8 +100,12 @@ func (r *Run) NewStringUnits(units []uint16) String {
 // Char returns the string of one code unit.
 func (r *Run) Char(unit uint16) String {
 	if unit < utf8.RuneSelf {
-		return asciiCharacters.buffer().stringAt(uint32(bufferHeader)+uint32(unit), 1, 0)
+		return asciiCharacters[unit]
 	}
+	return r.wideChar(unit)
+}
+
+func (r *Run) wideChar(unit uint16) String {
 	s := r.allocString(1, wideBit)
 	s.Units()[0] = unit
 	return s
@@ -330,8 +337,12 @@ func (r *Run) EqualStrings(a, b String) bool {
 	case a.wide() != b.wide():
 		return r.CompareStrings(a, b) == 0
 	}
-	r.Step(a.byteLen() / (4 * BytesPerStep))
-	return bytes.Equal(a.bytes(), b.bytes())
+	x, y := a.bytes(), b.bytes()
+	if last := len(x) - 1; last >= 0 && x[last] != y[last] { // names and ids mostly differ at the end
+		return false
+	}
+	r.Step(len(x) / (4 * BytesPerStep))
+	return bytes.Equal(x, y)
 }
 
 // CompareStrings orders a and b by code unit, giving -1, 0 or 1.
@@ -349,24 +360,6 @@ func (r *Run) CompareStrings(a, b String) int {
 		return cmp.Compare(a.At(i), b.At(i))
 	}
 	return cmp.Compare(a.Len(), b.Len())
-}
-
-// The seed is random so that a script cannot pick colliding keys. Nothing that
-// a script can observe, steps included, may depend on a hash.
-var hashSeed = maphash.MakeSeed()
-
-func (s String) hash() uint32 {
-	if !s.IsASCII() && allASCII(s.Units()) {
-		text := make([]byte, s.Len())
-		narrow(text, s.Units())
-		return uint32(maphash.Bytes(hashSeed, text))
-	}
-	return uint32(maphash.Bytes(hashSeed, s.bytes()))
-}
-
-func (r *Run) hashString(s String) uint32 {
-	r.Step(1 + s.Len()>>(5-3*widthShift(s.bits)))
-	return s.hash()
 }
 
 // IsSpace reports whether a code unit is white space or a line terminator.

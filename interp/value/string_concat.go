@@ -10,6 +10,10 @@ func (r *Run) Concat(a, b String) String {
 		return a
 	}
 	length, wide := a.Len()+b.Len(), a.wide()|b.wide()
+	r.Step(1)
+	if length <= maxChunkedSize && wide == 0 {
+		return r.concatShort(a, b.ASCII())
+	}
 	r.CheckStringLength(length)
 	shift := widthShift(wide)
 
@@ -40,6 +44,29 @@ func (r *Run) Concat(a, b String) String {
 	r.fill(s, 0, a)
 	r.fill(s, a.Len(), b)
 	return s
+}
+
+// concatShort is Concat for ASCII whose result fits a chunk. a is not empty.
+func (r *Run) concatShort(a String, b string) String {
+	length := a.Len() + len(b)
+	if buf := a.buffer(); buf == r.chunk && a.offset()+uint32(a.Len()) == buf.end && buf.end+uint32(len(b)) <= chunkSize {
+		buf.end += uint32(len(b))
+		s := buf.stringAt(a.offset(), length, 0)
+		copy(s.bytes()[a.Len():], b)
+		return s
+	}
+	s := r.allocString(length, 0)
+	copy(s.bytes()[copy(s.bytes(), a.ASCII()):], b)
+	return s
+}
+
+// ConcatNumber returns a + f.
+func (r *Run) ConcatNumber(a String, f float64) String {
+	if !a.IsASCII() || a.Len() == 0 || a.Len() > maxChunkedSize-maxNumberLength {
+		return r.Concat(a, r.NumberString(f))
+	}
+	var digits [maxNumberLength]byte
+	return r.concatShort(a, textOf(r.AppendNumber(digits[:0], f)))
 }
 
 // roomToGrow guesses from the longer operand's past which end will grow next.
@@ -81,7 +108,11 @@ func (r *Run) Join(parts []Value) String {
 	}
 	s, at := r.allocString(length, wide), 0
 	for _, part := range parts {
-		r.fill(s, at, part.Str())
+		if wide == 0 {
+			copy(s.bytes()[at:], part.Str().ASCII())
+		} else {
+			r.fill(s, at, part.Str())
+		}
 		at += part.Str().Len()
 	}
 	return s

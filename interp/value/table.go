@@ -1,9 +1,6 @@
 package value
 
-import (
-	"hash/maphash"
-	"sort"
-)
+import "sort"
 
 // Table is a Map or a Set: a hash table that keeps insertion order.
 type Table struct {
@@ -60,28 +57,27 @@ func (r *Run) tableKey(key Value) (Value, uint32) {
 			hash = hashBits(uint64(word) ^ uint64(hashBits(uint64(hash))))
 		}
 	default:
-		hash = uint32(maphash.Comparable(hashSeed, key.ptr))
+		hash = hashBits(uint64(uintptr(key.ptr)) + uint64(key.bits))
 	}
 	return key, hash & (1<<tableHashBits - 1)
 }
 
-func (e *tableEntry) matches(key Value, hash uint32) bool {
-	return e.hash() == hash && (sameName(e.key, key) ||
-		key.IsBigInt() && e.key.IsBigInt() && key.BigInt().Cmp(e.key.BigInt()) == 0)
+func (e *tableEntry) holds(key Value) bool {
+	return sameName(e.key, key) || key.IsBigInt() && e.key.IsBigInt() && key.BigInt().Cmp(e.key.BigInt()) == 0
 }
 
 func (t *Table) find(r *Run, key Value, hash uint32) int {
 	r.Step(t.index.probeSteps())
 	if t.index == nil {
 		for i := range t.entries {
-			if t.entries[i].matches(key, hash) {
+			if e := &t.entries[i]; e.hash() == hash && e.holds(key) {
 				return i
 			}
 		}
 		return -1
 	}
 	for b := t.index.first(hash); t.index[b] != emptyBucket; b = t.index.next(b) {
-		if at := t.index[b]; at != vacatedBucket && t.entries[at-1].matches(key, hash) {
+		if at := t.index[b]; at != vacatedBucket && t.entries[at-1].hash() == hash && t.entries[at-1].holds(key) {
 			return int(at - 1)
 		}
 	}

@@ -150,21 +150,11 @@ func (v Value) Str() String { return String{v.ptr, v.bits &^ stringBit} }
 
 // Truthy is JavaScript's ToBoolean.
 func (v Value) Truthy() bool {
-	if v.bits == trueBits {
-		return true
+	if v.IsNumber() {
+		return uint64(v.bits)<<1-1 < 0x7FF<<53 // neither zero nor NaN
 	}
-	return v.bits != falseBits && v.truthy()
-}
-
-func (v Value) truthy() bool {
-	switch {
-	case v.IsNumber():
-		return math.Abs(v.Float()) > 0
-	case v.bits == bigIntBits:
-		return v.BigInt().Sign() != 0
-	}
-	// Undefined, null and the empty string are what is left without a pointer.
-	return v.ptr != nil
+	// Of the values without a pointer, the empty string among them, only true is true.
+	return v.bits == trueBits || v.ptr != nil && v.ptr != unsafe.Pointer(&zeroBigInt)
 }
 
 // Object returns the object that v is, or nil.
