@@ -32,6 +32,7 @@ func (f *Flags) Open(ctx context.Context, stderr io.Writer) (_ *Host, err error)
 			h.Close()
 		}
 	}()
+	tuneCollector(f.Limits.Or(boundary.DefaultLimits()).Memory)
 	logger := slog.New(slog.NewTextHandler(stderr, nil))
 	tools, err := h.mount(ctx, stderr, logger)
 	if err != nil {
