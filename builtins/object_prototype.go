@@ -99,6 +99,8 @@ func builtinTag(v value.Value) string {
 		return "Undefined"
 	case v.IsNull():
 		return "Null"
+	case asRegExp(v) != nil:
+		return "RegExp"
 	}
 	switch v.Object().Class() {
 	case value.ClassArguments:

@@ -9,29 +9,35 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/codemode/codemode/internal/regex"
 	"github.com/codemode/codemode/interp/value"
 )
 
 func init() {
 	define("String.prototype", value.StringPrototype,
-		method("toLowerCase", 0, scales(2), stringChangeCase(unicode.LowerCase)),
-		method("toUpperCase", 0, scales(2), stringChangeCase(unicode.UpperCase)),
+		method("toLowerCase", 0, scales(2), stringChangeCase('A', lowerWide)),
+		method("toUpperCase", 0, scales(2), stringChangeCase('a', upperWide)),
 		method("normalize", 0, scales(4), stringNormalize),
 		method("isWellFormed", 0, scales(2), stringIsWellFormed),
 		method("toWellFormed", 0, scales(2), stringToWellFormed),
 	)
 }
 
+<<<<<<< Updated upstream
 //go:noinline
 func stringChangeCase(to int) value.Native {
 	first := byte('a')
 	if to == unicode.LowerCase {
 		first = 'A'
 	}
+=======
+// stringChangeCase flips the 26 letters from first on, and leaves text that is not ASCII to wide.
+func stringChangeCase(first byte, wide func(*value.Run, value.String) value.String) value.Native {
+>>>>>>> Stashed changes
 	return func(r *value.Run, this value.Value, _ value.Args) value.Value {
 		s := thisString(r, this)
 		if !s.IsASCII() {
-			return changeWideCase(r, s, to).Value()
+			return wide(r, s).Value()
 		}
 		r.Step(s.Len() / 8)
 		changed, bytes := r.NewASCII(s.Len())
@@ -45,37 +51,66 @@ func stringChangeCase(to int) value.Native {
 	}
 }
 
-// hasSpecialCase reports whether a unit may change case into several, or by its neighbours.
-func hasSpecialCase(u uint16) bool {
+// mayExpand reports whether a unit may become several in upper case, or is half of a pair.
+func mayExpand(u uint16) bool {
 	switch u {
-	case 'ß', 'İ', 'ŉ', 'ǰ', 'ΐ', 'Σ', 'ΰ', 'և':
+	case 'ß', 'ŉ', 'ǰ', 'ΐ', 'ΰ', 'և':
 		return true
 	}
 	return u >= 0x1E96 && u <= 0x1FFC || u >= 0xD800 && u <= 0xFB17
 }
 
-func changeWideCase(r *value.Run, s value.String, to int) value.String {
-	if r.Step(2 * s.Len()); !slices.ContainsFunc(s.Units(), hasSpecialCase) {
+func upperWide(r *value.Run, s value.String) value.String {
+	if r.Step(2 * s.Len()); !slices.ContainsFunc(s.Units(), mayExpand) {
 		text := r.NewBuilder()
 		text.Grow(s.Len())
 		for _, u := range s.Units() {
-			if to == unicode.UpperCase {
-				text.Rune(unicode.ToUpper(rune(u)))
-			} else {
-				text.Rune(unicode.ToLower(rune(u)))
-			}
+			text.Rune(unicode.ToUpper(rune(u)))
 		}
 		return text.String()
-	}
-	caser := cases.Lower(language.Und)
-	if to == unicode.UpperCase {
-		caser = cases.Upper(language.Und)
 	}
 	const maxGrowth = 3
 	text := r.WTF8(s)
 	r.Step(40 + 4*len(text))
 	r.Scratch(len(text) * (1 + maxGrowth))
-	return r.NewString(caser.String(text))
+	return r.NewString(cases.Upper(language.Und).String(text))
+}
+
+func lowerWide(r *value.Run, s value.String) value.String {
+	r.Step(2 * s.Len())
+	text := r.NewBuilder()
+	text.Grow(s.Len())
+	for at := 0; at < s.Len(); {
+		c, size := s.CodePointAt(at)
+		switch {
+		case c == 'İ':
+			text.Text("i\u0307")
+		case c == 'Σ' && touchesCased(r, s, at, -1) && !touchesCased(r, s, at, +1):
+			text.Rune('ς')
+		default:
+			text.Rune(unicode.ToLower(c))
+		}
+		at += size
+	}
+	return text.String()
+}
+
+// touchesCased reports whether the nearest character on one side of at, marks and
+// the like aside, is a letter that has case.
+func touchesCased(r *value.Run, s value.String, at, direction int) bool {
+	for at += direction; at >= 0 && at < s.Len(); at += direction {
+		r.Step(12)
+		c, _ := s.CodePointAt(at)
+		if utf16.IsSurrogate(c) && at > 0 {
+			if pair, size := s.CodePointAt(at - 1); size == 2 {
+				c = pair
+			}
+		}
+		if !regex.HasProperty(c, "Case_Ignorable") {
+			return regex.HasProperty(c, "Cased")
+		}
+	}
+	return false
 }
 
 var normalForms = map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}

@@ -58,11 +58,25 @@ var (
 	subsetIncludes = strings.Fields(`assertRelativeDateMs.js asyncHelpers.js compareArray.js compareIterator.js
 		dateConstants.js decimalToHexString.js nans.js nativeErrors.js promiseHelper.js propertyHelper.js regExpUtils.js`)
 	excludedPaths = regexp.MustCompile(`_FIXTURE|^language/(global|eval|module)-code/|^built-ins/(eval|global)/`)
-	// Older files use these without declaring a feature.
-	excludedNames = regexp.MustCompile(`\$262|\b(eval|(Async|Generator|AsyncGenerator)?Function)\(|\bnew (Function|Proxy)\b|\bReflect\.|` +
-		`\b((Shared)?ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)\b|` +
-		`\bSymbol\.(species|match|matchAll|replace|search|split|unscopables|isConcatSpreadable)\b`)
 )
+
+// undeclaredNeeds are what no feature marks. A file is left out for one only if its code
+// shows the need and it fails in the matching way, so that other failures stay in sight.
+var undeclaredNeeds = []struct{ code, failure *regexp.Regexp }{
+	{regexp.MustCompile(`\$262|\beval\b|Function\(|\bnew (Function|Proxy)\b|\bReflect\.|` +
+		`\b((Shared)?ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)\b`),
+		regexp.MustCompile(`ReferenceError|EvalError`)},
+	{regexp.MustCompile(`\bSymbol\.(species|match|matchAll|replace|search|split)\b`), regexp.MustCompile(``)},
+	// The global object as `this`.
+	{regexp.MustCompile(`(?m)^(\S.*)?\bthis\b`), regexp.MustCompile(`undefined|ReferenceError`)},
+	// Built-ins that can be changed.
+	{regexp.MustCompile(builtIn + `(\.\w+|\[[^\]]+\])* = |\b(delete |(definePropert\w+|setPrototypeOf|verify\w+)\(\s*)` + builtIn),
+		regexp.MustCompile(`read only|not extensible|Cannot (delete|redefine)|\b(writable|configurable)\b`)},
+	{regexp.MustCompile(`\bis(Extensible|Frozen|Sealed)\(` + builtIn), regexp.MustCompile(`Test262Error`)},
+}
+
+const builtIn = `\b(\w*Error|\w+Proto\w*|Array|BigInt|Boolean|Date|Function|Iterator|JSON|Math|Number|Object|Promise|RegExp|String|Symbol|` +
+	`(Weak)?(Map|Set)|(de|en)codeURI\w*|is(Finite|NaN)|parse(Int|Float))\b`
 
 func (f testFile) inSubset() bool {
 	return allIn(f.Features, subsetFeatures) && allIn(f.Includes, subsetIncludes) &&
@@ -93,8 +107,11 @@ func (f testFile) judge(result *codemode.Result) (verdict, string) {
 		return passed, ""
 	case problem == nil:
 		return failed, "it ended without an error, and gave " + result.ValueText()
-	case excludedNames.MatchString(f.code):
-		return outside, ""
+	}
+	for _, need := range undeclaredNeeds {
+		if need.code.MatchString(f.code) && need.failure.MatchString(problem.Message) {
+			return outside, ""
+		}
 	}
 	return failed, fmt.Sprintf("%s: %s", problem.Kind, problem.Message)
 }

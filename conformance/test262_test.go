@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/codemode/codemode"
 )
@@ -160,4 +161,44 @@ func runFile(ctx context.Context, rt *codemode.Runtime, checkout fs.FS, harness 
 		return failed, err.Error()
 	}
 	return file.judge(rt.Run(ctx, script, codemode.WithoutCheck()))
+}
+
+func TestTest262Runner(t *testing.T) {
+	file := func(frontMatter, code string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte("/*---\n" + frontMatter + "\n---*/\n" + code)}
+	}
+	const negative = "negative:\n  phase: parse\n  type: SyntaxError"
+	checkout := fstest.MapFS{
+		"harness/assert.js":                 {Data: []byte("function assert(ok) { if (!ok) throw new Error('no') }")},
+		"harness/sta.js":                    {},
+		"harness/nans.js":                   {Data: []byte("var NaNs = [NaN]")},
+		"test/built-ins/passed.js":          file("includes: [nans.js]\nfeatures: [Map]", "assert(NaNs)"),
+		"test/built-ins/failed.js":          file("", "assert(false)"),
+		"test/built-ins/failed-early.js":    file("", "return"),
+		"test/built-ins/outside-feature.js": file("features: [Proxy]", ""),
+		"test/built-ins/outside-write.js":   file("", "Array.prototype.x = 1"),
+		"test/language/outside-flag.js":     file("flags: [noStrict]", ""),
+		"test/language/passed-async.js":     file("flags: [async]", "asyncTest(async () => {})"),
+		"test/language/failed-async.js":     file("flags: [async]", "asyncTest(async () => assert(false))"),
+		"test/language/passed-negative.js":  file(negative, "let a, a"),
+		"test/language/failed-negative.js":  file(negative, "let a"),
+	}
+	outcomes, err := runSuite(t.Context(), checkout, "")
+	if err != nil || len(outcomes) != 10 {
+		t.Fatalf("got %d outcomes and %v", len(outcomes), err)
+	}
+	for _, o := range outcomes {
+		if got := [...]string{passed: "passed", failed: "failed", outside: "outside"}[o.verdict]; !strings.HasPrefix(path.Base(o.name), got) {
+			t.Errorf("%s: %s %s", o.name, got, o.detail)
+		}
+		if complained := o.against(nil) != ""; complained != (o.verdict == failed) {
+			t.Errorf("%s: unlisted, complained is %v", o.name, complained)
+		}
+		if complained := o.against(map[string]string{o.name: "why"}) != ""; complained == (o.verdict == failed) {
+			t.Errorf("%s: listed, complained is %v", o.name, complained)
+		}
+	}
+	if _, err := parseKnownFailures("# why\na.js\n\nb.js\n"); err == nil {
+		t.Error("an entry with no reason is accepted")
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/tdewolff/parse/v2/js"
 )
 
 // EscapeError is a bad escape sequence, Offset bytes into the text.
@@ -117,34 +115,4 @@ func appendWTF8(text []byte, r rune) []byte {
 		return utf8.AppendRune(text[:n], utf16.DecodeRune(high, r))
 	}
 	return append(text, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
-}
-
-// decodeName resolves the escapes in a name and checks what they stand for.
-func decodeName(t *Token) {
-	for i := range len(t.Text) {
-		if c := t.Text[i]; c == '\\' || c >= utf8.RuneSelf {
-			t.Escaped = strings.Contains(t.Text, `\`)
-			name, err := Unescape(t.Text)
-			// A pair of escaped surrogates makes a letter in a string, not in a name.
-			if err != nil || !validName(name, t.Kind) || strings.Contains(strings.ToLower(t.Text), `\ud8`) {
-				t.refuse(0, "this name holds a character that a name cannot have")
-				return
-			}
-			t.Text = name
-			return
-		}
-	}
-}
-
-func validName(name string, kind Kind) bool {
-	if kind == PrivateName {
-		name = name[1:]
-	}
-	text := []byte(name)
-	for i, r := range name {
-		if !js.IsIdentifierStart(text[i:]) && !js.IsIdentifierContinue(text[i:]) || unicode.Is(unicode.Pattern_Syntax, r) && r != '$' {
-			return false
-		}
-	}
-	return js.IsIdentifierStart(text)
 }

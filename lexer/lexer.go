@@ -85,8 +85,10 @@ func (l *Lexer) Next(t *Token) {
 
 func (l *Lexer) decode(t *Token) {
 	switch {
-	case t.Kind == Name || t.Kind == PrivateName:
-		decodeName(t)
+	case t.IsWord() || t.Kind == PrivateName:
+		if !isPlainName(l.source[t.Start:min(int(t.End)+1, len(l.source))]) {
+			l.name(t)
+		}
 	case t.Kind == String:
 		value, err := Unescape(t.Text[1 : len(t.Text)-1])
 		t.Text = value
@@ -100,6 +102,8 @@ func (l *Lexer) decode(t *Token) {
 		}
 	case t.Text == "@":
 		t.Kind = At
+	case t.Kind == Illegal && startsName(l.source[t.Start:]):
+		l.name(t)
 	case t.Kind == Illegal:
 		t.Text, t.Unfinished = explain(l.source[t.Start:])
 	}

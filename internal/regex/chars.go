@@ -36,12 +36,12 @@ func isTrail(c rune) bool    { return c&^0x3FF == 0xDC00 }
 
 func isLineTerminator(c rune) bool { return c == '\n' || c == '\r' || c|1 == 0x2029 }
 
-func isIdentifierChar(c rune, first bool) bool {
+// IsIdentifierChar reports whether c can start, or else continue, a JavaScript name.
+func IsIdentifierChar(c rune, first bool) bool {
 	if c < utf8.RuneSelf {
 		return c == '$' || isWordChar(c) && !(first && isDigit(c))
 	}
-	spans, _ := propertySpans(choose(first, "ID_Start", "ID_Continue"))
-	return contains(spans, c)
+	return HasProperty(c, choose(first, "ID_Start", "ID_Continue"))
 }
 
 // splitsPair reports whether pos lies between the halves of a surrogate pair.

@@ -399,7 +399,7 @@ func (p *parser) groupName() string {
 		case isLead(c) && isTrail(p.peek()):
 			c = utf16.DecodeRune(c, p.next())
 		}
-		if !isIdentifierChar(c, len(name) == 0) {
+		if !IsIdentifierChar(c, len(name) == 0) {
 			p.fail("Invalid capture group name")
 		}
 		name = append(name, c)

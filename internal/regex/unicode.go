@@ -68,6 +68,12 @@ func propertySpans(expression string) ([]span, bool) {
 	return t.spans, true
 }
 
+// HasProperty reports whether \p{property} matches c.
+func HasProperty(c rune, property string) bool {
+	spans, _ := propertySpans(property)
+	return contains(spans, c)
+}
+
 // A folding lists, in order, the characters that match others when case is ignored.
 type folding []foldEntry
 
