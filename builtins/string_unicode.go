@@ -23,17 +23,10 @@ func init() {
 	)
 }
 
-<<<<<<< Updated upstream
-//go:noinline
-func stringChangeCase(to int) value.Native {
-	first := byte('a')
-	if to == unicode.LowerCase {
-		first = 'A'
-	}
-=======
 // stringChangeCase flips the 26 letters from first on, and leaves text that is not ASCII to wide.
+//
+//go:noinline
 func stringChangeCase(first byte, wide func(*value.Run, value.String) value.String) value.Native {
->>>>>>> Stashed changes
 	return func(r *value.Run, this value.Value, _ value.Args) value.Value {
 		s := thisString(r, this)
 		if !s.IsASCII() {
