@@ -59,6 +59,15 @@ func (s *State) snapshot() contents {
 // Fork returns a copy that goes its own way. It takes constant time.
 func (s *State) Fork() *State { return &State{contents: s.snapshot()} }
 
+// Size returns the memory of the stored values and of the text of lastOutput.
+func (s *State) Size() (stored, output int) {
+	c := s.snapshot()
+	return c.Values.size() + len(c.Values)*storeEntrySize, len(c.LastOutput)
+}
+
+// ForgetOutput lets go of the text of lastOutput.
+func (s *State) ForgetOutput() { s.setLastOutput("") }
+
 // MarshalBinary saves the state, as CBOR.
 func (s *State) MarshalBinary() ([]byte, error) { return cbor.Marshal(s.snapshot()) }
 

@@ -36,6 +36,10 @@ func Matching(globs ...string) func(boundary.Tool) bool {
 	return func(t boundary.Tool) bool { return slices.ContainsFunc(globs, t.Matches) }
 }
 
+// Newer reports whether a [Live] namespace has changed between an earlier view of the
+// same catalog and this one.
+func (v View) Newer(earlier View) bool { return v.tree != earlier.tree }
+
 // Tools yields the tools, sorted by path.
 func (v View) Tools() iter.Seq[*Tool] { return v.toolsUnder(v.tree.root) }
 

@@ -26,6 +26,7 @@ Commands:
   run      run a script
   check    find a script's mistakes, and list the tools that it may call
   tools    show what a model is told of the tools, or search them
+  serve    offer the tools to MCP clients as one tool that runs scripts
   study    measure from an agent's traces whether code mode would pay
   version  print the version
 
@@ -41,6 +42,7 @@ var commands = map[string]func(args []string, streams cli.Streams) int{
 	"run":     runCommand,
 	"check":   checkCommand,
 	"tools":   toolsCommand,
+	"serve":   serveCommand,
 	"study":   func(args []string, s cli.Streams) int { return study.Main(args, s.Out, s.Err) },
 	"version": versionCommand,
 }
@@ -83,12 +85,15 @@ func versionCommand(args []string, streams cli.Streams) int {
 	if _, err := command.Operands(args); err != nil {
 		return command.Exit(streams, err)
 	}
-	version := "(unknown)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = info.Main.Version
-	}
-	fmt.Fprintln(streams.Out, "cmrepl", version, runtime.Version())
+	fmt.Fprintln(streams.Out, "cmrepl", version(), runtime.Version())
 	return cli.ExitOK
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
 }
 
 // interruptible returns a context that the first interrupt cancels. A second one,

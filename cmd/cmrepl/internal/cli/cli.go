@@ -57,6 +57,15 @@ func (c Command) Operands(args []string) (operands []string, err error) {
 	}
 }
 
+// OnlyFlags parses the arguments of a command that takes no operands.
+func (c Command) OnlyFlags(args []string) error {
+	operands, err := c.Operands(args)
+	if err == nil && len(operands) > 0 {
+		return Usagef("%q is not a flag", operands[0])
+	}
+	return err
+}
+
 // Exit shows the help if err asks for it, or else reports err, and returns the exit code.
 func (c Command) Exit(streams Streams, err error) int {
 	if errors.Is(err, flag.ErrHelp) {

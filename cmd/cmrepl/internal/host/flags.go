@@ -5,10 +5,7 @@ package host
 import (
 	"errors"
 	"flag"
-	"math"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
@@ -83,19 +80,12 @@ func (f *Flags) Register(flags *flag.FlagSet) {
 
 // RegisterLimits adds only the flags that set limits.
 func RegisterLimits(flags *flag.FlagSet, limits *codemode.Limits) {
-	flags.Func("max-steps", "", into(&limits.Steps, parseCount[int64]))
-	flags.Func("max-memory", "", into(&limits.Memory, cli.ParseSize))
-	flags.Func("timeout", "", into(&limits.Timeout, parseDuration))
-	flags.Func("max-calls", "", into(&limits.Calls, parseCalls))
-	flags.Func("max-concurrency", "", into(&limits.Concurrency, parseCount[int]))
-	flags.Func("max-output", "", into(&limits.Output, cli.ParseSize))
-}
-
-func into[T any](target *T, parse func(string) (T, error)) func(string) error {
-	return func(text string) (err error) {
-		*target, err = parse(text)
-		return err
-	}
+	flags.Func("max-steps", "", cli.Into(&limits.Steps, cli.ParseCount[int64]))
+	flags.Func("max-memory", "", cli.Into(&limits.Memory, cli.ParseSize))
+	flags.Func("timeout", "", cli.Into(&limits.Timeout, cli.ParseDuration))
+	flags.Func("max-calls", "", cli.Into(&limits.Calls, parseCalls))
+	flags.Func("max-concurrency", "", cli.Into(&limits.Concurrency, cli.ParseCount[int]))
+	flags.Func("max-output", "", cli.Into(&limits.Output, cli.ParseSize))
 }
 
 func appendTo(list *[]string) func(string) error {
@@ -116,25 +106,9 @@ func assignTo(list *[]assignment, form string) func(string) error {
 	}
 }
 
-func parseCount[N int | int64](text string) (N, error) {
-	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || n < 1 || n != math.Trunc(n) {
-		return 0, errors.New("want a positive whole number")
-	}
-	return N(min(n, 1<<62)), nil
-}
-
 func parseCalls(text string) (int, error) {
 	if text == "0" {
 		return boundary.NoCalls, nil
 	}
-	return parseCount[int](text)
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 {
-		return 0, errors.New("want a positive duration with its unit, such as 500ms, 30s or 5m")
-	}
-	return d, nil
+	return cli.ParseCount[int](text)
 }

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -78,11 +77,6 @@ func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision 
 		return codemode.Ask()
 	}
 	return codemode.Allow()
-}
-
-// NobodyToAsk is an approver that denies, and says how to allow the call.
-func NobodyToAsk(_ context.Context, call codemode.Call) codemode.Decision {
-	return codemode.Deny(fmt.Sprintf("it is not read-only, and there is nobody to approve it. To let it run, start cmrepl with --allow %q", call.Tool.Path()))
 }
 
 // checkGlobs refuses a glob that names nothing, as a typo in --deny would leave a tool in reach.

@@ -34,6 +34,11 @@ func Escape(text string) string {
 	return out.String()
 }
 
+// EscapeLine is [Escape] for text that must stay on its line.
+func EscapeLine(text string) string {
+	return strings.NewReplacer("\n", `\n`, "\t", `\t`).Replace(Escape(text))
+}
+
 // Guard returns a writer that escapes what goes to w if that is a terminal. Each
 // write must hold whole characters.
 func Guard(w io.Writer) io.Writer {

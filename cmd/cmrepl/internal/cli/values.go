@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"time"
+)
+
+// Into returns the function of a flag that parses its value into target.
+func Into[T any](target *T, parse func(string) (T, error)) func(string) error {
+	return func(text string) (err error) {
+		*target, err = parse(text)
+		return err
+	}
+}
+
+// ParseCount reads a positive whole number, such as 16 or 1e9.
+func ParseCount[N int | int64](text string) (N, error) {
+	n, err := strconv.ParseFloat(text, 64)
+	if err != nil || n < 1 || n != math.Trunc(n) {
+		return 0, errors.New("want a positive whole number")
+	}
+	return N(min(n, 1<<62)), nil
+}
+
+// ParseDuration reads a positive duration.
+func ParseDuration(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return 0, errors.New("want a positive duration with its unit, such as 500ms, 30s or 5m")
+	}
+	return d, nil
+}
+
+// ParseText refuses an empty value, which is most often a shell variable that is not set.
+func ParseText(text string) (string, error) {
+	if text == "" {
+		return "", errors.New("want a value")
+	}
+	return text, nil
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/gateway"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
+)
+
+const tokenVariable = "CMREPL_TOKEN"
+
+const serveHelp = `Usage: cmrepl serve [flags]
+
+Serve the tools to MCP clients as one tool, execute({code}), over standard input
+and output. A call that is neither read-only nor allowed is put to the client's
+user, or denied if the client cannot ask. SIGTERM lets scripts finish first.
+
+Gateway:
+  --http ADDR                serve streamable HTTP at PORT on loopback, or at
+                             HOST:PORT. Clients send the bearer token in
+                             $` + tokenVariable + `; if that is unset, one is made and printed
+  --audit FILE               append a JSON line for each run and each call
+  --max-runs N               scripts at once; the rest queue (default 8)
+  --idle-timeout DURATION    end an HTTP session that is silent (default 30m)
+  --approval-timeout DURATION
+                             deny a call that nobody answers for (default 10m)
+  --drain-timeout DURATION   cancel scripts so long after SIGTERM (default 30s)
+` + host.ToolHelp + host.LimitHelp
+
+type serveFlags struct {
+	host           host.Flags
+	config         gateway.Config
+	web            gateway.HTTPConfig
+	address, audit string
+}
+
+func serveCommand(args []string, streams cli.Streams) int {
+	command := cli.NewCommand("serve", serveHelp)
+	f := serveFlags{
+		config: gateway.Config{Version: version(), MaxRuns: 8, ApprovalTimeout: 10 * time.Minute, DrainTimeout: 30 * time.Second},
+		web:    gateway.HTTPConfig{IdleTimeout: 30 * time.Minute},
+	}
+	f.host.Register(command.FlagSet)
+	command.Func("http", "", cli.Into(&f.address, cli.ParseText))
+	command.Func("audit", "", cli.Into(&f.audit, cli.ParseText))
+	command.Func("max-runs", "", cli.Into(&f.config.MaxRuns, cli.ParseCount[int]))
+	command.Func("idle-timeout", "", cli.Into(&f.web.IdleTimeout, cli.ParseDuration))
+	command.Func("approval-timeout", "", cli.Into(&f.config.ApprovalTimeout, cli.ParseDuration))
+	command.Func("drain-timeout", "", cli.Into(&f.config.DrainTimeout, cli.ParseDuration))
+	err := command.OnlyFlags(args)
+	if err == nil {
+		err = f.serve(streams)
+	}
+	if err != nil {
+		return command.Exit(streams, err)
+	}
+	return cli.ExitOK
+}
+
+func (f *serveFlags) serve(streams cli.Streams) (err error) {
+	ctx, stop := interruptible()
+	defer stop()
+	if f.audit != "" {
+		file, err := os.OpenFile(f.audit, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return fmt.Errorf("--audit: %w", err)
+		}
+		defer file.Close()
+		f.config.Audit = file
+	}
+	if f.address != "" {
+		if f.web.Listener, err = gateway.Listen(f.address); err != nil {
+			return fmt.Errorf("--http: %w", err)
+		}
+		defer f.web.Listener.Close()
+	}
+	h, err := f.host.Open(ctx, streams.Err)
+	if err != nil {
+		return err
+	}
+	defer h.Close()
+	f.config.Runtime, f.config.Options, f.config.Logger = h.Runtime, h.Options(), slog.New(slog.NewTextHandler(streams.Err, nil))
+	// Go's limit leaves out the program itself, and is soft, so it is set below the bound. A lower GOMEMLIMIT holds.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), f.config.MemoryBound()/8*7))
+	if f.web.Listener != nil {
+		return f.serveHTTP(ctx, streams.Err)
+	}
+	return gateway.ServeStdio(ctx, f.config, streams.In, streams.Out)
+}
+
+func (f *serveFlags) serveHTTP(ctx context.Context, stderr io.Writer) error {
+	if f.web.Token = strings.TrimSpace(os.Getenv(tokenVariable)); f.web.Token == "" {
+		f.web.Token = rand.Text()
+		fmt.Fprintf(stderr, "cmrepl: %s is not set, so the bearer token is %s\n", tokenVariable, f.web.Token)
+	}
+	address := f.web.Listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() {
+		fmt.Fprintln(stderr, "cmrepl: warning: other machines can connect, and plain HTTP does not hide the token; put TLS in front")
+	}
+	fmt.Fprintf(stderr, "cmrepl: serving http://%s/mcp within %d MiB of memory\n", address, f.config.MemoryBound()>>20)
+	return gateway.ServeHTTP(ctx, f.config, f.web)
+}
