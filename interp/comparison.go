@@ -84,16 +84,15 @@ const (
 
 var acceptedOrders = [...]order{less, less | equal, greater, greater | equal}
 
-func orderOf(a, b float64) order {
-	switch {
-	case a < b:
-		return less
-	case a > b:
-		return greater
-	case a == b:
-		return equal
+// orderOf has no branch, so the one that acts on its answer is the only one to mispredict.
+func orderOf(a, b float64) order { return less.when(a < b) | equal.when(a == b) | greater.when(a > b) }
+
+func (o order) when(holds bool) order {
+	var bit order
+	if holds {
+		bit = 1
 	}
-	return 0
+	return o * bit
 }
 
 func orderOfSign(sign int) order { return 1 << (sign + 1) }

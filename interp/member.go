@@ -161,20 +161,12 @@ func (s *indexSite) loader() operand {
 		} else {
 			key = s.key.get(f)
 		}
-		i := integer(key)
+		i := key.Whole()
 		if v, ok := object.Element(i); ok {
 			return v
 		}
 		return s.load(f, object, key, i)
 	})
-}
-
-// integer returns the integer that v is, or -1.
-func integer(v value.Value) int64 {
-	if i := int64(v.Float()); float64(i) == v.Float() && v.IsNumber() {
-		return i
-	}
-	return -1
 }
 
 // load is for all but the elements of a dense array. The key as an integer is i.
@@ -195,7 +187,7 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 func (s *indexSite) storer() store {
 	return func(f *value.Frame, v value.Value) {
 		r, object, key := f.Run, s.object.get(f), s.key.get(f)
-		if a := object.Array(); a != nil && r.TrySetElement(a, integer(key), v) {
+		if a := object.Array(); a != nil && r.TrySetElement(a, key.Whole(), v) {
 			return
 		}
 		mark := r.Hold(v)

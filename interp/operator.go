@@ -79,8 +79,7 @@ func (s *binarySite) arithmetic() node {
 		if !b.IsNumber() {
 			return s.apply(f, a, b)
 		}
-		if x, y := int64(a.Float()), int64(b.Float()); s.op == parser.OpRem &&
-			x > 0 && y > 0 && x|y <= value.MaxSafeInteger && float64(x) == a.Float() && float64(y) == b.Float() {
+		if x, y := a.Whole(), b.Whole(); s.op == parser.OpRem && x >= 0 && y > 0 {
 			return value.Int(x % y)
 		}
 		return value.Number(numberOp(f.Run, s.op, a.Float(), b.Float()))

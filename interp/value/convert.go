@@ -90,6 +90,9 @@ func (r *Run) ToNumeric(v Value) Value {
 
 // ToInteger is JavaScript's ToIntegerOrInfinity.
 func (r *Run) ToInteger(v Value) float64 {
+	if v.Whole() >= 0 {
+		return v.Float()
+	}
 	f := r.ToNumber(v)
 	if f != f {
 		return 0

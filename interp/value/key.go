@@ -80,7 +80,7 @@ func (r *Run) ToKey(v Value) Key {
 	case v.IsString():
 		return r.StringKey(v.Str())
 	case v.IsNumber():
-		if i := int64(v.Float()); float64(i) == v.Float() {
+		if i := v.Whole(); i >= 0 {
 			return r.IndexKey(i)
 		}
 	case v.IsSymbol():
