@@ -20,7 +20,11 @@ func newVisit(r *value.Run, this value.Value, args value.Args) visit {
 func (v *visit) at(i int64) (value.Value, bool) { return v.r.FindIndex(v.source, i) }
 
 func (v *visit) call(element value.Value, i int64) value.Value {
-	v.r.Step(1)
+	if v.r.Step(1); v.fn.Code.Ignores(1) {
+		f := v.r.Push(v.fn, v.this, 1)
+		f.Slots[0] = element
+		return f.Invoke()
+	}
 	f := v.r.Push(v.fn, v.this, 3)
 	f.Slots[2], f.Slots[1], f.Slots[0] = v.source.Value(), value.Int(i), element
 	return f.Invoke()

@@ -108,13 +108,37 @@ func (c *compiler) assign(e *parser.Assign, used bool) operand {
 	plain := func() operand { return write(c.named(e.Value, nameOf(e.Target))) }
 	switch e.Op {
 	case parser.OpNone:
+		if slot := localSlot(e.Target, false); slot >= 0 && !used {
+			c.put(slot, c.named(e.Value, nameOf(e.Target)))
+			return literal(value.Undefined)
+		}
 		return plain()
 	case parser.OpAnd, parser.OpOr, parser.OpCoalesce:
 		return c.shortCircuit(e.Op, ref.load, e.Value, plain)
 	}
 	left := c.before(ref.load, e.Value)
 	s := &binarySite{left, c.expr(e.Value), e.Op, position(e)}
+	if e.Op == parser.OpAdd && left.isSlot() && left.slot == localSlot(e.Target, false) {
+		return computed(s.addInPlace())
+	}
 	return write(computed(s.arithmetic()))
+}
+
+// addInPlace is `local += x`.
+//
+//go:noinline
+func (s *binarySite) addInPlace() node {
+	return func(f *value.Frame) (sum value.Value) {
+		if a := f.Slots[s.left.slot]; !a.IsNumber() {
+			sum = s.apply(f, a, s.right.after(f, a))
+		} else if b := s.right.get(f); b.IsNumber() {
+			sum = value.Number(a.Float() + b.Float())
+		} else {
+			sum = s.apply(f, a, b)
+		}
+		f.Slots[s.left.slot] = sum
+		return sum
+	}
 }
 
 // update compiles ++ or --, and may emit steps.

@@ -153,7 +153,7 @@ func (c *compiler) callee(e parser.Expr) (fn, this operand) {
 		slot := c.temp(1)
 		return c.chain(e, value.Undefined, func() operand {
 			fn, this := c.callee(e.Expr)
-			c.do(storeSlot(slot, this))
+			c.put(slot, this)
 			return fn
 		}), taken(slot)
 	}

@@ -10,34 +10,34 @@ import (
 
 func isComparison(op parser.Op) bool { return op >= parser.OpLess && op <= parser.OpInstanceof }
 
-func (c *compiler) comparison(e *parser.Binary) test {
+func (c *compiler) comparison(e *parser.Binary) node {
 	s := c.binarySite(e)
 	switch s.op {
 	case parser.OpStrictEq, parser.OpStrictNotEq:
 		return s.strictEquality(isTypeof(e.Left))
 	case parser.OpEq, parser.OpNotEq:
 		if want := s.op == parser.OpEq; s.right.isConstant() && s.right.constant.IsNullish() {
-			return func(f *value.Frame) bool { return s.left.get(f).IsNullish() == want }
+			return func(f *value.Frame) value.Value { return value.Bool(s.left.get(f).IsNullish() == want) }
 		}
 	case parser.OpLess, parser.OpLessEq, parser.OpGreater, parser.OpGreaterEq:
 		accepted := acceptedOrders[s.op-parser.OpLess]
-		return func(f *value.Frame) bool {
+		return func(f *value.Frame) value.Value {
 			a := s.left.get(f)
 			if !a.IsNumber() {
-				return s.order(f, a, s.right.after(f, a))&accepted != 0
+				return value.Bool(s.order(f, a, s.right.after(f, a))&accepted != 0)
 			}
 			b := s.right.get(f)
 			if !b.IsNumber() {
-				return s.order(f, a, b)&accepted != 0
+				return value.Bool(s.order(f, a, b)&accepted != 0)
 			}
-			return orderOf(a.Float(), b.Float())&accepted != 0
+			return value.Bool(orderOf(a.Float(), b.Float())&accepted != 0)
 		}
 	}
-	return func(f *value.Frame) bool {
+	return func(f *value.Frame) value.Value {
 		a := s.left.get(f)
 		b := s.right.after(f, a)
 		f.Pos = s.pos
-		return relate(f.Run, s.op, a, b)
+		return value.Bool(relate(f.Run, s.op, a, b))
 	}
 }
 
@@ -47,29 +47,29 @@ func isTypeof(e parser.Expr) bool {
 }
 
 //go:noinline
-func (s *binarySite) strictEquality(leftIsTypeof bool) test {
+func (s *binarySite) strictEquality(leftIsTypeof bool) node {
 	want, k := s.op == parser.OpStrictEq, s.right.constant
 	switch {
 	case !s.right.isConstant() || k.IsNumber() || k.IsBigInt():
 	case k.IsString() && !leftIsTypeof:
-		return func(f *value.Frame) bool {
+		return func(f *value.Frame) value.Value {
 			a := s.left.get(f)
-			return (a == k || a.IsString() && a.Str().Len() == k.Str().Len() && f.Run.EqualStrings(a.Str(), k.Str())) == want
+			return value.Bool((a == k || a.IsString() && a.Str().Len() == k.Str().Len() && f.Run.EqualStrings(a.Str(), k.Str())) == want)
 		}
 	default:
 		if k.IsString() {
 			k = value.TypeName(k.Str()).Value()
 		}
-		return func(f *value.Frame) bool { return (s.left.get(f) == k) == want }
+		return func(f *value.Frame) value.Value { return value.Bool((s.left.get(f) == k) == want) }
 	}
-	return func(f *value.Frame) bool {
+	return func(f *value.Frame) value.Value {
 		a := s.left.get(f)
 		if a.IsNumber() {
 			b := s.right.get(f)
-			return (b.IsNumber() && a.Float() == b.Float()) == want
+			return value.Bool((b.IsNumber() && a.Float() == b.Float()) == want)
 		}
 		b := s.right.after(f, a)
-		return (a == b || f.Run.StrictEqual(a, b)) == want
+		return value.Bool((a == b || f.Run.StrictEqual(a, b)) == want)
 	}
 }
 

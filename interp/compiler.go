@@ -8,8 +8,6 @@ import (
 type (
 	// node evaluates an expression, or runs a statement and gives its completion.
 	node func(*value.Frame) value.Value
-	// test evaluates a condition.
-	test func(*value.Frame) bool
 	// store writes to a variable or a property.
 	store func(*value.Frame, value.Value)
 )
@@ -154,7 +152,7 @@ func storeSlot(slot int, o operand) node {
 // save emits a step that evaluates o into a new temporary.
 func (c *compiler) save(o operand) (slot int) {
 	slot = c.temp(1)
-	c.do(storeSlot(slot, o))
+	c.put(slot, o)
 	return slot
 }
 
@@ -190,16 +188,11 @@ func (c *compiler) inline(e parser.Node, compile func() operand) operand {
 	if c.suspends(e) {
 		return compile()
 	}
-	var result operand
-	steps := c.collect(func() { result = compile() })
-	if len(steps) == 0 {
+	start := len(c.steps)
+	result := compile()
+	if len(c.steps) == start {
 		return result
 	}
-	last := result
-	return computed(func(f *value.Frame) value.Value {
-		for i := range steps {
-			steps[i].run(f)
-		}
-		return last.get(f)
-	})
+	c.emit(result.node(), flows)
+	return computed(c.joinFrom(start).node())
 }

@@ -112,38 +112,6 @@ func (c *compiler) comma(e *parser.Sequence) operand {
 	return c.expr(e.Exprs[last])
 }
 
-// condition compiles an expression whose value is only tested.
-func (c *compiler) condition(e parser.Expr) test {
-	c.enter()
-	defer c.leave()
-	switch e := e.(type) {
-	case *parser.Binary:
-		if isComparison(e.Op) {
-			return c.comparison(e)
-		}
-	case *parser.Unary:
-		if e.Op == parser.OpNot {
-			inner := c.condition(e.Operand)
-			return func(f *value.Frame) bool { return !inner(f) }
-		}
-	case *parser.Logical:
-		if e.Op != parser.OpCoalesce && !c.suspends(e.Right) {
-			left, right := c.condition(e.Left), c.condition(e.Right)
-			if e.Op == parser.OpAnd {
-				return func(f *value.Frame) bool { return left(f) && right(f) }
-			}
-			return func(f *value.Frame) bool { return left(f) || right(f) }
-		}
-	}
-	o := c.expr(e)
-	return func(f *value.Frame) bool { return o.get(f).Truthy() }
-}
-
-//go:noinline
-func boolean(cond test) operand {
-	return computed(func(f *value.Frame) value.Value { return value.Bool(cond(f)) })
-}
-
 func (c *compiler) logical(e *parser.Logical) operand {
 	return c.shortCircuit(e.Op, c.expr(e.Left), e.Right, func() operand { return c.expr(e.Right) })
 }
@@ -152,13 +120,23 @@ func (c *compiler) logical(e *parser.Logical) operand {
 func (c *compiler) shortCircuit(op parser.Op, left operand, rightNode parser.Node, compileRight func() operand) operand {
 	if c.suspends(rightNode) {
 		slot := c.save(left)
-		right := c.branch(func() { c.do(storeSlot(slot, compileRight())) })
-		c.add(c.choose(func(f *value.Frame) bool { return needsRight(op, f.Slots[slot]) }, right, step{}))
+		right := c.branch(func() { c.put(slot, compileRight()) })
+		needed := func(f *value.Frame) value.Value { return value.Bool(needsRight(op, f.Slots[slot])) }
+		c.add(c.choose(computed(needed), right, step{}))
 		return taken(slot)
 	}
 	right := compileRight()
+	if op == parser.OpCoalesce {
+		return computed(func(f *value.Frame) value.Value {
+			if v := left.get(f); !v.IsNullish() {
+				return v
+			}
+			return right.get(f)
+		})
+	}
+	decisive := op == parser.OpOr
 	return computed(func(f *value.Frame) value.Value {
-		if v := left.get(f); !needsRight(op, v) {
+		if v := left.get(f); v.Truthy() == decisive {
 			return v
 		}
 		return right.get(f)
@@ -172,22 +150,15 @@ func needsRight(op parser.Op, left value.Value) bool {
 	return left.Truthy() == (op == parser.OpAnd)
 }
 
-//go:noinline
 func (c *compiler) conditional(e *parser.Conditional) operand {
-	cond := c.condition(e.Test)
+	cond := c.expr(e.Test)
 	if c.suspends(e.Then) || c.suspends(e.Else) {
 		slot := c.temp(1)
-		arm := func(e parser.Expr) step { return c.branch(func() { c.do(storeSlot(slot, c.expr(e))) }) }
+		arm := func(e parser.Expr) step { return c.branch(func() { c.put(slot, c.expr(e)) }) }
 		c.add(c.choose(cond, arm(e.Then), arm(e.Else)))
 		return taken(slot)
 	}
-	then, otherwise := c.expr(e.Then), c.expr(e.Else)
-	return computed(func(f *value.Frame) value.Value {
-		if cond(f) {
-			return then.get(f)
-		}
-		return otherwise.get(f)
-	})
+	return computed(either(cond, c.expr(e.Then), c.expr(e.Else)))
 }
 
 // chain compiles an optional chain. Each `?.` in it emits a step, through guard,
@@ -195,11 +166,11 @@ func (c *compiler) conditional(e *parser.Conditional) operand {
 func (c *compiler) chain(e *parser.Chain, skipped value.Value, compile func() operand) operand {
 	if c.suspends(e) {
 		slot := c.save(literal(skipped))
-		c.add(absorb(c.block(func() { c.do(storeSlot(slot, compile())) }), skip()))
+		c.add(absorb(c.block(func() { c.put(slot, compile()) }), skip()))
 		return taken(slot)
 	}
 	var result operand
-	guards := c.block(func() { result = compile() }).run
+	guards := c.block(func() { result = compile() }).node()
 	last := result
 	return computed(func(f *value.Frame) value.Value {
 		if guards(f).Is(skip()) {

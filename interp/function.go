@@ -111,6 +111,9 @@ func functionPrototype(fn *parser.Function) *value.Object {
 func (u *unit) newCode(fn *parser.Function, name string) *value.Code {
 	u.source.Size += value.SizeOf[value.Code]()
 	code := &value.Code{Name: u.str(name), Source: u.source, Start: int32(fn.Start), End: int32(fn.End)}
+	if fn.Rest == nil && fn.Arguments == nil {
+		code.Reads = len(fn.Params) + 1
+	}
 	for code.Length < len(fn.Params) && fn.Params[code.Length].Default == nil {
 		code.Length++
 	}
@@ -150,7 +153,7 @@ func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
 		if n := len(c.steps); n == 0 || !c.steps[n-1].is(leaves) {
 			c.emit(returnUndefined, flows|leaves)
 		}
-	}).run
+	}).node()
 	code.Slots, code.Cost, code.Stack = c.slots, c.price(0)+c.slots/8, c.maxNest*stackPerNest
 	if !c.throws || fn.Async || fn.Generator {
 		return body

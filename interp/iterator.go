@@ -26,7 +26,7 @@ func storeIterator(slot int, iterable operand, at place) node {
 func (c *compiler) closing(slot int, body step) step {
 	c.maxNest = max(c.maxNest, c.nest) + guardNest
 	run := body.completion()
-	return step{func(f *value.Frame) (v value.Value) {
+	return stepOf(func(f *value.Frame) (v value.Value) {
 		r, it := f.Run, iteratorIn(f, slot)
 		if !it.Closable() {
 			v = run(f)
@@ -37,7 +37,7 @@ func (c *compiler) closing(slot int, body step) step {
 			it[0] = value.Undefined
 		}
 		return v
-	}, body.traits & inherited}
+	}, body.traits&inherited)
 }
 
 func runClosing(r *value.Run, f *value.Frame, it *value.Iterator, run node) (v value.Value) {

@@ -165,7 +165,7 @@ func (c *compiler) object(e *parser.ObjectLit) operand {
 		return computed(create)
 	}
 	return c.inline(e, func() operand {
-		c.do(storeSlot(slot, computed(create)))
+		c.put(slot, computed(create))
 		for _, p := range rest {
 			c.property(slot, p)
 		}

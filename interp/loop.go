@@ -7,13 +7,12 @@ import (
 
 // loop is a compiled loop. Its test and update may be nil.
 type loop struct {
-	test       test
-	body       step
-	update     node
-	counter    int // the slot of a variable that update only increments, or -1
-	exit, next value.Value
-	cost       int
-	pos        int32
+	test, update node
+	body         step
+	counter      int // the slot of a variable that update only increments, or -1
+	exit, next   value.Value
+	cost         int
+	pos          int32
 }
 
 func (l *loop) run(f *value.Frame) value.Value {
@@ -21,7 +20,7 @@ func (l *loop) run(f *value.Frame) value.Value {
 	for {
 		f.Pos = l.pos
 		r.Step(l.cost)
-		if l.test != nil && !l.test(f) {
+		if l.test != nil && !l.test(f).Truthy() {
 			return normal()
 		}
 		if v := body(f); flows && !v.Is(normal()) && !v.Is(l.next) {
@@ -45,16 +44,17 @@ func (c *compiler) loop(s parser.Stmt, labels []string, compile func(*loop)) ste
 	})
 	l.cost = c.price(before)
 	if test, state := l.test, c.state; test != nil && l.body.is(parks) {
-		l.test = func(f *value.Frame) bool { return state.resuming || test(f) }
+		l.test = func(f *value.Frame) value.Value { return value.Bool(state.resuming || test(f).Truthy()) }
 	}
-	return step{l.run, l.body.traits & inherited}
+	l.body = stepOf(l.body.node(), l.body.traits)
+	return stepOf(l.run, l.body.traits&inherited)
 }
 
 // exitUnless emits a loop's test as a step of its body.
 func (c *compiler) exitUnless(l *loop, e parser.Expr) {
-	cond := c.condition(e)
+	cond := c.expr(e)
 	c.emit(func(f *value.Frame) value.Value {
-		if cond(f) {
+		if cond.get(f).Truthy() {
 			return normal()
 		}
 		return l.exit
@@ -89,14 +89,16 @@ func (c *compiler) forLoop(s *parser.For, labels []string) {
 			return
 		}
 		if s.Test != nil {
-			l.test = c.condition(s.Test)
+			l.test = c.expr(s.Test).node()
 		}
 		l.body = c.block(func() { c.statement(s.Body, nil) })
-		if steps := c.collect(advance); len(steps) > 0 {
-			l.update = c.join(steps).run
-			if u, ok := s.Update.(*parser.Update); ok && u.Op == parser.OpAdd && len(steps) == 1 {
-				l.counter = localSlot(u.Target, false)
-			}
+		start := len(c.steps)
+		advance()
+		if u, ok := s.Update.(*parser.Update); ok && u.Op == parser.OpAdd && len(c.steps) == start+1 {
+			l.counter = localSlot(u.Target, false)
+		}
+		if len(c.steps) > start {
+			l.update = c.joinFrom(start).node()
 		}
 	}))
 }
@@ -143,12 +145,12 @@ func (c *compiler) forEach(s *parser.ForEach, labels []string) {
 		if !direct {
 			item = c.temp(1)
 		}
-		l.test = func(f *value.Frame) bool {
+		l.test = func(f *value.Frame) value.Value {
 			v, ok := iteratorIn(f, iterator).Next(f.Run)
 			if ok {
 				f.Slots[item] = v
 			}
-			return ok
+			return value.Bool(ok)
 		}
 		l.body = c.block(func() {
 			if object >= 0 {

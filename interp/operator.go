@@ -23,7 +23,7 @@ func (c *compiler) binarySite(e *parser.Binary) *binarySite {
 
 func (c *compiler) binary(e *parser.Binary) operand {
 	if isComparison(e.Op) {
-		return boolean(c.comparison(e))
+		return computed(c.comparison(e))
 	}
 	return computed(c.binarySite(e).arithmetic())
 }
@@ -235,7 +235,8 @@ func bigIntPower(r *value.Run, base, exponent *big.Int) *big.Int {
 func (c *compiler) unary(e *parser.Unary) operand {
 	switch e.Op {
 	case parser.OpNot:
-		return boolean(c.condition(e))
+		o := c.expr(e.Operand)
+		return computed(func(f *value.Frame) value.Value { return value.Bool(!o.get(f).Truthy()) })
 	case parser.OpDelete:
 		return c.delete(e.Operand)
 	case parser.OpTypeof:

@@ -57,7 +57,7 @@ func (c *compiler) bindElement(e parser.Element, v operand, initialize bool) {
 		return
 	case *parser.Ident:
 		if slot := localSlot(target, initialize); slot >= 0 {
-			c.do(storeSlot(slot, c.withDefault(e, v)))
+			c.put(slot, c.withDefault(e, v))
 			return
 		}
 		if write = c.assigner(target); initialize {
@@ -75,8 +75,9 @@ func (c *compiler) withDefault(e parser.Element, v operand) operand {
 	}
 	if c.suspends(e.Default) {
 		slot := c.save(v)
-		fallback := c.branch(func() { c.do(storeSlot(slot, c.named(e.Default, nameOf(e.Target)))) })
-		c.add(c.choose(func(f *value.Frame) bool { return f.Slots[slot].IsUndefined() }, fallback, step{}))
+		fallback := c.branch(func() { c.put(slot, c.named(e.Default, nameOf(e.Target))) })
+		absent := func(f *value.Frame) value.Value { return value.Bool(f.Slots[slot].IsUndefined()) }
+		c.add(c.choose(computed(absent), fallback, step{}))
 		return taken(slot)
 	}
 	fallback := c.named(e.Default, nameOf(e.Target))

@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 // A statement completes with the value that it returns, or with a signal.
 const (
@@ -37,48 +41,81 @@ const (
 	inherited = flows | parks
 )
 
-// step is one part of a sequence.
+// step is one part of a sequence. A sequence deals with its guard and its
+// destination itself, which saves a call for most ifs and assignments.
 type step struct {
-	run    node
+	run node
+	// guard, if set, is a condition without which the step is passed over.
+	guard node
+	// store is set if the result goes to slot.
+	slot   int32
+	store  bool
 	traits traits
 }
 
-func (s step) is(t traits) bool { return s.traits&t != 0 }
+func stepOf(run node, t traits) step { return step{run: run, traits: t} }
+
+func (s *step) is(t traits) bool { return s.traits&t != 0 }
+
+// node returns the whole step as a node.
+//
+//go:noinline
+func (s step) node() node {
+	run, guard := s.run, s.guard
+	if s.store {
+		run = storeSlot(int(s.slot), computed(run))
+	}
+	if guard == nil {
+		return run
+	}
+	return func(f *value.Frame) value.Value {
+		if guard(f).Truthy() {
+			return run(f)
+		}
+		return normal()
+	}
+}
 
 // completion returns a node that always gives the step's completion.
 //
 //go:noinline
 func (s step) completion() node {
+	run := s.node()
 	if s.is(flows) {
-		return s.run
+		return run
 	}
 	return func(f *value.Frame) value.Value {
-		s.run(f)
+		run(f)
 		return normal()
 	}
 }
 
 func completeNormally(*value.Frame) value.Value { return normal() }
 
-func (c *compiler) emit(run node, t traits) { c.steps = append(c.steps, step{run, t}) }
+func (c *compiler) emit(run node, t traits) { c.steps = append(c.steps, stepOf(run, t)) }
 func (c *compiler) add(s step)              { c.steps = append(c.steps, s) }
 
 // do emits an expression for its effects.
 func (c *compiler) do(run node) { c.emit(run, 0) }
 
-// collect returns the steps that compile emits.
-func (c *compiler) collect(compile func()) []step {
-	start := len(c.steps)
-	compile()
-	steps := append([]step(nil), c.steps[start:]...)
-	c.steps = c.steps[:start]
-	return steps
+// put emits the evaluation of o into a slot.
+func (c *compiler) put(slot int, o operand) {
+	if o.eval == nil {
+		c.do(storeSlot(slot, o))
+	} else {
+		c.add(step{run: o.eval, slot: int32(slot), store: true})
+	}
 }
 
 // block returns the steps that compile emits as one.
 func (c *compiler) block(compile func()) step {
 	start := len(c.steps)
 	compile()
+	return c.joinFrom(start)
+}
+
+// joinFrom takes back the steps emitted since there were start of them, as one.
+func (c *compiler) joinFrom(start int) step {
 	s := c.join(c.steps[start:])
 	c.steps = c.steps[:start]
 	return s
@@ -94,11 +131,11 @@ func (c *compiler) branch(compile func()) step {
 	if c.unpaid-before <= maxPrepaid {
 		return s
 	}
-	cost := c.price(before)
-	return step{func(f *value.Frame) value.Value {
+	cost, run := c.price(before), s.node()
+	return stepOf(func(f *value.Frame) value.Value {
 		f.Run.Step(cost)
-		return s.run(f)
-	}, s.traits}
+		return run(f)
+	}, s.traits)
 }
 
 func (c *compiler) join(steps []step) step {
@@ -112,30 +149,23 @@ func (c *compiler) join(steps []step) step {
 	for _, s := range steps {
 		t |= s.traits
 	}
-	if t&parks != 0 {
-		return step{c.resumable(append([]step(nil), steps...), c.outerTemp(), false), t}
+	if steps = slices.Clone(steps); t&parks != 0 {
+		return stepOf(c.resumable(steps, c.outerTemp(), false), t)
 	}
-	return step{sequence(steps), t}
+	return stepOf(sequence(steps), t)
 }
 
 //go:noinline
 func sequence(steps []step) node {
-	last := steps[len(steps)-1]
-	if first := steps[0]; len(steps) == 2 {
-		return func(f *value.Frame) value.Value {
-			if v := first.run(f); first.is(flows) && !v.Is(normal()) {
-				return v
-			}
-			if v := last.run(f); last.is(flows) {
-				return v
-			}
-			return normal()
-		}
-	}
-	list := append([]step(nil), steps...)
 	return func(f *value.Frame) value.Value {
-		for _, s := range list {
-			if v := s.run(f); s.is(flows) && !v.Is(normal()) {
+		for i := range steps {
+			s := &steps[i]
+			if s.guard != nil && !s.guard(f).Truthy() {
+				continue
+			}
+			if v := s.run(f); s.store {
+				f.Slots[s.slot] = v
+			} else if s.is(flows) && !v.Is(normal()) {
 				return v
 			}
 		}
@@ -144,10 +174,13 @@ func sequence(steps []step) node {
 }
 
 // resumable is a sequence that notes in a slot where it stopped. If seeded is
-// set, the slot also says where to begin.
+// set, the slot also says where to begin. It takes steps over.
 //
 //go:noinline
 func (c *compiler) resumable(steps []step, slot int, seeded bool) node {
+	for i, s := range steps {
+		steps[i] = stepOf(s.node(), s.traits)
+	}
 	state := c.state
 	return func(f *value.Frame) value.Value {
 		i := 0
@@ -171,57 +204,52 @@ func absorb(s step, signal value.Value) step {
 	if !s.is(flows) {
 		return s
 	}
-	return step{func(f *value.Frame) value.Value {
-		if v := s.run(f); !v.Is(signal) {
+	run := s.node()
+	return stepOf(func(f *value.Frame) value.Value {
+		if v := run(f); !v.Is(signal) {
 			return v
 		}
 		return normal()
-	}, s.traits & inherited}
+	}, s.traits&inherited)
 }
 
-// choose returns a step that runs then if cond holds, and otherwise, which may be empty, if not.
-func (c *compiler) choose(cond test, then, otherwise step) step {
+// choose returns a step that runs then if cond is truthy, and otherwise, which may be empty, if not.
+func (c *compiler) choose(cond operand, then, otherwise step) step {
 	t := (then.traits|otherwise.traits)&inherited | then.traits&otherwise.traits&leaves
 	if t&parks != 0 {
 		cond = c.remembered(cond)
 	}
-	if t&flows != 0 {
-		then.run = then.completion()
+	switch {
+	case otherwise.run == nil && then.guard == nil:
+		then.guard, then.traits = cond.node(), t
+		return then
+	case otherwise.run == nil:
+		return step{run: then.node(), guard: cond.node(), traits: t}
+	case t&flows != 0:
+		return stepOf(either(cond, computed(then.completion()), computed(otherwise.completion())), t)
 	}
-	yes := then.run
-	if otherwise.run == nil {
-		return step{func(f *value.Frame) value.Value {
-			if cond(f) {
-				return yes(f)
-			}
-			return normal()
-		}, t}
-	}
-	if t&flows != 0 {
-		otherwise.run = otherwise.completion()
-	}
-	return step{either(cond, yes, otherwise.run), t}
+	return stepOf(either(cond, computed(then.node()), computed(otherwise.node())), t)
 }
 
 //go:noinline
-func either(cond test, yes, no node) node {
+func either(cond, yes, no operand) node {
 	return func(f *value.Frame) value.Value {
-		if cond(f) {
-			return yes(f)
+		if cond.get(f).Truthy() {
+			return yes.get(f)
 		}
-		return no(f)
+		return no.get(f)
 	}
 }
 
 // remembered is cond, except that a resuming function gets its last answer again.
 //
 //go:noinline
-func (c *compiler) remembered(cond test) test {
+func (c *compiler) remembered(cond operand) operand {
 	state, slot := c.state, c.outerTemp()
-	return func(f *value.Frame) bool {
+	return computed(func(f *value.Frame) value.Value {
 		if !state.resuming {
-			f.Slots[slot] = value.Bool(cond(f))
+			f.Slots[slot] = value.Bool(cond.get(f).Truthy())
 		}
-		return f.Slots[slot].Truthy()
-	}
+		return f.Slots[slot]
+	})
 }

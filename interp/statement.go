@@ -70,7 +70,7 @@ func (c *compiler) declaration(s *parser.Declaration) {
 }
 
 func (c *compiler) ifStatement(s *parser.If) {
-	cond := c.condition(s.Test)
+	cond := c.expr(s.Test)
 	then, otherwise := c.branch(func() { c.statement(s.Then, nil) }), step{}
 	if s.Else != nil {
 		otherwise = c.branch(func() { c.statement(s.Else, nil) })
@@ -179,7 +179,7 @@ func (c *compiler) switchStatement(s *parser.Switch) {
 			bodies[i] = c.branch(func() { c.statements(clause.Body) })
 			all |= bodies[i].traits & inherited
 		}
-		c.add(absorb(step{c.resumable(bodies, chosen, true), all}, t.exit))
+		c.add(absorb(stepOf(c.resumable(bodies, chosen, true), all), t.exit))
 	})
 }
 

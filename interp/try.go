@@ -59,7 +59,7 @@ func (c *compiler) catch(body step, s *parser.Try) step {
 		c.statement(s.Catch, nil)
 	})
 	run, handle, state := body.completion(), handler.completion(), c.state
-	return step{func(f *value.Frame) value.Value {
+	return stepOf(func(f *value.Frame) value.Value {
 		if !state.resuming || f.Slots[slot].IsHole() {
 			f.Slots[slot] = value.Hole()
 			if v := attempt(f, run); !v.Is(thrown()) {
@@ -68,7 +68,7 @@ func (c *compiler) catch(body step, s *parser.Try) step {
 			f.Slots[slot] = f.Run.TakeException()
 		}
 		return handle(f)
-	}, (body.traits|handler.traits)&inherited | body.traits&handler.traits&leaves}
+	}, (body.traits|handler.traits)&inherited|body.traits&handler.traits&leaves)
 }
 
 // finally returns body followed, however it ends, by finalizer. If firstWins is
@@ -78,7 +78,7 @@ func (c *compiler) finally(body, finalizer step, firstWins bool) step {
 	completion, exception := c.outerTemp(), c.outerTemp()
 	run, finalize, state := body.completion(), finalizer.completion(), c.state
 	c.throws = true
-	return step{func(f *value.Frame) value.Value {
+	return stepOf(func(f *value.Frame) value.Value {
 		r := f.Run
 		if !state.resuming || f.Slots[completion].IsHole() {
 			f.Slots[completion] = value.Hole()
@@ -102,5 +102,5 @@ func (c *compiler) finally(body, finalizer step, firstWins bool) step {
 			r.Raise(take(f, exception))
 		}
 		return take(f, completion)
-	}, flows | (body.traits|finalizer.traits)&(parks|leaves)}
+	}, flows|(body.traits|finalizer.traits)&(parks|leaves))
 }

@@ -154,7 +154,7 @@ func (c *compiler) create(b *parser.Binding, first operand) {
 	c.unpaid++
 	slot := b.Slot
 	if !b.Boxed() {
-		c.do(storeSlot(slot, first))
+		c.put(slot, first)
 		return
 	}
 	c.do(func(f *value.Frame) value.Value {

@@ -37,6 +37,8 @@ type Code struct {
 	Native Native
 	// Slots is the size of a script function's frame.
 	Slots int
+	// Reads is one more than the number of arguments that it can see, or zero if it may see all.
+	Reads int
 	// Cost is the steps that every call pays.
 	Cost int
 	// Stack estimates the bytes of Go stack that a call needs beyond nestStack.
@@ -60,6 +62,9 @@ type Code struct {
 	Source     *Source
 	Start, End int32
 }
+
+// Ignores reports whether the arguments from the nth on, counting from zero, need not be passed.
+func (c *Code) Ignores(n int) bool { return uint(c.Reads-1) <= uint(n) }
 
 // Function is a callable object.
 type Function struct {
