@@ -9,6 +9,7 @@ import (
 // process near twice the script's budget when it is not. GOGC and GOMEMLIMIT win.
 func tuneCollector(budget int) {
 	const percent, ownNeeds = 400, 24 << 20
+	preferHugePages()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
 	}
