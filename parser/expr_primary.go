@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/codemode/codemode/internal/regex"
@@ -126,10 +127,9 @@ func (p *parser) regExp() Expr {
 	p.checkToken()
 	slash := strings.LastIndexByte(p.tok.Text, '/')
 	pattern, flags := p.tok.Text[1:slash], p.tok.Text[slash+1:]
-	if strings.Contains(flags, "v") && strings.Trim(flags, "dgimsvy") == "" {
+	if err := regex.Check(pattern, flags); errors.Is(err, regex.ErrUnicodeSets) {
 		panic(unsupported(p.pos(), "the regular expression flag v is", "Use the flag u, with a lookahead in place of a set operation: `(?![aeiou])[a-z]`."))
-	}
-	if err := regex.Check(pattern, flags); err != nil {
+	} else if err != nil {
 		panic(errorAt(p.pos(), "%v", err))
 	}
 	return &RegExpLit{Span: p.take(), Pattern: pattern, Flags: flags}
