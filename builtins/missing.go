@@ -30,6 +30,7 @@ var missing = [...]struct{ names, hint string }{
 	{"print alert echo", "Use console.log(…), or return the value."},
 	{"True False None len range str int float dict list enumerate sorted",
 		"This is JavaScript, not Python: write true, false, null, x.length, String(x), Number(x) and for (const x of xs)."},
+	{"ls cd pwd cat git grep curl npm whoami", "The script must be JavaScript, not a shell command. Reach files and commands through `tools`; search(query) finds them."},
 	{"eval", "Code cannot be made from strings. Write it in the script, and use JSON.parse for data."},
 	{"Proxy", "Proxy is not supported. Use a Map, or an object with getters and setters."},
 	{"Reflect", "Reflect is not supported. Use Object.keys, Object.defineProperty, `key in o`, o[key], fn.apply or `new F(...args)`."},

@@ -8,6 +8,9 @@ import (
 	"github.com/codemode/codemode/lexer"
 )
 
+// anExpression is what is wanted where a name would be a use, not a declaration.
+const anExpression = "an expression"
+
 // maxNumberLength bounds a numeric literal, whose conversion is quadratic.
 const maxNumberLength = 20_000
 
@@ -53,7 +56,7 @@ func (p *parser) primary() Expr {
 			panic(awaitOutsideAsync(p.pos()))
 		}
 	}
-	return p.identifier("an expression")
+	return p.identifier(anExpression)
 }
 
 // operandFollows reports whether the token after tok can only start an operand.
@@ -96,7 +99,11 @@ func (p *parser) checkIdentifier(tok *lexer.Token, wanted string) {
 	case tok.Text == "yield" && !p.fn.node.Generator:
 		panic(errorAt(pos, "'yield' is a reserved word, allowed only in a generator (function*)"))
 	default:
-		panic(errorAt(pos, "expected %s but found the reserved word %s", wanted, quote(tok.Text)))
+		err := errorAt(pos, "expected %s but found the reserved word %s", wanted, quote(tok.Text))
+		if wanted != anExpression {
+			err.suggest("Choose another name. To read a property of this name, write `{ " + tok.Text + ": otherName }`.")
+		}
+		panic(err)
 	}
 }
 

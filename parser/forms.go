@@ -18,8 +18,9 @@ func (p *parser) script(objectFirst bool) *Function {
 	if objectFirst && p.at(lexer.LBrace) {
 		p.stmts.add(p.expressionStatement())
 	}
-	for !p.at(lexer.EOF) {
-		if stmt := p.topLevelItem(); stmt != nil {
+	for last := Stmt(nil); !p.at(lexer.EOF); {
+		stmt := p.topLevelItem(last)
+		if last = stmt; stmt != nil {
 			p.stmts.add(stmt)
 		}
 	}
@@ -27,7 +28,13 @@ func (p *parser) script(objectFirst bool) *Function {
 	return main
 }
 
-func (p *parser) topLevelItem() Stmt {
+func (p *parser) topLevelItem(previous Stmt) Stmt {
+	// After `return` and a line break, an object is a mistake that should be reported.
+	if _, returned := previous.(*Return); p.at(lexer.LBrace) && !returned {
+		if stmt := p.finalObject(); stmt != nil {
+			return stmt
+		}
+	}
 	switch {
 	case p.at(lexer.Export):
 		return p.export()
@@ -43,6 +50,22 @@ func (p *parser) topLevelItem() Stmt {
 		panic(errorAt(p.pos(), "this %s closes nothing", p.describeToken()))
 	}
 	return p.statementListItem()
+}
+
+// finalObject parses an object literal that ends the script, if one is there. As a block,
+// `{ total }` would do the same and give nothing. `{ if (a) {} }` stays a block.
+func (p *parser) finalObject() (stmt Stmt) {
+	isObject := p.attempt(func() bool {
+		object := p.object().(*ObjectLit)
+		stmt = &ExprStmt{Span: object.Span, Expr: object}
+		p.eat(lexer.Semicolon)
+		return p.at(lexer.EOF) && object.patternOnly == nil &&
+			slices.ContainsFunc(object.Properties, func(property Property) bool { return property.Kind != PropertyMethod })
+	})
+	if !isObject {
+		return nil
+	}
+	return stmt
 }
 
 func (p *parser) atAnonymousFunction() bool {

@@ -37,6 +37,9 @@ func findCode(source string) (Span, *Error) {
 	code := strings.TrimLeftFunc(strings.TrimPrefix(source, byteOrderMark), isBlank)
 	end := len(source)
 	if strings.HasPrefix(code, fence) {
+		if language := fenceLanguage(code); language != "" {
+			return Span{}, notJavaScript(Pos(end-len(code)), language)
+		}
 		code = skipOpeningFence(code)
 		if trimmed := strings.TrimRightFunc(code, isBlank); strings.HasSuffix(trimmed, fence) {
 			inside := trimClosingFence(trimmed)
@@ -52,6 +55,20 @@ func findCode(source string) (Span, *Error) {
 }
 
 func isBlank(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' }
+
+// fenceLanguage tells what other language the opening fence names. Such code may well
+// parse, as `ls -la` does.
+func fenceLanguage(code string) string {
+	switch strings.ToLower(strings.Trim(firstLine(code), "` \t")) {
+	case "python", "python3", "py":
+		return python
+	case "bash", "sh", "shell", "zsh", "console":
+		return shell
+	case "sql":
+		return sql
+	}
+	return ""
+}
 
 // skipOpeningFence drops the backticks and the name of the language after them.
 func skipOpeningFence(code string) string {
@@ -88,8 +105,8 @@ func checkEncoding(source string) *Error {
 	case len(source) > MaxSourceBytes:
 		return errorAt(0, "the script is larger than the limit of 1 MiB (%d bytes)", MaxSourceBytes).
 			suggest("Fetch large data with a tool instead of writing it into the script.")
-	case looksLikeUTF16(source):
-		return errorAt(0, "the script is encoded as UTF-16; save it as UTF-8")
+	case looksWide(source):
+		return errorAt(0, "the script is encoded as UTF-16 or UTF-32; save it as UTF-8")
 	case utf8.ValidString(source):
 		return nil
 	}
@@ -103,7 +120,8 @@ func checkEncoding(source string) *Error {
 	}
 }
 
-func looksLikeUTF16(source string) bool {
+// looksWide reports a byte order mark that is not UTF-8's, or a zero byte in the first character.
+func looksWide(source string) bool {
 	return strings.HasPrefix(source, "\xFF\xFE") || strings.HasPrefix(source, "\xFE\xFF") ||
-		len(source) >= 4 && (source[0] == 0 && source[2] == 0) != (source[1] == 0 && source[3] == 0)
+		strings.Contains(source[:min(len(source), 2)], "\x00")
 }
