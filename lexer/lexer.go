@@ -68,12 +68,15 @@ func (l *Lexer) Next(t *Token) {
 			l.Template(t)
 			return
 		}
+		if c := l.source[start]; c >= utf8.RuneSelf || c == '#' {
+			l.maskFirstLetter(start)
+		}
 		switch kind, _ := l.scanner.Next(); kind {
 		case js.WhitespaceToken, js.CommentToken:
 		case js.LineTerminatorToken, js.CommentLineTerminatorToken:
 			t.AfterNewline = true
 		default:
-			end := l.input.Offset()
+			end := min(l.input.Offset(), len(l.source)) // the library steps past the end on an error there
 			t.Kind, t.End, t.Text = kind, int32(end), l.source[start:end]
 			if !js.IsPunctuator(kind) {
 				l.decode(t)
@@ -102,8 +105,6 @@ func (l *Lexer) decode(t *Token) {
 		}
 	case t.Text == "@":
 		t.Kind = At
-	case t.Kind == Illegal && startsName(l.source[t.Start:]):
-		l.name(t)
 	case t.Kind == Illegal:
 		t.Text, t.Unfinished = explain(l.source[t.Start:])
 	}

@@ -21,9 +21,15 @@ func isPlainName(text string) bool {
 	return true
 }
 
-func startsName(text string) bool {
-	r, _ := utf8.DecodeRuneInString(strings.TrimPrefix(text, "#"))
-	return regex.IsIdentifierChar(r, true)
+// maskFirstLetter has the library see underscores where a name starts with a letter beyond
+// ASCII. It would refuse the newest ones, and each refusal reads all the source before it.
+func (l *Lexer) maskFirstLetter(offset int) {
+	if l.source[offset] == '#' {
+		offset++
+	}
+	if r, size := utf8.DecodeRuneInString(l.source[offset:]); r >= utf8.RuneSelf && regex.IsIdentifierChar(r, true) {
+		copy(l.input.Bytes()[offset:], "____"[:size])
+	}
 }
 
 // name reads t again as a name that may hold escapes and any letter of Unicode.
