@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/dop251/goja"
+	"modernc.org/quickjs"
+
+	"github.com/codemode/codemode"
+)
+
+// ours runs a script on a fresh heap, with the check and the default budgets.
+func ours(rt *codemode.Runtime, script string) job {
+	return func() (string, error) {
+		result := rt.Run(context.Background(), script)
+		if !result.OK() {
+			return "", errors.New(result.Text())
+		}
+		return string(result.Value.Bytes), nil
+	}
+}
+
+// asProgram makes a script a program that passes its result, as JSON, or its error to report.
+func asProgram(script, report string) string {
+	return fmt.Sprintf("(async () => {%s\n})().then((v) => %[2]s(JSON.stringify(v)), (e) => %[2]s(%q + e))", script, report, failureMark)
+}
+
+const failureMark = "!"
+
+func outcome(reported string, err error) (string, error) {
+	if message, failed := strings.CutPrefix(reported, failureMark); failed {
+		return "", errors.New(message)
+	}
+	return reported, err
+}
+
+// onGoja runs a script on a fresh VM, which prepare may add to.
+func onGoja(script string, prepare func(*goja.Runtime) error) job {
+	program := asProgram(script, "report")
+	return func() (string, error) {
+		var reported string
+		vm := goja.New()
+		err := vm.Set("report", func(call goja.FunctionCall) goja.Value {
+			reported = call.Argument(0).String()
+			return nil
+		})
+		if err == nil && prepare != nil {
+			err = prepare(vm)
+		}
+		if err == nil {
+			_, err = vm.RunString(program)
+		}
+		return outcome(reported, err)
+	}
+}
+
+// onModernc runs a script on QuickJS as translated to Go.
+func onModernc(script string) job {
+	program := "var reported; const report = (text) => { reported = text };" + asProgram(script, "report") + "; 0"
+	return func() (string, error) {
+		vm, err := quickjs.NewVM()
+		if err != nil {
+			return "", err
+		}
+		defer vm.Close()
+		if _, err := vm.Eval(program, quickjs.EvalGlobal); err != nil {
+			return "", err
+		}
+		if _, err := vm.ExecutePendingJobs(); err != nil {
+			return "", err
+		}
+		reported, err := vm.Eval("reported", quickjs.EvalGlobal)
+		return outcome(fmt.Sprint(reported), err)
+	}
+}
+
+// onQuickJS runs a script in a process of C QuickJS, whose start of about a millisecond is timed too.
+func onQuickJS(script string) job {
+	program := asProgram(script, "console.log")
+	return func() (string, error) {
+		out, err := exec.Command(cmp.Or(os.Getenv("QJS"), "qjs"), "-e", program).Output()
+		return outcome(strings.TrimSpace(string(out)), err)
+	}
+}
