@@ -1,5 +1,7 @@
 package parser
 
+import "slices"
+
 // Chunks start small, for the usual short script, and double up to a size at
 // which the unused rest of the last one no longer matters.
 const (
@@ -40,8 +42,9 @@ type lists[T any] struct {
 func (l *lists[T]) begin() int { return len(l.stack) }
 
 func (l *lists[T]) add(item T) {
-	if l.stack == nil {
-		l.stack = make([]T, 0, firstChunk)
+	if len(l.stack) == cap(l.stack) {
+		// Doubling leaves less garbage behind a long list than append does.
+		l.stack = slices.Grow(l.stack, max(len(l.stack), firstChunk))
 	}
 	l.stack = append(l.stack, item)
 }
