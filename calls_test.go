@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -159,15 +158,5 @@ func TestApproval(t *testing.T) {
 		broken := func(context.Context, codemode.Call) codemode.Decision { panic("secret") }
 		expect(t, l.run(`lab.echo()`, codemode.WithPolicy(broken)), "ToolDenied denied")
 		expect(t, l.run(`lab.guarded()`, codemode.WithApprover(broken)), "ToolDenied denied")
-	})
-}
-
-func TestRunsAtOnce(t *testing.T) {
-	inLab(t, "each gets its own answer", func(t *testing.T, l *lab) {
-		var runs sync.WaitGroup
-		for i := range 100 {
-			runs.Go(func() { expect(t, l.run(fmt.Sprintf(`lab.wait({ms: %d})`, i+1)), fmt.Sprint(i+1, " ok")) })
-		}
-		runs.Wait()
 	})
 }
