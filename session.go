@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/interp"
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
@@ -44,6 +45,9 @@ func (s *Session) Run(ctx context.Context, input string) *Result {
 	defer s.mu.Unlock()
 	return s.machine.Execute(ctx, &program{setup: s.setup, source: input, bindings: s.bindings})
 }
+
+// Tools returns the tools that the session's inputs see.
+func (s *Session) Tools() catalog.View { return s.setup.view }
 
 // Limits returns the limits of the next input.
 func (s *Session) Limits() Limits {

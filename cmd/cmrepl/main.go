@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/study"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 	"github.com/codemode/codemode/internal/spell"
@@ -20,7 +21,8 @@ import (
 
 const help = `cmrepl runs code-mode scripts: JavaScript that calls tools, confined and on a budget.
 
-Usage: cmrepl COMMAND [flags]
+Usage: cmrepl [flags]           explore in the REPL; .help there says more
+       cmrepl COMMAND [flags]
 
 Commands:
   run      run a script
@@ -31,12 +33,13 @@ Commands:
   version  print the version
 
 Examples:
+  cmrepl --root .
   cmrepl run -e '[1, 2, 3].map((n) => n * n)'
   cmrepl run --root . -e '(await tools.files.glob({pattern: "**/*.go"})).paths.length'
   cmrepl tools --mcp-config mcp.json "create an issue"
 
-Run "cmrepl COMMAND --help" for a command's flags.
-`
+Run "cmrepl COMMAND --help" for a command's flags. These are the REPL's:
+` + host.ToolHelp + host.LimitHelp
 
 var commands = map[string]func(args []string, streams cli.Streams) int{
 	"run":     runCommand,
@@ -53,8 +56,7 @@ func main() {
 
 func dispatch(args []string, streams cli.Streams) int {
 	if len(args) == 0 {
-		fmt.Fprint(streams.Err, help)
-		return cli.ExitUsage
+		return replCommand(args, streams)
 	}
 	name := args[0]
 	switch name {
@@ -70,7 +72,7 @@ func dispatch(args []string, streams cli.Streams) int {
 	if command := commands[name]; command != nil {
 		return command(args[1:], streams)
 	}
-	return cli.NewCommand("", help).Exit(streams, unknownCommand(name))
+	return replCommand(args, streams)
 }
 
 func unknownCommand(name string) error {

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/card"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
 
@@ -40,6 +41,8 @@ func runCommand(args []string, streams cli.Streams) int {
 func (c *scriptCommand) run(source, outputFile string, streams cli.Streams) (*codemode.Result, error) {
 	ctx, stop := interruptible()
 	defer stop()
+	calls := card.New(streams)
+	streams.Err = calls.Above(streams.Err)
 	h, err := c.host.Open(ctx, streams.Err)
 	if err != nil {
 		return nil, err
@@ -49,11 +52,12 @@ func (c *scriptCommand) run(source, outputFile string, streams cli.Streams) (*co
 	if err := writeOutput(outputFile, ""); err != nil {
 		return nil, err
 	}
-	options := h.Options()
+	options := h.Options(calls.Options()...)
 	if !c.asJSON {
 		options = append(options, codemode.WithObserver(codemode.Observer{Log: func(line string) { fmt.Fprintln(streams.Err, line) }}))
 	}
 	result := h.Run(ctx, source, options...)
+	calls.Finish()
 	if c.asJSON {
 		err = printJSON(streams.Out, result)
 	} else {

@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
-	"github.com/codemode/codemode/parser"
 )
 
 // scriptCommand is a command that takes one script: a file, "-" or -e CODE.
@@ -41,20 +39,9 @@ func (c *scriptCommand) script(args []string, stdin io.Reader) (string, error) {
 	case len(c.inline) == 1:
 		return c.inline[0], nil
 	case files[0] == "-":
-		return readScript(stdin)
+		return cli.ReadScript(stdin)
 	}
-	file, err := os.Open(files[0])
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return readScript(file)
-}
-
-// readScript reads just enough of an oversized script for the parser to refuse it.
-func readScript(from io.Reader) (string, error) {
-	source, err := io.ReadAll(io.LimitReader(from, parser.MaxSourceBytes+1))
-	return string(source), err
+	return cli.ReadScriptFile(files[0])
 }
 
 func printJSON(w io.Writer, v any) error {

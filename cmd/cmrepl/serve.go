@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -90,8 +89,8 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 	}
 	defer h.Close()
 	f.config.Runtime, f.config.Options, f.config.Logger = h.Runtime, h.Options(), slog.New(slog.NewTextHandler(streams.Err, nil))
-	// Go's limit leaves out the program itself, and is soft, so it is set below the bound. A lower GOMEMLIMIT holds.
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), f.config.MemoryBound()/8*7))
+	// Go's limit leaves out the program itself, and is soft, so it is set below the bound.
+	host.LimitMemory(f.config.MemoryBound() / 8 * 7)
 	if f.web.Listener != nil {
 		return f.serveHTTP(ctx, streams.Err)
 	}

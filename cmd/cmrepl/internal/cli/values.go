@@ -40,3 +40,14 @@ func ParseText(text string) (string, error) {
 	}
 	return text, nil
 }
+
+// FormatDuration writes a duration for a person.
+func FormatDuration(d time.Duration) string {
+	switch {
+	case d < 10*time.Millisecond:
+		return strconv.FormatFloat(d.Seconds()*1000, 'f', 1, 64) + "ms"
+	case d < time.Second:
+		return d.Round(time.Millisecond).String()
+	}
+	return d.Round(100 * time.Millisecond).String()
+}

@@ -11,7 +11,7 @@ import (
 // setting for this, so the stretch is allocated untouched, marked and let go.
 func preferHugePages() {
 	const stretch = 48 << 20
-	percent := debug.SetGCPercent(-1) // one collection is enough
+	percent := debug.SetGCPercent(-1)                                 // one collection is enough
 	_ = syscall.Madvise(make([]byte, stretch), syscall.MADV_HUGEPAGE) // only advice
 	debug.SetGCPercent(percent)
 	runtime.GC()

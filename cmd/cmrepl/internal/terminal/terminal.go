@@ -1,4 +1,5 @@
-// Package terminal keeps text from scripts and tools from acting on a terminal. It is not API.
+// Package terminal measures, styles and reads a terminal, and keeps text from scripts
+// and tools from acting on one. It is not API.
 package terminal
 
 import (
@@ -11,13 +12,15 @@ import (
 	"golang.org/x/term"
 )
 
-// Is reports whether a stream is a terminal.
-func Is(stream any) bool {
-	if g, ok := stream.(guard); ok {
-		stream = g.Writer
+// File returns the terminal behind a stream, without its guard, or nil if there is none.
+func File(stream any) *os.File {
+	if w, ok := stream.(io.Writer); ok {
+		stream = Unguarded(w)
 	}
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
 }
 
 // Escape writes control characters other than line feeds and tabs, and those that
@@ -42,8 +45,16 @@ func EscapeLine(text string) string {
 // Guard returns a writer that escapes what goes to w if that is a terminal. Each
 // write must hold whole characters.
 func Guard(w io.Writer) io.Writer {
-	if Is(w) {
+	if File(w) != nil {
 		return guard{w}
+	}
+	return w
+}
+
+// Unguarded undoes [Guard], for a writer that does its own escaping.
+func Unguarded(w io.Writer) io.Writer {
+	if g, ok := w.(guard); ok {
+		return g.Writer
 	}
 	return w
 }
