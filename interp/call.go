@@ -12,8 +12,10 @@ type callSite struct {
 	args []operand
 	// spread, if set, gives all the arguments as an array instead.
 	spread node
-	callee place
-	pos    int32
+	// fn and this are set if caller is used.
+	fn, this operand
+	callee   place
+	pos      int32
 }
 
 func (c *compiler) callSite(callee parser.Expr, args []parser.Expr) *callSite {
@@ -162,10 +164,11 @@ func (c *compiler) callee(e parser.Expr) (fn, this operand) {
 
 //go:noinline
 func (s *callSite) caller(callee, this operand) operand {
+	s.fn, s.this = callee, this
 	return computed(func(f *value.Frame) value.Value {
-		v := callee.get(f)
+		v := s.fn.get(f)
 		if fn := v.Function(); fn != nil {
-			return s.push(f, fn, this.get(f)).Invoke()
+			return s.push(f, fn, s.this.get(f)).Invoke()
 		}
 		return s.refuse(f, v, "function")
 	})

@@ -58,9 +58,9 @@ func (s *binarySite) strictEquality(leftIsTypeof bool) node {
 		}
 	default:
 		if k.IsString() {
-			k = value.TypeName(k.Str()).Value()
+			s.right.constant = value.TypeName(k.Str()).Value()
 		}
-		return func(f *value.Frame) value.Value { return value.Bool((s.left.get(f) == k) == want) }
+		return func(f *value.Frame) value.Value { return value.Bool((s.left.get(f) == s.right.constant) == want) }
 	}
 	return func(f *value.Frame) value.Value {
 		a := s.left.get(f)

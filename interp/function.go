@@ -20,7 +20,7 @@ func nameOf(target parser.Pattern) naming {
 }
 
 // apply names fn after a computed key.
-func (n *naming) apply(f *value.Frame, fn *value.Function) {
+func (n naming) apply(f *value.Frame, fn *value.Function) {
 	r := f.Run
 	var name value.String
 	if key := n.key(f); !key.IsSymbol() {

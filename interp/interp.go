@@ -16,9 +16,9 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 	u := &unit{
 		r:        r,
 		script:   script,
-		source:   &value.Source{Text: script.Source},
+		source:   &value.Source{Text: script.Source, Constants: make([]value.Value, 0, 16)},
 		bindings: bindings,
-		strings:  map[string]value.String{},
+		strings:  make(map[string]value.String, 16),
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption

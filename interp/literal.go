@@ -135,45 +135,56 @@ const maxLayout = 128
 // and adds the others one by one.
 func (c *compiler) object(e *parser.ObjectLit) operand {
 	slot := c.temp(1)
-	layout := new(value.Layout)
-	var values []operand
-	for _, p := range e.Properties[:min(len(e.Properties), maxLayout)] {
+	leading := e.Properties[:min(len(e.Properties), maxLayout)]
+	s := &objectSite{slot: slot, capacity: len(e.Properties), values: make([]operand, 0, len(leading))}
+	s.Keys = make([]value.Key, 0, len(leading))
+	for _, p := range leading {
 		if p.Kind != parser.PropertyValue || p.Computed || c.suspends(p.Value) {
 			break
 		}
 		key, name := c.literalKey(p.Key)
-		if slices.ContainsFunc(layout.Keys, func(k value.Key) bool { return c.r.SameKey(k, key) }) {
+		if slices.ContainsFunc(s.Keys, func(k value.Key) bool { return c.r.SameKey(k, key) }) {
 			break
 		}
-		layout.Keys, values = append(layout.Keys, key), append(values, c.named(p.Value, name))
+		s.Keys, s.values = append(s.Keys, key), append(s.values, c.named(p.Value, name))
 	}
-	rest := e.Properties[len(values):]
-	capacity := len(e.Properties)
-	if capacity == 0 {
-		capacity = 3 // it is about to be filled
+	if s.capacity == 0 {
+		s.capacity = 3 // it is about to be filled
 	}
-	create := func(f *value.Frame) value.Value {
-		o := layout.New(f.Run, capacity)
-		f.Slots[slot] = o.Value()
-		slots := o.Slots()[:len(values)]
-		for i := range values {
-			slots[i] = values[i].get(f)
-		}
-		return take(f, slot)
-	}
+	rest := e.Properties[len(s.values):]
 	if len(rest) == 0 {
-		return computed(create)
+		return s.creator()
 	}
 	return c.inline(e, func() operand {
-		c.put(slot, computed(create))
+		c.put(slot, s.creator())
 		for _, p := range rest {
 			c.property(slot, p)
 		}
 		return computed(func(f *value.Frame) value.Value {
 			v := take(f, slot)
-			capacity = min(v.Object().Shape().Len(), maxLayout) // the next one is likely the same size
+			s.capacity = min(v.Object().Shape().Len(), maxLayout) // the next one is likely the same size
 			return v
 		})
+	})
+}
+
+// objectSite is the leading entries of one object literal.
+type objectSite struct {
+	value.Layout
+	values         []operand
+	slot, capacity int
+}
+
+//go:noinline
+func (s *objectSite) creator() operand {
+	return computed(func(f *value.Frame) value.Value {
+		o := s.New(f.Run, s.capacity)
+		f.Slots[s.slot] = o.Value()
+		slots := o.Slots()[:len(s.values)]
+		for i := range slots {
+			slots[i] = s.values[i].get(f)
+		}
+		return take(f, s.slot)
 	})
 }
 

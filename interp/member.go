@@ -175,6 +175,10 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
 		return r.Char(object.Str().At(int(i))).Value()
 	}
+	if p := object.OwnByIdentity(key); p != nil {
+		r.Step(1)
+		return *p
+	}
 	name := s.toKey(f, object, key, "read")
 	v := r.GetV(object, name)
 	if v.IsUndefined() {
@@ -188,6 +192,11 @@ func (s *indexSite) storer() store {
 	return func(f *value.Frame, v value.Value) {
 		r, object, key := f.Run, s.object.get(f), s.key.get(f)
 		if a := object.Array(); a != nil && r.TrySetElement(a, key.Whole(), v) {
+			return
+		}
+		if p := object.OwnByIdentity(key); p != nil {
+			r.Step(1)
+			*p = v
 			return
 		}
 		mark := r.Hold(v)

@@ -73,6 +73,10 @@ func (c *compiler) withDefault(e parser.Element, v operand) operand {
 	if e.Default == nil {
 		return v
 	}
+	return c.orDefault(e, v)
+}
+
+func (c *compiler) orDefault(e parser.Element, v operand) operand {
 	if c.suspends(e.Default) {
 		slot := c.save(v)
 		fallback := c.branch(func() { c.put(slot, c.named(e.Default, nameOf(e.Target))) })

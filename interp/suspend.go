@@ -73,6 +73,8 @@ type delegation struct {
 	h     *handover
 	async bool
 	pos   int32
+	// generatorNext is the built-in next method of generators.
+	generatorNext value.Value
 	// iterator and result are slots. So is awaiting: while a reply of the inner
 	// iterator is awaited, it holds the Resumption that was passed on.
 	iterator, result, awaiting int
@@ -86,7 +88,7 @@ func (c *compiler) delegate(iterable operand, at place) operand {
 	if d.async {
 		d.iterator = c.openAsyncIterator(iterable, at)
 	} else {
-		d.iterator = c.temp(iteratorSlots)
+		d.iterator, d.generatorNext = c.temp(iteratorSlots), value.GeneratorPrototype.Installed(value.KeyNext)
 		c.do(func(f *value.Frame) value.Value {
 			r, v := f.Run, iterable.get(f)
 			if f.Pos = d.pos; v.Array() != nil { // a real iterator object is needed
@@ -122,6 +124,9 @@ func (d *delegation) run(f *value.Frame) value.Value {
 // passOn calls the inner iterator's method for a resumption.
 func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Value) value.Value {
 	r, it := f.Run, iteratorIn(f, d.iterator)
+	if g, ok := value.DataOf[*generator](it.Source()); ok && !d.async && how == value.ResumeNext && it.NextMethod() == d.generatorNext {
+		return d.advance(f, g, sent)
+	}
 	method, args := it.NextMethod(), []value.Value{sent}
 	switch how {
 	case value.ResumeReturn:
@@ -146,6 +151,19 @@ func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Val
 	}
 	f.Slots[d.awaiting] = value.Int(int(how))
 	return d.h.give(signalAwait, reply)
+}
+
+// advance is passOn for the next item of a generator, with no result object.
+func (d *delegation) advance(f *value.Frame, inner *generator, sent value.Value) value.Value {
+	switch v, done, wrapped := inner.Resume(f.Run, value.ResumeNext, sent); {
+	case wrapped:
+		return d.receive(f, value.ResumeNext, v)
+	case done:
+		f.Slots[d.result] = v
+		return normal()
+	default:
+		return d.h.give(signalYield, v)
+	}
 }
 
 // returningOuter is awaited in place of a return that the inner iterator has no method for.

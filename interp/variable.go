@@ -13,11 +13,10 @@ func (c *compiler) load(id *parser.Ident) operand {
 	if b == nil || b.Persistent {
 		return c.loadGlobal(id)
 	}
-	raw := c.storage(id)
 	if !id.Early {
-		return raw
+		return c.storage(id)
 	}
-	name, pos := id.Name, position(id)
+	raw, name, pos := c.storage(id), id.Name, position(id)
 	return computed(func(f *value.Frame) value.Value {
 		v := raw.get(f)
 		if v.IsHole() {
@@ -157,10 +156,8 @@ func (c *compiler) create(b *parser.Binding, first operand) {
 		c.put(slot, first)
 		return
 	}
-	c.do(func(f *value.Frame) value.Value {
-		f.Slots[slot] = f.Run.NewCell(first.get(f)).Ref()
-		return normal()
-	})
+	content := first.node()
+	c.put(slot, computed(func(f *value.Frame) value.Value { return f.Run.NewCell(content(f)).Ref() }))
 }
 
 // scoped compiles a statement that has a scope. When one of the script's outer

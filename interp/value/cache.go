@@ -3,7 +3,7 @@ package value
 // Cache remembers, for one place in a script, where a named property was found.
 // It keeps the last few shapes that it met.
 type Cache struct {
-	// The first entry that is an own data property, for the inlined check.
+	// The latest entry that is an own data property, for the inlined check.
 	shape *Shape
 	slot  int
 	// The latest entry that is an inherited data property, likewise.
@@ -15,6 +15,7 @@ type Cache struct {
 	Key     Key
 	entries []cacheEntry
 	misses  uint8
+	listed  bool // among the run's caches
 }
 
 // A full cache takes a new shape only at every so many misses, so that a place
@@ -35,8 +36,11 @@ type cacheEntry struct {
 func (c *Cache) forget() { *c = Cache{Key: c.Key} }
 
 func (c *Cache) remember(r *Run, e cacheEntry) {
-	if e.epoch = r.protoEpoch; c.entries == nil {
-		r.caches = append(r.caches, c)
+	if e.epoch = r.protoEpoch; !c.listed {
+		c.listed, r.caches = true, append(r.caches, c)
+		if c.shape != nil || c.inherited != nil { // most places never need more than that
+			return
+		}
 	}
 	for i := range c.entries {
 		if c.entries[i].shape == e.shape {
@@ -88,12 +92,16 @@ func (c *Cache) Get(r *Run, v Value) Value {
 			if e.slot < 0 {
 				return Undefined
 			}
+			holder := o
 			if e.holder != nil {
-				o = e.holder
+				holder = e.holder
 			}
-			found := *o.slot(e.slot)
+			found := *holder.slot(e.slot)
 			if found.bits == accessorBits {
 				return r.callGetter(found.accessor().getter, v)
+			}
+			if e.holder == nil && !o.shape.dictionary && v.IsObject() {
+				c.shape, c.slot = e.shape, e.slot
 			}
 			return found
 		}
@@ -118,7 +126,7 @@ func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
 		}
 		if holder != o {
 			e.holder = holder
-		} else if c.shape == nil && p.Attrs&Accessor == 0 && (!o.shape.dictionary || o.Shared()) {
+		} else if p.Attrs&Accessor == 0 && (!o.shape.dictionary || o.Shared()) {
 			c.shape, c.slot = o.shape, e.slot
 		}
 	}
@@ -221,4 +229,18 @@ func (c *Cache) Private(r *Run, v, name Value) (*Value, Attrs) {
 		c.slot = slot
 	}
 	return o.slot(slot), o.shape.props[slot].attrs
+}
+
+// OwnByIdentity returns the storage of a property of a small plain object, if name
+// is the very string that its shape has, as a key from Object.keys or a literal
+// mostly is. That spares hashing it. A nil result says nothing.
+func (v Value) OwnByIdentity(name Value) *Value {
+	if o := v.Object(); o != nil && len(o.shape.props) <= 2*maxUnindexed {
+		for i := range o.shape.props {
+			if p := &o.shape.props[i]; p.name == name && p.attrs == Plain {
+				return o.slot(i)
+			}
+		}
+	}
+	return nil
 }
