@@ -13,8 +13,8 @@ import (
 // Version is the release of Node whose locale data and URL parser the tests expect.
 const Version = 26
 
-// Map calls a JavaScript function on each input, passing both ways as JSON.
-// It skips the test unless the node on PATH is of the expected Version.
+// Map calls a JavaScript function on each input in turn, awaiting it and passing
+// both ways as JSON. It skips the test unless the node on PATH is of the expected Version.
 func Map[Out, In any](t testing.TB, function string, inputs []In) []Out {
 	t.Helper()
 	version, err := exec.Command("node", "--version").Output()
@@ -27,7 +27,7 @@ func Map[Out, In any](t testing.TB, function string, inputs []In) []Out {
 	}
 	var stderr bytes.Buffer
 	node := exec.Command("node", "-e",
-		`console.log(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8")).map((input) => (`+function+`)(input))))`)
+		`Array.fromAsync(JSON.parse(fs.readFileSync(0, "utf8")), (input) => (`+function+`)(input)).then((all) => console.log(JSON.stringify(all)))`)
 	node.Stdin, node.Stderr = bytes.NewReader(stdin), &stderr
 	stdout, err := node.Output()
 	if err != nil {
