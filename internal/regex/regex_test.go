@@ -145,7 +145,7 @@ func TestSyntaxErrors(t *testing.T) {
 func TestBudgetEndsRunaways(t *testing.T) {
 	for _, c := range []struct{ pattern, subject string }{
 		{`^(a+)+$`, strings.Repeat("a", 50) + "!"},
-		{`(a|aa)*\1b`, strings.Repeat("a", 100)},
+		{`(a|aa)*\1[bc]`, strings.Repeat("a", 100)},
 		{`(?=.*x|.*y)`, strings.Repeat("a", 100_000)},
 		{`((((?:){1000}){1000}){1000}a?){1000}b|(?:(?:\b|\B){1000000}){1000000}`, "a"},
 		{`^(?:(a)|b)*$`, strings.Repeat("ab", 4<<20)},
