@@ -219,7 +219,7 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 }
 
 func (r *Run) throwReadOnly(o *Object, key Key) {
-	r.throwAbout(o, "Cannot assign to read only property '%s' of %s", r.KeyText(key), r.Describe(o.Value()))
+	r.throwAbout(o, "Cannot assign to read only property '%s' of object '%s'", r.KeyText(key), r.Describe(o.Value()))
 }
 
 // throwAbout throws a TypeError for a refused change to o.
