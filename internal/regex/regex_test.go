@@ -206,3 +206,11 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+func TestMatchAllocatesNothing(t *testing.T) {
+	b := newBudget()
+	p, m := mustCompile(t, `(?:(\w+),?)+ took (\d+)ms`, "", b), NewMatcher(b)
+	if n := testing.AllocsPerRun(10, func() { m.FindASCII(p, "a,b,c took 512ms", 0, false) }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
