@@ -24,6 +24,7 @@ var sampleScripts = []string{
 	`function* g() { for (var k in {a: 1}) yield [k, arguments.length] } JSON.stringify([...g().map(String)], null, 1)`,
 	`(await Promise.allSettled([tools.lab.json({a: [1]}), lab.cbor(new Uint8Array(2)), lab.fail(), lab.typed({id: 1})])).map((r) => r.status)`,
 	`store("k", new Set([new Date(0)])); setTimeout(() => text(load("k")), 5); await new Promise((done) => setTimeout(done, 9)); search("typed").items`,
+	`const deep = () => [0].map(deep); try { deep() } catch (e) { e.stack }`,
 	`const grow = (s) => grow(s + s); grow("é")`,
 	`[new URL("http://a.example/b?c=d#e"), (1234.5).toLocaleString("en-US"), new Date(0).toLocaleString(), structuredClone(new Error("x"))]`,
 }
