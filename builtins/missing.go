@@ -47,6 +47,10 @@ var missing = [...]struct{ names, hint string }{
 	{"Symbol.match Symbol.matchAll Symbol.replace Symbol.search Symbol.split", "Pass a RegExp or a string to the String method, or call your own function directly."},
 	{"Intl.RelativeTimeFormat Intl.ListFormat Intl.PluralRules Intl.DisplayNames Intl.DurationFormat Intl.Locale",
 		"Intl has only NumberFormat, DateTimeFormat and Collator. Build this text with a template string."},
+	{"RegExp.$1 RegExp.$2 RegExp.$3 RegExp.$4 RegExp.$5 RegExp.$6 RegExp.$7 RegExp.$8 RegExp.$9 " +
+		"RegExp.input RegExp.lastMatch RegExp.lastParen RegExp.leftContext RegExp.rightContext",
+		"Keep the match and read its groups: `const m = re.exec(text)`, then m[1]."},
+	{"JSON.rawJSON JSON.isRawJSON", "JSON.stringify writes the digits of a BigInt, so pass one for a large integer."},
 	{"Intl.Segmenter", "Use [...text] for code points, or text.match(/\\p{L}+/gu) for words."},
 	{"crypto.subtle crypto.getRandomValues crypto.createHash crypto.randomBytes", "crypto has only randomUUID(). Use that, Math.random(), or a tool."},
 }

@@ -173,6 +173,8 @@ func explain(rest string) (message string, unfinished bool) {
 		return "unexpected '#'; a JavaScript comment starts with //", false
 	case r == '\\':
 		return `unexpected '\' outside a string; if the script was escaped twice, send real line breaks and plain quotes`, false
+	case r == '\x1b':
+		return "unexpected escape character, as in a terminal's colour codes; send the script as plain text", false
 	case r == '?' || r == '~':
 		return fmt.Sprintf("'%c=' is not an operator", r), false
 	case unicode.Is(unicode.Quotation_Mark, r):

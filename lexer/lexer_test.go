@@ -92,6 +92,7 @@ func TestIllegalTokens(t *testing.T) {
 		{"“a”", "typographic quote", 0, false},
 		{"1 – 2", "typographic dash", 2, false},
 		{"a\u200b", "invisible character U+200B", 1, false},
+		{"\x1b[0m", "colour codes", 0, false},
 		{"a → b", "unexpected character →", 2, false},
 		{"ⸯ", "unexpected character", 0, false},
 		{`a\u0020`, "no character that a name can have", 1, false},

@@ -9,14 +9,14 @@ func TestWrappingIsSkipped(t *testing.T) {
 	for _, source := range []string{
 		"\uFEFFnamed", "#!/usr/bin/env node\nnamed", "\uFEFF#!/usr/bin/env node\r\nnamed\r\n",
 		"```\nnamed\n```", "\n\n```js\nnamed\n```\n\n", "\uFEFF```TypeScript\r\n#!x\r\nnamed\r\n```\r\n",
-		"````js title=\"a.js\"\nnamed\n````", "```js named```", "```named```", "```js\nnamed", "  ```mjs\n  named\n  ```",
+		"````js title=\"a.js\"\nnamed\n````", "```js named```", "```named```", "~~~js\r\nnamed\r\n~~~\r\n", "```js\nnamed", "  ```mjs\n  named\n  ```",
 	} {
 		script, err := Parse(source, Options{})
 		if err != nil || Dump(script) != "(Return named)" || int(script.Free[0].Start) != strings.Index(source, "named") {
 			t.Errorf("%q: %v", source, err)
 		}
 	}
-	checkSameTrees(t, [][2]string{{"```js\nf(`\n\\`\\`\\`\n`)\n```", "f(`\n\\`\\`\\`\n`)"}, {"```js\n`a````", "`a`"}})
+	checkSameTrees(t, [][2]string{{"```js\nf(`\n\\`\\`\\`\n`)\n```", "f(`\n\\`\\`\\`\n`)"}, {"```js\n`a````", "`a`"}, {"~~~a", "~(~(~a))"}})
 }
 
 func TestResult(t *testing.T) {

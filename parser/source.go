@@ -9,6 +9,7 @@ import (
 const (
 	byteOrderMark = "\uFEFF"
 	fence         = "```"
+	tildeFence    = "~~~"
 )
 
 // Locate returns the line and the column, in characters, of pos. Both start at 1.
@@ -36,13 +37,14 @@ func findCode(source string) (Span, *Error) {
 	}
 	code := strings.TrimLeftFunc(strings.TrimPrefix(source, byteOrderMark), isBlank)
 	end := len(source)
-	if strings.HasPrefix(code, fence) {
-		if language := fenceLanguage(code); language != "" {
+	if marker := openingFence(code); marker != "" {
+		info := strings.TrimLeft(code, marker)
+		if language := fenceLanguage(firstLine(info)); language != "" {
 			return Span{}, notJavaScript(Pos(end-len(code)), language)
 		}
-		code = skipOpeningFence(code)
-		if trimmed := strings.TrimRightFunc(code, isBlank); strings.HasSuffix(trimmed, fence) {
-			inside := trimClosingFence(trimmed)
+		code = skipFenceInfo(info)
+		if trimmed := strings.TrimRightFunc(code, isBlank); strings.HasSuffix(trimmed, marker) {
+			inside := trimClosingFence(trimmed, marker)
 			end -= len(code) - len(inside)
 			code = inside
 		}
@@ -56,10 +58,22 @@ func findCode(source string) (Span, *Error) {
 
 func isBlank(r rune) bool { return r == ' ' || '\t' <= r && r <= '\r' }
 
+// openingFence returns the fence that code starts with, if any. Tildes are operators
+// too, so they count only if they also end the code.
+func openingFence(code string) string {
+	switch {
+	case strings.HasPrefix(code, fence):
+		return fence
+	case strings.HasPrefix(code, tildeFence) && strings.HasSuffix(strings.TrimRightFunc(code, isBlank), "\n"+tildeFence):
+		return tildeFence
+	}
+	return ""
+}
+
 // fenceLanguage tells what other language the opening fence names. Such code may well
 // parse, as `ls -la` does.
-func fenceLanguage(code string) string {
-	switch strings.ToLower(strings.Trim(firstLine(code), "` \t")) {
+func fenceLanguage(info string) string {
+	switch strings.ToLower(strings.TrimSpace(info)) {
 	case "python", "python3", "py":
 		return python
 	case "bash", "sh", "shell", "zsh", "console":
@@ -70,9 +84,8 @@ func fenceLanguage(code string) string {
 	return ""
 }
 
-// skipOpeningFence drops the backticks and the name of the language after them.
-func skipOpeningFence(code string) string {
-	code = strings.TrimLeft(code, "`")
+// skipFenceInfo drops the name of the language that follows an opening fence.
+func skipFenceInfo(code string) string {
 	line := firstLine(code)
 	words := strings.Fields(strings.ToLower(line))
 	if len(words) == 0 {
@@ -93,11 +106,11 @@ func skipOpeningFence(code string) string {
 }
 
 // trimClosingFence leaves a backtick that ends a template on the fence's line.
-func trimClosingFence(code string) string {
-	if start := lineStart(code); strings.Trim(code[start:], "` \t") == "" {
+func trimClosingFence(code, marker string) string {
+	if start := lineStart(code); strings.Trim(code[start:], marker+" \t") == "" {
 		return code[:start]
 	}
-	return strings.TrimSuffix(code, fence)
+	return strings.TrimSuffix(code, marker)
 }
 
 func checkEncoding(source string) *Error {
