@@ -130,24 +130,18 @@ func mapSet(r *value.Run, this value.Value, args value.Args) value.Value {
 	return this
 }
 
-// store is a Map or a WeakMap.
-type store interface {
-	Get(r *value.Run, key value.Value) (value.Value, bool)
-	Put(r *value.Run, key, v value.Value)
-}
-
 func mapGetOrInsert(computed bool) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		return getOrInsert(r, mapKind.table(r, this), args, computed)
 	}
 }
 
-func getOrInsert(r *value.Run, s store, args value.Args, computed bool) value.Value {
+func getOrInsert(r *value.Run, t *value.Table, args value.Args, computed bool) value.Value {
 	key, v := args.At(0), args.At(1)
 	if computed {
 		r.Callable(v)
 	}
-	if present, ok := s.Get(r, key); ok {
+	if present, ok := t.Get(r, key); ok {
 		return present
 	}
 	if computed {
@@ -156,7 +150,7 @@ func getOrInsert(r *value.Run, s store, args value.Args, computed bool) value.Va
 		}
 		v = r.Call(v, value.Undefined, key)
 	}
-	s.Put(r, key, v)
+	t.Put(r, key, v)
 	return v
 }
 

@@ -35,48 +35,18 @@ func init() {
 	define("WeakSet.prototype", weakSets.prototype, method("add", 1, fixed(3), weakSets.put))
 }
 
-// weakTable keeps each entry on its key, under a private name, so that the entry
-// is garbage when the key is. Keys that take no property go in a Map.
+// weakTable is the data of a WeakMap or a WeakSet.
 type weakTable struct {
-	kind   *weakKind
-	name   value.Key
-	others *value.Table
+	kind    *weakKind
+	entries *value.Table
 }
 
 func (t *weakTable) Trace(w *value.Walker) {
 	w.Bytes(value.SizeOf[weakTable]())
-	w.Value(t.name.Raw())
-	w.Object(&t.others.Object)
+	w.Object(&t.entries.Object)
 }
 
 func (*weakTable) Inspect(*value.Run) inspect.View { return inspect.View{Note: "<items unknown>"} }
-
-// carrier returns the object that can hold the entry of key, or nil.
-func carrier(key value.Value) *value.Object {
-	if o := key.Object(); o != nil && !o.Shared() {
-		return o
-	}
-	return nil
-}
-
-func (t *weakTable) Get(r *value.Run, key value.Value) (value.Value, bool) {
-	if o := carrier(key); o != nil {
-		p, ok := r.GetOwn(o, t.name)
-		return p.Value, ok
-	}
-	if !key.IsObject() && !key.IsSymbol() {
-		return value.Undefined, false
-	}
-	return t.others.Get(r, key)
-}
-
-func (t *weakTable) Put(r *value.Run, key, v value.Value) {
-	if o := carrier(key); o != nil {
-		r.Put(o, t.name, v, value.Configurable)
-	} else {
-		t.others.Put(r, key, v)
-	}
-}
 
 func (t *weakTable) checkKey(r *value.Run, key value.Value) {
 	if !key.IsObject() && (!key.IsSymbol() || key.Symbol().Registered) {
@@ -94,7 +64,7 @@ func (k *weakKind) table(r *value.Run, this value.Value) *weakTable {
 
 func (k *weakKind) construct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
 	shape := r.InstanceShape(r.ProtoFor(newTarget, k.prototype))
-	o, _ := value.NewOpaque(r, shape, weakTable{k, r.NewPrivateName(value.Undefined).Key(), r.NewTable(value.ClassMap, value.MapPrototype)})
+	o, _ := value.NewOpaque(r, shape, weakTable{k, r.NewWeakTable()})
 	if !args.At(0).IsNullish() {
 		fillCollection(r, o, args[0], k.pairs)
 	}
@@ -102,19 +72,12 @@ func (k *weakKind) construct(r *value.Run, newTarget *value.Object, args value.A
 }
 
 func (k *weakKind) has(r *value.Run, this value.Value, args value.Args) value.Value {
-	_, ok := k.table(r, this).Get(r, args.At(0))
+	_, ok := k.table(r, this).entries.Get(r, args.At(0))
 	return value.Bool(ok)
 }
 
 func (k *weakKind) delete(r *value.Run, this value.Value, args value.Args) value.Value {
-	t := k.table(r, this)
-	_, present := t.Get(r, args.At(0))
-	if o := carrier(args.At(0)); o != nil {
-		r.Delete(o, t.name)
-	} else if present {
-		t.others.Delete(r, args[0])
-	}
-	return value.Bool(present)
+	return value.Bool(k.table(r, this).entries.Delete(r, args.At(0)))
 }
 
 func (k *weakKind) put(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -122,12 +85,12 @@ func (k *weakKind) put(r *value.Run, this value.Value, args value.Args) value.Va
 	if t.checkKey(r, args.At(0)); k.pairs {
 		v = args.At(1)
 	}
-	t.Put(r, args[0], v)
+	t.entries.Put(r, args[0], v)
 	return this
 }
 
 func weakMapGet(r *value.Run, this value.Value, args value.Args) value.Value {
-	v, _ := weakMaps.table(r, this).Get(r, args.At(0))
+	v, _ := weakMaps.table(r, this).entries.Get(r, args.At(0))
 	return v
 }
 
@@ -135,6 +98,6 @@ func weakMapGetOrInsert(computed bool) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		t := weakMaps.table(r, this)
 		t.checkKey(r, args.At(0))
-		return getOrInsert(r, t, args, computed)
+		return getOrInsert(r, t.entries, args, computed)
 	}
 }

@@ -18,6 +18,9 @@ type Walker struct {
 	work    int
 	objects []*Object
 	tracers []Tracer
+
+	weakTables []*Table
+	weakRounds int
 }
 
 // Bytes counts n bytes as live.
@@ -183,5 +186,6 @@ func (r *Run) measureHeap() (bytes, steps int) {
 	}
 	w.tracers = append(w.tracers, r.roots...)
 	w.drain()
+	w.finishWeakTables()
 	return w.bytes, steps + w.work/2
 }

@@ -10,6 +10,7 @@ type Table struct {
 	live    int32
 	first   int32 // no entry before it is live
 	added   uint64
+	weak    bool
 }
 
 type tableEntry struct {
@@ -119,15 +120,19 @@ func (t *Table) Delete(r *Run, key Value) bool {
 	if i < 0 {
 		return false
 	}
-	t.index.remove(hash, i)
-	t.entries[i].key, t.entries[i].value = Hole(), Undefined
-	for int(t.first) < len(t.entries) && t.entries[t.first].key.IsHole() {
-		t.first++
-	}
-	if t.live--; len(t.entries) > maxUnindexed+4*t.Len() {
+	if t.remove(i); len(t.entries) > maxUnindexed+4*t.Len() {
 		t.rebuild(r)
 	}
 	return true
+}
+
+func (t *Table) remove(i int) {
+	t.index.remove(t.entries[i].hash(), i)
+	t.entries[i].key, t.entries[i].value = Hole(), Undefined
+	t.live--
+	for int(t.first) < len(t.entries) && t.entries[t.first].key.IsHole() {
+		t.first++
+	}
 }
 
 // Clear removes every entry.
@@ -173,8 +178,18 @@ func (t *Table) Next(r *Run, c *Cursor) (key, v Value, ok bool) {
 
 func (t *Table) trace(w *Walker) {
 	w.Bytes(SizeOf[Table]() + cap(t.entries)*tableEntrySize + 4*len(t.index))
+	if t.weak {
+		w.weakTables = append(w.weakTables, t)
+	}
+	t.traceEntries(w)
+}
+
+func (t *Table) traceEntries(w *Walker) {
+	w.work += len(t.entries)
 	for i := range t.entries {
-		w.Value(t.entries[i].key)
-		w.Value(t.entries[i].value)
+		if e := &t.entries[i]; !t.weak || w.weakRounds == maxWeakRounds || w.reached(e.key) {
+			w.Value(e.key)
+			w.Value(e.value)
+		}
 	}
 }
