@@ -1,0 +1,287 @@
+package builtins
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/codemode/codemode/interp"
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// inputs are what a case may name. Each but the first grows with n.
+var inputs = map[string]string{
+	"same":        `(x) => x`,
+	"numbers":     `list((i) => (i * 7919) % n)`,
+	"words":       `list((i) => "w" + (10000 + ((i * 7919) % n)))`,
+	"pairs":       `list((i) => ["k" + i, i])`,
+	"records":     `list((id) => ({ id, name: "item " + id }))`,
+	"locales":     `list(() => "en-US")`,
+	"table":       `Object.fromEntries(list((i) => ["k" + i, i]))`,
+	"descriptors": `Object.fromEntries(list((i) => ["k" + i, { value: i }]))`,
+	"heir":        `list(() => 0).reduce((parent) => Object.create(parent), {})`,
+	"map":         `new Map(list((i) => [i, i]))`,
+	"set":         `new Set(list((i) => "k" + i))`,
+	"text":        `"lorem ipsum ".repeat(n)`,
+	"wide":        `"café 東京 ".repeat(n)`,
+	"digits":      `"1234".repeat(n)`,
+	"escaped":     `"caf%C3%A9/".repeat(n)`,
+	"query":       `list((i) => "k" + ((i * 7919) % n) + "=v").join("&")`,
+	"json":        `JSON.stringify(list((id) => ({ id, name: "item " + id, tags: [0.5] })))`,
+	"huge":        `(1n << BigInt(n * 16)) / 7n`,
+	"bytes":       `Uint8Array.from(list((i) => i * 7919))`,
+	"pattern":     `new RegExp("a/".repeat(n))`,
+	"url":         `new URL("https://a.example/" + "path/".repeat(n))`,
+	"parameters":  `new URLSearchParams(list((i) => ["k" + ((i * 7919) % n), "v"]))`,
+	"lengthy":     `() => "«n»"`,
+}
+
+// receivers gives, for each owner of a fixed built-in, as large an instance as there
+// can be. An owner that is left out must itself be a global.
+var receivers = map[string]string{
+	"Array.prototype":               `numbers`,
+	"Array Iterator":                `numbers.values()`,
+	"AsyncGenerator.prototype":      `(async function* (all) { yield all; })(numbers)`,
+	"AsyncIterator.prototype":       `(async function* () {})()`,
+	"BigInt.prototype":              `huge`,
+	"Boolean.prototype":             `true`,
+	"Date.prototype":                `new Date(0)`,
+	"Generator.prototype":           `(function* (all) { yield all; })(numbers)`,
+	"Intl.Collator.prototype":       `new Intl.Collator()`,
+	"Intl.DateTimeFormat.prototype": `new Intl.DateTimeFormat()`,
+	"Intl.NumberFormat.prototype":   `new Intl.NumberFormat()`,
+	"Iterator.prototype":            `numbers.values()`,
+	"Iterator Helper":               `numbers.values().map(same)`,
+	"Iterator Wrapper":              `Iterator.from({ next: () => ({ value: numbers }) })`,
+	"Map.prototype":                 `map`,
+	"Map Iterator":                  `map.entries()`,
+	"Number.prototype":              `1234.5678`,
+	"Object.prototype":              `table`,
+	"Promise.prototype":             `Promise.resolve(numbers)`,
+	"RegExp.prototype":              `pattern`,
+	"Set.prototype":                 `set`,
+	"Set Iterator":                  `set.values()`,
+	"String.prototype":              `wide`,
+	"String Iterator":               `wide[Symbol.iterator]()`,
+	"Symbol.prototype":              `Symbol(text)`,
+	"TextDecoder.prototype":         `new TextDecoder()`,
+	"Uint8Array.prototype":          `bytes`,
+	"URLSearchParams.prototype":     `parameters`,
+	"URLSearchParams Iterator":      `parameters.entries()`,
+	"WeakMap.prototype":             `new WeakMap(pairs.map((pair) => [pair, 1]))`,
+	"WeakSet.prototype":             `new WeakSet(pairs)`,
+}
+
+// use is one use of a built-in: statements that prepare it, and an expression.
+type use struct{ name, setup, expression string }
+
+func (d declaration) String() string { return d.owner + "." + d.name }
+
+// scalingUses reads the cases, and fails unless they are for just the built-ins that scale.
+func scalingUses(t testing.TB) (uses []use) {
+	content, err := os.ReadFile("testdata/scaling.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases := map[string]string{}
+	for _, line := range regexp.MustCompile(`(?m)^([^#:\n]+): (.+?) => (.+)$`).FindAllStringSubmatch(string(content), -1) {
+		for name := range strings.FieldsSeq(line[2]) {
+			cases[line[1]+"."+name] = strings.NewReplacer("$&", "$&", "$", name).Replace(line[3])
+		}
+	}
+	for _, d := range declarations {
+		if expression, ok := cases[d.String()]; d.cost.scales && !ok {
+			t.Errorf("%v scales, but testdata/scaling.txt has no case for it", d)
+		} else if d.cost.scales {
+			uses = append(uses, use{name: d.String(), expression: expression})
+			delete(cases, d.String())
+		}
+	}
+	for name := range cases {
+		t.Errorf("%s has a scaling case, but does not declare that it scales", name)
+	}
+	return uses
+}
+
+// fixedUses calls each fixed built-in on a large receiver, with a small argument and
+// a large one that needs no long conversion. It may well throw.
+func fixedUses() (uses []use) {
+	for _, d := range declarations {
+		if d.cost.scales {
+			continue
+		}
+		receiver, listed := receivers[d.owner]
+		if !listed {
+			receiver = d.owner
+		}
+		key := fmt.Sprintf("%q", d.name)
+		if symbol, ok := strings.CutPrefix(d.name, "@@"); ok {
+			key = "Symbol." + symbol
+		}
+		uses = append(uses, use{name: d.String(), setup: fmt.Sprintf(`const receiver = %s, key = %s;
+			const attempt = (...args) => {
+				try {
+					const member = receiver[key] ?? Intl[key];
+					return typeof member !== "function" ? member : /^[A-Z]/.test(member.name) && key !== "Symbol" ? new member(...args) : receiver[key](...args);
+				} catch {}
+			};`, receiver, key), expression: `[attempt(1, 1), attempt(table, same)]`})
+	}
+	return uses
+}
+
+var namePattern = regexp.MustCompile(`\w+`)
+
+// preamble declares n and the inputs that u names, and prepares u.
+func (u use) preamble(n int) string {
+	var source strings.Builder
+	fmt.Fprintf(&source, "const n = %d, list = (item) => Array.from({ length: n }, (_, i) => item(i));\n", n)
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(namePattern.FindAllString(u.setup+" "+u.expression, -1)))) {
+		if input, ok := inputs[name]; ok {
+			fmt.Fprintf(&source, "const %s = %s;\n", name, strings.Replace(input, "«n»", strings.Repeat("x", 8*n), 1))
+		}
+	}
+	return source.String() + u.setup
+}
+
+type quietHost struct{ random uint64 }
+
+func (*quietHost) Poll() error          { return nil }
+func (*quietHost) Now() float64         { return 0 }
+func (*quietHost) Zone() *time.Location { return time.UTC }
+func (*quietHost) Log(string)           {}
+
+func (h *quietHost) Random() uint64 {
+	h.random += 0x9E3779B97F4A7C15
+	return h.random
+}
+
+// runMarked runs source, in which mark() calls back. It returns the limit that ended the run, if one did.
+func runMarked(t testing.TB, source string, limits value.Limits, mark func(*value.Run)) error {
+	script, err := parser.Parse(source, parser.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := value.NewRun(realm, new(quietHost), limits)
+	return r.Protect(func() {
+		r.Global = r.NewObjectWithProto(realm.Globals)
+		r.Set(r.Global, r.NewKey("mark"), r.NewNative(&value.Code{Native: func(r *value.Run, _ value.Value, _ value.Args) value.Value {
+			mark(r)
+			return value.Undefined
+		}}).Value())
+		result := interp.Start(r, script, nil).Promise()
+		if r.RunJobs(); result.State != value.Fulfilled {
+			t.Fatalf("the script threw %s", r.UTF8(r.ToString(result.Result)))
+		}
+	})
+}
+
+// reading is a run's account beside Go's.
+type reading struct{ steps, charged, live, goLive int }
+
+func readAccount(r *value.Run) reading {
+	return reading{steps: int(r.StepsUsed()), charged: r.PeakMemory(), live: r.LiveMemory()}
+}
+
+func readHeap(r *value.Run) reading {
+	now := readAccount(r)
+	runtime.GC()
+	runtime.GC() // a sync.Pool outlasts one
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	now.goLive = int(stats.HeapAlloc)
+	return now
+}
+
+// measure returns the steps of the expression, and the memory of it and its inputs.
+func (u use) measure(t *testing.T, n int, read func(*value.Run) reading) reading {
+	var at []reading
+	source := fmt.Sprintf("mark(); %s; mark(); const result = (%s); mark();", u.preamble(n), u.expression)
+	if err := runMarked(t, source, value.Limits{Steps: 1 << 40, Memory: 1 << 40}, func(r *value.Run) { at = append(at, read(r)) }); err != nil {
+		t.Fatal(err)
+	}
+	start, before, after := at[0], at[1], at[2]
+	return reading{
+		steps: after.steps - before.steps, charged: after.charged - start.charged,
+		live: after.live - start.live, goLive: after.goLive - start.goLive,
+	}
+}
+
+const smallInput, largeInput = 2000, 4000
+
+func TestScalingBuiltInsPayForTheirWork(t *testing.T) {
+	const noise = 16 << 10
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // collections are quicker without threads to wake
+	for _, u := range scalingUses(t) {
+		t.Run(u.name, func(t *testing.T) {
+			// The first run also builds the tables that all runs share.
+			small, large := u.measure(t, smallInput, readAccount), u.measure(t, largeInput, readHeap)
+			most := 2.5
+			if strings.Contains(u.name, "BigInt") || strings.Contains(u.expression, "huge") {
+				most = 4 // changing the base is not linear
+			}
+			if growth := float64(large.steps) / float64(small.steps); growth < 1.5 || growth > most {
+				t.Errorf("twice the input took the steps from %d to %d", small.steps, large.steps)
+			}
+			if large.goLive > 2*large.charged+noise {
+				t.Errorf("%d bytes were charged, and Go keeps %d", large.charged, large.goLive)
+			}
+			if large.goLive > 2*large.live+noise || large.live > 2*large.goLive+noise {
+				t.Errorf("the heap walk finds %d bytes, and Go %d", large.live, large.goLive)
+			}
+		})
+	}
+}
+
+func TestFixedBuiltInsCostTheSameOnAnyInput(t *testing.T) {
+	for _, u := range fixedUses() {
+		t.Run(u.name, func(t *testing.T) {
+			small, large := u.measure(t, smallInput/4, readAccount), u.measure(t, smallInput/2, readAccount)
+			if large.steps > small.steps+small.steps/10 {
+				t.Errorf("twice the input took the steps from %d to %d", small.steps, large.steps)
+			}
+		})
+	}
+}
+
+// BenchmarkStep loops over each built-in, and reports the time of a step in the slowest.
+func BenchmarkStep(b *testing.B) {
+	type timing struct {
+		name        string
+		nanoseconds float64
+	}
+	var timings []timing
+	for b.Loop() {
+		timings = nil
+		for _, u := range append(scalingUses(b), fixedUses()...) {
+			timings = append(timings, timing{u.name, min(u.timeStep(b), u.timeStep(b), u.timeStep(b))})
+		}
+	}
+	slices.SortFunc(timings, func(x, y timing) int { return cmp.Compare(y.nanoseconds, x.nanoseconds) })
+	for _, slow := range timings[:9] {
+		b.Logf("%5.1f ns %s", slow.nanoseconds, slow.name)
+	}
+	b.ReportMetric(timings[0].nanoseconds, "worst-ns/step")
+	b.ReportMetric(timings[len(timings)/2].nanoseconds, "median-ns/step")
+}
+
+func (u use) timeStep(b *testing.B) float64 {
+	limits := value.Limits{Steps: 500_000, Memory: 64 << 20}
+	var start time.Time
+	err := runMarked(b, fmt.Sprintf("%s; mark(); for (;;) (%s);", u.preamble(smallInput), u.expression), value.Limits{Steps: 1 << 40, Memory: limits.Memory},
+		func(r *value.Run) {
+			r.Renew(limits)
+			start = time.Now()
+		})
+	if !errors.Is(err, value.ErrSteps) {
+		b.Fatalf("%s ended with %v", u.name, err)
+	}
+	return float64(time.Since(start)) / float64(limits.Steps)
+}
