@@ -52,7 +52,7 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 
 	r.CheckStringLength(value.Product(length-1, int64(separator.Len())))
 	b := r.NewBuilder()
-	b.Grow(joinedLength(source.Value().Array(), separator))
+	b.Grow(joinedLength(r, source.Value().Array(), separator))
 	for i := range length {
 		if r.Step(2); i > 0 {
 			b.Append(separator)
@@ -71,7 +71,7 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 }
 
 // joinedLength is how much of a join comes from the strings that a, which may be nil, starts with.
-func joinedLength(a *value.Array, separator value.String) int {
+func joinedLength(r *value.Run, a *value.Array, separator value.String) int {
 	if a == nil {
 		return 0
 	}
@@ -80,6 +80,7 @@ func joinedLength(a *value.Array, separator value.String) int {
 		if !v.IsString() {
 			break
 		}
+		r.Step(1)
 		n += separator.Len() + v.Str().Len()
 	}
 	return max(n, 0)

@@ -42,7 +42,7 @@ func defineError(name string, length int, prototype, parent *value.Object, creat
 		e.Sites = sitesOutside(e.Sites, newTarget.Value())
 		return &e.Object
 	}
-	constructor := defineClass(class{name: name, length: length, cost: fixed(8),
+	constructor := defineClass(class{name: name, length: length, cost: cost{8, prototype == aggregateErrorPrototype},
 		call: call, construct: construct, prototype: prototype, parent: parent})
 	define(name+".prototype", prototype,
 		constant("name", value.Static(name).Value()),

@@ -84,8 +84,8 @@ func argumentList(r *value.Run, v value.Value) []value.Value {
 
 // A bound function captures its target, its `this` and then its arguments.
 var (
-	boundCode            = &value.Code{Native: boundCall, Bound: true, Cost: 2}
-	boundConstructorCode = &value.Code{Native: boundCall, NativeConstruct: boundConstruct, Bound: true, Cost: 2}
+	boundCode            = &value.Code{Native: boundCall, Bound: true, Cost: 4}
+	boundConstructorCode = &value.Code{Native: boundCall, NativeConstruct: boundConstruct, Bound: true, Cost: 4}
 	boundPrefix          = value.Static("bound ")
 )
 

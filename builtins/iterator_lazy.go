@@ -81,7 +81,7 @@ func (h *helper) run(r *value.Run, work func()) {
 
 func helperStep(r *value.Run, this value.Value) (item value.Value, ok bool) {
 	h := receiver[*helper](r, this, "Iterator Helper")
-	r.Step(2)
+	r.Step(6)
 	h.run(r, func() {
 		item, ok = h.next(h, r)
 		h.done = !ok

@@ -82,6 +82,9 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 
 // replace is done with the spans of m before any script code can run.
 func (x *replacer) replace(r *value.Run, m *match) {
+	if m.result != nil {
+		defer r.Release(r.Hold(m.result.Value()))
+	}
 	start := m.start(r)
 	end := min(start+m.length(r), x.subject.Len())
 	if r.Step(3); start < x.copied {

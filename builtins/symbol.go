@@ -10,7 +10,7 @@ import (
 func init() {
 	symbol := defineClass(class{name: "Symbol", cost: fixed(2),
 		call: symbolCall, construct: symbolConstruct, prototype: value.SymbolPrototype},
-		method("for", 1, fixed(3), symbolFor),
+		method("for", 1, scales(3), symbolFor),
 		method("keyFor", 1, fixed(1), symbolKeyFor),
 	)
 	for _, name := range slices.Sorted(maps.Keys(wellKnownSymbols)) {

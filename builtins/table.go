@@ -23,6 +23,9 @@ type cost struct {
 	scales bool
 }
 
+// nativeStack is the Go stack that a built-in may take beyond what any call does.
+const nativeStack = 256
+
 func fixed(steps int) cost  { return cost{steps, false} }
 func scales(steps int) cost { return cost{steps, true} }
 
@@ -102,7 +105,7 @@ func (row *row) function(name value.String, call value.Native) value.Value {
 	if call == nil {
 		return value.Undefined
 	}
-	code := &value.Code{Native: call, Step: row.step, Name: name, Length: row.length, Cost: row.cost.steps}
+	code := &value.Code{Native: call, Step: row.step, Name: name, Length: row.length, Cost: row.cost.steps, Stack: nativeStack}
 	return value.NewSharedFunction(code, value.FunctionPrototype).Value()
 }
 
@@ -155,7 +158,7 @@ func newClass(c class, statics ...row) *value.Object {
 	if c.parent == nil {
 		c.parent = value.FunctionPrototype
 	}
-	code := &value.Code{Native: c.call, NativeConstruct: c.construct, Name: value.Static(c.name), Length: c.length, Cost: c.cost.steps}
+	code := &value.Code{Native: c.call, NativeConstruct: c.construct, Name: value.Static(c.name), Length: c.length, Cost: c.cost.steps, Stack: nativeStack}
 	constructor := &value.NewSharedFunction(code, c.parent).Object
 	constructor.Install(value.KeyPrototype, c.prototype.Value())
 	c.prototype.Install(value.KeyConstructor, constructor.Value())

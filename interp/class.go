@@ -101,6 +101,7 @@ func (c *compiler) constructor(e *parser.Class, name naming) node {
 
 // forwardToParent is the constructor of a derived class that writes none.
 func forwardToParent(f *value.Frame) value.Value {
+	f.Run.Step(4)
 	o := f.Run.Construct(parentOf(f.Callee), f.NewTarget, f.Slots[:f.Argc]...)
 	initializeInstance(f.Run, o, f.Callee)
 	return o.Value()

@@ -44,6 +44,7 @@ const (
 
 // enter accounts for one node; leave ends it.
 func (c *compiler) enter() {
+	c.charge(bytesPerNode)
 	c.nodes++
 	c.unpaid++
 	c.nest++
@@ -51,6 +52,30 @@ func (c *compiler) enter() {
 }
 
 func (c *compiler) leave() { c.nest-- }
+
+// extraNest is the Go stack, in levels beyond its own, that a node keeps while those inside it run.
+func extraNest(n parser.Node) int {
+	switch n.(type) {
+	case *parser.Call, *parser.ObjectLit, *parser.Template, *parser.Assign, *parser.Chain, *parser.Switch:
+		return 1
+	case *parser.New, *parser.Try, *parser.Class:
+		return 2
+	case *parser.Spread:
+		return 4
+	case *parser.ForEach, *parser.ArrayPattern:
+		return 7
+	}
+	return 0
+}
+
+// deepen counts the extraNest of n, and returns the level to go back to after it.
+func (c *compiler) deepen(n parser.Node) (before int) {
+	before = c.nest
+	c.nest += extraNest(n)
+	return before
+}
+
+func (c *compiler) surface(level int) { c.nest = level }
 
 // price returns the steps for the nodes compiled since unpaid stood at before,
 // which the caller undertakes to pay.

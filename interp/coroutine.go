@@ -12,7 +12,7 @@ type coroutine struct {
 	pos    int32
 }
 
-const resumeSteps = 3
+const resumeSteps = 4
 
 // newParked returns a T, which embeds a coroutine, and that coroutine's contents: the running frame f.
 func newParked[T any](f *value.Frame, body node, s *state) (*T, coroutine) {

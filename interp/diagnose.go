@@ -131,6 +131,7 @@ func memberNames(r *value.Run, v value.Value) (own, all []string) {
 		for i := range min(o.Shape().Len(), maxCandidates-len(all)) {
 			if key := o.Shape().Key(i); key.Raw().IsString() || key.Raw().IsNumber() {
 				all = append(all, r.KeyText(key))
+				r.Step(2 * len(all[len(all)-1]))
 			}
 		}
 		if depth == 0 {

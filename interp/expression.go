@@ -18,6 +18,7 @@ func (c *compiler) expr(e parser.Expr) operand {
 }
 
 func (c *compiler) compileExpr(e parser.Expr) operand {
+	defer c.surface(c.deepen(e))
 	switch e := e.(type) {
 	case *parser.Ident:
 		return c.load(e)

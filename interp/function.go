@@ -78,7 +78,7 @@ func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, e
 		}
 	}
 	c.unpaid += 1 + len(captures)
-	c.source.Size += len(captures) * 8
+	c.charge(len(captures) * (8 + value.SizeOf[parser.Capture]()))
 	shape := functionPrototype(fn).InstanceShape()
 	return func(f *value.Frame) value.Value {
 		made := f.Run.NewClosure(code, shape, len(captures)+extras)
@@ -109,7 +109,7 @@ func functionPrototype(fn *parser.Function) *value.Object {
 }
 
 func (u *unit) newCode(fn *parser.Function, name string) *value.Code {
-	u.source.Size += value.SizeOf[value.Code]()
+	u.charge(value.SizeOf[value.Code]() + value.SizeOf[parser.Function]() + value.SizeOf[parser.Scope]())
 	code := &value.Code{Name: u.str(name), Source: u.source, Start: int32(fn.Start), End: int32(fn.End)}
 	if fn.Rest == nil && fn.Arguments == nil {
 		code.Reads = len(fn.Params) + 1

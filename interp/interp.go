@@ -22,11 +22,12 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
+	mark := r.HoldData(u)
+	u.charge(len(script.Source))
 	code := u.newCode(script.Main, "")
 	body := u.compileBody(script.Main, code)
 	u.strings = nil
-	u.source.Size += len(script.Source) + u.nodes*bytesPerNode
-	r.Alloc(u.source.Size)
+	r.Release(mark)
 
 	x := &Execution{asyncCall{promise: r.NewPromise()}}
 	x.call.promise.Handled = true // the host reports its rejection
@@ -59,8 +60,17 @@ type unit struct {
 	nodes    int
 }
 
-// bytesPerNode estimates a syntax node with the closure made from it.
-const bytesPerNode = 96
+// These estimate a syntax node with the closure made from it, and a step with its closure.
+const bytesPerNode, bytesPerStep = 80, 112
+
+// charge pays for a part of the compiled script, which lives as long as any of its functions.
+func (u *unit) charge(bytes int) {
+	u.r.Alloc(bytes)
+	u.source.Size += bytes
+}
+
+// Trace counts what has been compiled so far.
+func (u *unit) Trace(w *value.Walker) { w.Source(u.source) }
 
 // state is the evaluator's part of a run.
 type state struct {
@@ -90,4 +100,8 @@ func (u *unit) str(text string) value.String {
 	return s
 }
 
-func (u *unit) key(name string) value.Key { return u.r.StringKey(u.str(name)) }
+// key returns the key of a name, whose every use pays for comparing it.
+func (c *compiler) key(name string) value.Key {
+	c.unpaid += len(name) / value.BytesPerStep
+	return c.r.StringKey(c.str(name))
+}

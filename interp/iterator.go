@@ -24,7 +24,6 @@ func storeIterator(slot int, iterable operand, at place) node {
 //
 //go:noinline
 func (c *compiler) closing(slot int, body step) step {
-	c.maxNest = max(c.maxNest, c.nest) + guardNest
 	run := body.completion()
 	return stepOf(func(f *value.Frame) (v value.Value) {
 		r, it := f.Run, iteratorIn(f, slot)

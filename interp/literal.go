@@ -118,7 +118,9 @@ func (c *compiler) arrayBySteps(elements []parser.Expr) operand {
 			})
 			continue
 		}
+		level := c.deepen(spread)
 		source, at := c.expr(spread.Operand), c.place(spread.Operand)
+		c.surface(level)
 		c.do(func(f *value.Frame) value.Value {
 			it := at.iterate(f, source.get(f))
 			it.AppendRest(f.Run, f.Slots[slot].Array())
@@ -250,6 +252,7 @@ func (c *compiler) property(slot int, p parser.Property) {
 // defineData emits the definition of a property, as literals and class fields make them.
 func (c *compiler) defineData(object, key, v operand) {
 	if key.isConstant() && key.constant.IsString() {
+		c.charge(value.SizeOf[value.Cache]())
 		cache := &value.Cache{Key: c.r.ToKey(key.constant)}
 		c.do(func(f *value.Frame) value.Value {
 			cache.Define(f.Run, object.get(f).Object(), v.get(f))

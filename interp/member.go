@@ -18,6 +18,7 @@ type memberSite struct {
 }
 
 func (c *compiler) memberSite(object operand, from parser.Node, key value.Key, pos, end parser.Pos) *memberSite {
+	c.charge(value.SizeOf[memberSite]())
 	return &memberSite{
 		Cache: value.Cache{Key: key}, object: object, from: c.place(from),
 		pos: int32(pos), end: int32(end), isLength: c.r.SameKey(key, value.KeyLength),
@@ -136,10 +137,11 @@ type indexSite struct {
 	object, key operand
 	from        place
 	pos, end    int32
+	keyAssigns  bool // so a local variable may not keep the object alive
 }
 
 func (c *compiler) indexSite(e *parser.Index, object, key operand) *indexSite {
-	return &indexSite{object, key, c.place(e.Object), position(e.Key), int32(e.End)}
+	return &indexSite{object, key, c.place(e.Object), position(e.Key), int32(e.End), mayAssignLocal(e.Key)}
 }
 
 func (c *compiler) index(e *parser.Index) operand {
@@ -152,7 +154,7 @@ func (c *compiler) index(e *parser.Index) operand {
 
 //go:noinline
 func (s *indexSite) loader() operand {
-	holdObject := s.object.eval != nil && s.key.eval != nil
+	holdObject := s.key.eval != nil && (s.object.eval != nil || s.keyAssigns)
 	return computed(func(f *value.Frame) value.Value {
 		var key value.Value
 		object := s.object.get(f)
@@ -235,7 +237,7 @@ func (c *compiler) delete(e parser.Expr) operand {
 		if _, ok := e.Object.(*parser.Super); ok {
 			return c.deleteSuper(e)
 		}
-		site = &indexSite{c.base(e.Object, e.Optional), literal(c.str(e.Name).Value()), c.place(e.Object), position(e), 0}
+		site = &indexSite{c.base(e.Object, e.Optional), literal(c.str(e.Name).Value()), c.place(e.Object), position(e), 0, false}
 	case *parser.Index:
 		if _, ok := e.Object.(*parser.Super); ok {
 			return c.deleteSuper(e)

@@ -130,7 +130,7 @@ func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser
 		if key.isConstant() && key.constant.IsString() {
 			item = c.memberSite(source, from, c.r.ToKey(key.constant), span.Start, span.End).loader(c.r)
 		} else {
-			item = (&indexSite{source, key, at, int32(span.Start), int32(span.End)}).loader()
+			item = (&indexSite{source, key, at, int32(span.Start), int32(span.End), false}).loader()
 		}
 		c.bindElement(property.Element, item, initialize)
 	}
@@ -179,6 +179,7 @@ func (c *compiler) restObject(slot int, keys []operand, pos int32) operand {
 }
 
 func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, initialize bool) {
+	defer c.surface(c.deepen(p))
 	c.unpaid += nodesPerStep
 	slot, pos := c.temp(iteratorSlots), position(p)
 	body := c.block(func() {

@@ -65,7 +65,7 @@ func (s *privateSite) store(f *value.Frame, v value.Value) {
 		if setter.IsUndefined() {
 			r.ThrowTypeError("'%s' was defined without a setter", s.text)
 		}
-		r.Call(setter, object, v)
+		r.CallSetter(setter, object, v)
 	}
 }
 

@@ -92,8 +92,12 @@ func (s step) completion() node {
 
 func completeNormally(*value.Frame) value.Value { return normal() }
 
-func (c *compiler) emit(run node, t traits) { c.steps = append(c.steps, stepOf(run, t)) }
-func (c *compiler) add(s step)              { c.steps = append(c.steps, s) }
+func (c *compiler) emit(run node, t traits) { c.add(stepOf(run, t)) }
+
+func (c *compiler) add(s step) {
+	c.charge(bytesPerStep)
+	c.steps = append(c.steps, s)
+}
 
 // do emits an expression for its effects.
 func (c *compiler) do(run node) { c.emit(run, 0) }

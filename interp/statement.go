@@ -19,6 +19,7 @@ func (c *compiler) statement(s parser.Stmt, labels []string) {
 	c.enter()
 	defer func(temps int) { c.temps = temps }(c.temps)
 	defer c.leave()
+	defer c.surface(c.deepen(s))
 	switch s := s.(type) {
 	case *parser.ExprStmt:
 		c.effect(s.Expr)
@@ -62,6 +63,9 @@ func (c *compiler) statement(s parser.Stmt, labels []string) {
 func (c *compiler) declaration(s *parser.Declaration) {
 	for _, d := range s.Declarators {
 		if d.Init != nil {
+			if s.Kind != parser.BindVar {
+				c.dropLastTurn(d.Target, d.Init)
+			}
 			c.bindFrom(d.Target, d.Init, true)
 		} else if s.Kind != parser.BindVar {
 			c.bind(d.Target, literal(value.Undefined), true)

@@ -5,9 +5,6 @@ import (
 	"github.com/codemode/codemode/parser"
 )
 
-// guardNest is the Go stack, in levels of nodes, that catching exceptions takes.
-const guardNest = 3
-
 // throw gives a signal, which is far cheaper than a panic if this function catches it.
 func (c *compiler) throw(s *parser.Throw) {
 	exception, pos := c.expr(s.Value), position(s)
@@ -35,8 +32,7 @@ func recovering(f *value.Frame, run node) (v value.Value, threw bool) {
 }
 
 func (c *compiler) try(s *parser.Try) {
-	c.nest += guardNest
-	c.unpaid += guardNest
+	c.unpaid += nodesPerStep
 	body := c.block(func() { c.statement(s.Body, nil) })
 	if s.Catch != nil {
 		body = c.catch(body, s)
@@ -45,18 +41,20 @@ func (c *compiler) try(s *parser.Try) {
 		body = c.finally(body, c.block(func() { c.statement(s.Finally, nil) }), false)
 	}
 	c.add(body)
-	c.nest -= guardNest
 }
 
 func (c *compiler) catch(body step, s *parser.Try) step {
 	// The slot is a hole while the body runs, and then holds the exception.
 	slot := c.outerTemp()
 	handler := c.branch(func() {
-		c.enterScope(s.CatchScope)
-		if s.Param != nil {
-			c.bind(s.Param, taken(slot), true)
-		}
-		c.statement(s.Catch, nil)
+		c.scoped(s.CatchScope, func() {
+			if c.enterScope(s.CatchScope); s.Param != nil {
+				c.bind(s.Param, taken(slot), true)
+			} else {
+				c.do(taken(slot).eval)
+			}
+			c.statement(s.Catch, nil)
+		})
 	})
 	run, handle, state := body.completion(), handler.completion(), c.state
 	return stepOf(func(f *value.Frame) value.Value {

@@ -160,8 +160,40 @@ func (c *compiler) create(b *parser.Binding, first operand) {
 	c.put(slot, computed(func(f *value.Frame) value.Value { return f.Run.NewCell(content(f)).Ref() }))
 }
 
-// scoped compiles a statement that has a scope. When one of the script's outer
-// statements ends, the names declared anywhere inside it let go of their values.
+// lingers reports whether a call of this function may last long enough for its dead variables to matter.
+func (c *compiler) lingers() bool { return c.fn.Kind == parser.FunctionScript || c.fn.Async }
+
+// dropLastTurn emits, before a declaration in a loop, the end of the value that the
+// last turn gave it. It does so only where the new value takes long to make anyway.
+func (c *compiler) dropLastTurn(target parser.Pattern, init parser.Expr) {
+	slot := localSlot(target, true)
+	if slot >= 0 && c.lingers() && c.inLoop() && !target.(*parser.Ident).Binding.Early && isCostly(init) {
+		c.do(taken(slot).eval)
+	}
+}
+
+// isCostly recognizes an await, and calls such as `rows.map((row) => …)` and `new Array(n).fill(0)`.
+func isCostly(e parser.Expr) bool {
+	switch e := e.(type) {
+	case *parser.Await:
+		return true
+	case *parser.Call:
+		if m, ok := e.Callee.(*parser.Member); ok {
+			switch m.Object.(type) {
+			case *parser.New, *parser.Call, *parser.StringLit:
+				return true
+			}
+		}
+		return slices.ContainsFunc(e.Args, func(arg parser.Expr) bool {
+			_, ok := arg.(*parser.Function)
+			return ok
+		})
+	}
+	return false
+}
+
+// scoped compiles a statement that has a scope. When an outer statement of a function
+// that lingers ends, the names declared anywhere inside it let go of their values.
 // Elsewhere the next turn of a loop or the end of the call soon does that.
 func (c *compiler) scoped(scope *parser.Scope, compile func()) {
 	if scope == nil {
@@ -176,7 +208,7 @@ func (c *compiler) scoped(scope *parser.Scope, compile func()) {
 	if c.inLoop() {
 		return
 	}
-	if slots := slices.Clone(c.opened[start:]); c.fn.Kind == parser.FunctionScript {
+	if slots := slices.Clone(c.opened[start:]); c.lingers() && len(slots) > 0 {
 		c.do(func(f *value.Frame) value.Value {
 			for _, slot := range slots {
 				f.Slots[slot] = value.Undefined

@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // Array is a JavaScript array. A dense one keeps its elements in Elements, with
 // a Hole for each missing one. A sparse one keeps them as properties.
 type Array struct {
@@ -147,17 +149,28 @@ func (r *Run) SetLength(a *Array, length uint32) {
 	}
 	r.makeSparse(a)
 	if length < a.sparseLength {
-		mark := r.Hold(a.Value())
-		keys := r.OwnKeys(&a.Object, StringKeys)
-		for i := len(keys) - 1; i >= 0; i-- {
-			if index, ok := keys[i].Index(); ok && index >= length {
-				a.sparseLength = index + 1
-				r.Delete(&a.Object, keys[i])
-			}
-		}
-		r.Release(mark)
+		r.truncateSparse(a, length)
 	}
 	a.sparseLength = length
+}
+
+// truncateSparse deletes the elements from length on, last first. It goes by
+// the indices or by the keys, whichever are fewer, so that pop is cheap.
+func (r *Run) truncateSparse(a *Array, length uint32) {
+	if int(a.sparseLength-length) <= len(a.shape.props) {
+		for ; a.sparseLength > length; a.sparseLength-- {
+			r.Delete(&a.Object, indexKey(a.sparseLength-1))
+		}
+		return
+	}
+	mark := r.Hold(a.Value())
+	for _, key := range slices.Backward(r.OwnKeys(&a.Object, StringKeys)) {
+		if index, ok := key.Index(); ok && index >= length {
+			a.sparseLength = index + 1
+			r.Delete(&a.Object, key)
+		}
+	}
+	r.Release(mark)
 }
 
 func (a *Array) elementAttrs() Attrs {

@@ -25,8 +25,8 @@ const (
 	allocSteps        = 2
 
 	// maxStack bounds the estimate of Go stack. It allows over 10,000 calls of an
-	// ordinary function and is far below the size at which Go gives up.
-	maxStack = 48 << 20
+	// ordinary function, and keeps Go from doubling a stack of 64 MiB.
+	maxStack = 60 << 20
 	// nestStack is the estimate for one level of a recursive built-in.
 	nestStack = 1024
 )

@@ -40,13 +40,17 @@ func (e *ErrorObject) Hint(hints ...string) *ErrorObject {
 	return e
 }
 
-func (e *ErrorObject) trace(w *Walker) {
-	w.Bytes(SizeOf[ErrorObject]() + cap(e.Sites)*SizeOf[Site]())
+func (e *ErrorObject) hintsSize() (bytes int) {
 	for _, hint := range e.Hints {
-		w.Bytes(16 + len(hint))
+		bytes += 16 + len(hint)
 	}
+	return bytes
+}
+
+func (e *ErrorObject) trace(w *Walker) {
+	w.Bytes(SizeOf[ErrorObject]() + cap(e.Sites)*SizeOf[Site]() + e.hintsSize())
 	for _, site := range e.Sites {
-		w.source(site.Code.Source)
+		w.Source(site.Code.Source)
 	}
 }
 
@@ -75,9 +79,12 @@ type thrown struct{}
 // Go takes this long to start a panic, and to unwind one KiB of estimated stack.
 const throwSteps, unwindSteps = 60, 30
 
-// Throw throws v.
+// Throw throws v, and pays for the hints that it may have been given.
 func (r *Run) Throw(v Value) {
 	r.Raise(v)
+	if e := v.ErrorObject(); e != nil {
+		r.Alloc(e.hintsSize())
+	}
 	r.Rethrow()
 }
 

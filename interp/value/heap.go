@@ -21,6 +21,8 @@ type Walker struct {
 
 	weakTables []*Table
 	weakRounds int
+
+	forgetsShapes bool
 }
 
 // Bytes counts n bytes as live.
@@ -108,7 +110,7 @@ func (w *Walker) scan(o *Object) {
 	case ClassFunction:
 		w.bytes += functionSize + cap(v.Function().Captured)*ValueSize
 		w.Values(v.Function().Captured)
-		w.source(v.Function().Code.Source)
+		w.Source(v.Function().Code.Source)
 	case ClassError:
 		v.ErrorObject().trace(w)
 	case ClassWrapper:
@@ -132,7 +134,8 @@ func (w *Walker) scan(o *Object) {
 	}
 }
 
-func (w *Walker) source(s *Source) {
+// Source counts a script, which may be nil, with its constants.
+func (w *Walker) Source(s *Source) {
 	if s != nil && w.First(&s.mark) {
 		w.bytes += s.Size
 		w.Values(s.Constants)
@@ -169,6 +172,7 @@ func (r *Run) measureHeap() (bytes, steps int) {
 
 	r.walkEpoch = r.walkEpoch%255 + 1 // zero is the mark of new things
 	w := &Walker{epoch: r.walkEpoch, bytes: r.retained + cap(r.held)*ValueSize}
+	w.forgetsShapes, r.forgetsShapes = r.forgetsShapes, false
 	for _, f := range r.frames {
 		f.trace(w)
 	}

@@ -41,7 +41,10 @@ func (r *Run) TryIterator(v Value) (Iterator, bool) {
 	if !method.IsCallable() {
 		return Iterator{}, false
 	}
-	return r.IteratorFrom(r.Call(method, v)), true
+	mark := r.Hold(v)
+	it := r.IteratorFrom(r.Call(method, v))
+	r.Release(mark)
+	return it, true
 }
 
 // IteratorFrom is JavaScript's GetIteratorDirect.

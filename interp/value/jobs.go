@@ -1,5 +1,7 @@
 package value
 
+import "math/bits"
+
 type job struct {
 	reaction Reaction
 	value    Value
@@ -17,17 +19,21 @@ type jobQueue struct {
 
 func (q *jobQueue) at(i int) *job { return &q.ring[(q.head+i)&(len(q.ring)-1)] }
 
+func (q *jobQueue) resize(size int) {
+	ring := make([]job, size)
+	for i := range q.count {
+		ring[i] = *q.at(i)
+	}
+	q.ring, q.head = ring, 0
+}
+
 // Enqueue queues reaction to run after the jobs already waiting.
 func (r *Run) Enqueue(reaction Reaction, v Value, rejected bool) {
 	q := &r.jobs
 	if q.count == len(q.ring) {
 		size := max(8, 2*len(q.ring))
 		r.Alloc(size * jobSize)
-		ring := make([]job, size)
-		for i := range q.count {
-			ring[i] = *q.at(i)
-		}
-		q.ring, q.head = ring, 0
+		q.resize(size)
 	}
 	*q.at(q.count) = job{reaction, v, rejected}
 	q.count++
@@ -50,6 +56,9 @@ func (r *Run) RunJobs() {
 func (r *Run) DropJobs() { r.jobs, r.unhandled = jobQueue{}, nil }
 
 func (q *jobQueue) trace(w *Walker) {
+	if needed := 16 << bits.Len(uint(q.count/8)); len(q.ring) > 4*needed {
+		q.resize(needed)
+	}
 	w.Bytes(len(q.ring) * jobSize)
 	for i := range q.count {
 		w.Visit(q.at(i).reaction)

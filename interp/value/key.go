@@ -111,6 +111,14 @@ func (r *Run) KeyValue(k Key) Value {
 // SameKey reports whether a and b name the same property.
 func (r *Run) SameKey(a, b Key) bool { return a.hash == b.hash && sameName(a.name, b.name) }
 
+// compareSteps is the price of looking up a long key that was not made for the purpose.
+func (k Key) compareSteps() int {
+	if !k.name.IsString() {
+		return 0
+	}
+	return k.name.Str().Len() / 16
+}
+
 // sameName compares two keys of equal hash. Making a key has paid for this.
 func sameName(a, b Value) bool {
 	return a == b || a.IsString() && b.IsString() && sameText(a.Str(), b.Str())

@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -144,7 +145,15 @@ func (r *Run) ParseFloat(s String) float64 {
 	return f
 }
 
-func (r *Run) numberStart(s String) string { return r.UTF8(s.View(r.TrimBounds(s, true, false))) }
+// numberStart returns s from where a number may start. Of wide text it converts only the first word.
+func (r *Run) numberStart(s String) string {
+	if s = s.View(r.TrimBounds(s, true, false)); !s.IsASCII() {
+		if end := slices.IndexFunc(s.Units(), func(u uint16) bool { return u <= ' ' || u > 'z' }); end >= 0 {
+			s = s.View(0, end)
+		}
+	}
+	return r.UTF8(s)
+}
 
 // ParseDecimal reads the longest decimal number at the start of text, as
 // parseFloat does. The length is zero if there is none.

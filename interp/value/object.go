@@ -243,10 +243,8 @@ func (r *Run) SetProto(o, proto *Object) {
 	if !o.Extensible() {
 		r.ThrowTypeError("%s is not extensible", r.Describe(o.Value()))
 	}
-	for p := proto; p != nil; p = p.Proto() {
-		if r.Step(1); p == o {
-			r.ThrowTypeError("Cyclic __proto__ value")
-		}
+	if proto == o || proto != nil && o.flags&flagPrototype != 0 && r.Inherits(proto, o) {
+		r.ThrowTypeError("Cyclic __proto__ value")
 	}
 	r.materialize(o)
 	empty := r.InstanceShape(proto)

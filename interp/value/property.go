@@ -198,7 +198,7 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 		if p.Setter().IsUndefined() {
 			r.ThrowTypeError("Cannot set property %s of %s which has only a getter", r.KeyText(key), r.Describe(receiver))
 		}
-		r.Call(p.Setter(), receiver, v)
+		r.CallSetter(p.Setter(), receiver, v)
 		return
 	case target == nil:
 		r.ThrowTypeError("Cannot create property '%s' on %s %s", r.KeyText(key), TypeOf(receiver).ASCII(), r.Describe(receiver))
@@ -216,6 +216,13 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 	} else {
 		r.throwReadOnly(target, key)
 	}
+}
+
+// CallSetter keeps v counted, as the assignment still gives it after the setter has let it go.
+func (r *Run) CallSetter(setter, receiver, v Value) {
+	mark := r.Hold(v)
+	r.Call(setter, receiver, v)
+	r.Release(mark)
 }
 
 func (r *Run) throwReadOnly(o *Object, key Key) {

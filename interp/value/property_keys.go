@@ -25,13 +25,14 @@ func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
 	}
 	props := o.shape.props
 	count, hasLength := virtualKeys(o)
-	r.Step(1 + count + len(props))
+	r.Step(8 + count + len(props))
 	r.Alloc((count + len(props) + 1) * shapePropertySize)
 	keys := make([]Key, 0, count+len(props)+1)
 	add := func(wanted func(Value) bool) {
 		for i := range props {
 			if p := &props[i]; wanted(p.name) && (p.attrs&Enumerable != 0 || filter&OnlyEnumerable == 0) && !p.key().isPrivate() {
 				keys = append(keys, p.key())
+				r.Step(p.key().compareSteps())
 			}
 		}
 	}

@@ -45,6 +45,7 @@ type Run struct {
 
 	sharedTransitions [][]transition
 	shapeCount        int
+	forgetsShapes     bool // the next heap walk drops the transitions of the run's own shapes
 	symbolCount       uint64
 	caches            []interface{ forget() }
 	roots             []Tracer

@@ -180,6 +180,7 @@ func (r *Run) extend(s *Shape, key Key, attrs Attrs, maxKeys int) *Shape {
 	*transitions = append(*transitions, transition{key.hash, next})
 	if r.shapeCount++; r.shapeCount%maxRememberedShapes == 0 {
 		clear(r.sharedTransitions)
+		r.forgetsShapes = true
 	}
 	return next
 }
@@ -206,7 +207,9 @@ func (r *Run) InstanceShape(proto *Object) *Shape {
 func (s *Shape) Trace(w *Walker) {
 	w.Bytes(SizeOf[Shape]() + 4*len(s.index) + 16*cap(s.transitions))
 	w.Object(s.proto)
-	w.shape(s.instances)
+	if w.shape(s.instances); w.forgetsShapes {
+		s.transitions = nil
+	}
 	for _, t := range s.transitions {
 		w.shape(t.to)
 	}

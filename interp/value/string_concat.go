@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // Concat returns a + b. It writes into the room beside either operand when it
 // can, which makes `s += x` and `s = x + s` linear over a loop.
 func (r *Run) Concat(a, b String) String {
@@ -32,6 +34,10 @@ func (r *Run) Concat(a, b String) String {
 		return s
 	}
 
+	if a.Len() > longString && r.followedBy(a, b) {
+		return a.buffer().stringAt(a.offset(), length, wide)
+	}
+
 	var s String
 	if size := length << shift; size <= maxChunkedSize {
 		s = r.allocString(length, wide)
@@ -44,6 +50,17 @@ func (r *Run) Concat(a, b String) String {
 	r.fill(s, 0, a)
 	r.fill(s, a.Len(), b)
 	return s
+}
+
+// longString is the length from which a string is worth not copying.
+const longString = 256
+
+// followedBy reports whether b has already been written after a, as by the test
+// in `if ((s + x).length < limit) s += x`.
+func (r *Run) followedBy(a, b String) bool {
+	buf, end := a.buffer(), a.offset()+uint32(a.byteLen())
+	return a.wide() >= b.wide() && end+uint32(b.Len())<<widthShift(a.bits) <= buf.end &&
+		r.EqualStrings(buf.stringAt(end, b.Len(), a.wide()), b)
 }
 
 // concatShort is Concat for ASCII whose result fits a chunk. a is not empty.
@@ -92,19 +109,20 @@ func (r *Run) fill(s String, at int, part String) {
 	widen(s.Units()[at:], part.ASCII())
 }
 
-// Join concatenates strings in one allocation. A long first part is appended
-// to instead, which keeps "s = `${s}…`" linear over a loop.
+// Join concatenates strings in one allocation. A part that is most of a long
+// result is added to instead, which keeps "s = `…${s}…`" linear over a loop.
 func (r *Run) Join(parts []Value) String {
-	const long = 256
-	if first := parts[0].Str(); first.Len() > long || len(parts) == 1 {
-		for _, part := range parts[1:] {
-			first = r.Concat(first, part.Str())
-		}
-		return first
+	if len(parts) == 1 {
+		return parts[0].Str()
 	}
 	length, wide := 0, int64(0)
 	for _, part := range parts {
 		length, wide = length+part.Str().Len(), wide|part.Str().wide()
+	}
+	if length > longString {
+		if i := slices.IndexFunc(parts, func(part Value) bool { return part.Str().Len() > length/2 }); i >= 0 {
+			return r.joinAround(parts, i)
+		}
 	}
 	s, at := r.allocString(length, wide), 0
 	for _, part := range parts {
@@ -114,6 +132,17 @@ func (r *Run) Join(parts []Value) String {
 			r.fill(s, at, part.Str())
 		}
 		at += part.Str().Len()
+	}
+	return s
+}
+
+func (r *Run) joinAround(parts []Value, i int) String {
+	s := parts[i].Str()
+	for _, part := range parts[i+1:] {
+		s = r.Concat(s, part.Str())
+	}
+	for _, part := range slices.Backward(parts[:i]) {
+		s = r.Concat(part.Str(), s)
 	}
 	return s
 }
