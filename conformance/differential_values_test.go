@@ -116,12 +116,13 @@ func TestDatesAgainstNode(t *testing.T) {
 }
 
 // Two things are left to the tests of internal/regex, because V8 strays from the
-// specification: \B inside a surrogate pair, and modifiers such as (?i:…).
+// specification: modifiers such as (?i:…), and under the flag u a negative assertion
+// on a subject with a surrogate pair, inside which V8 finds a match.
 func TestRegExpsAgainstNode(t *testing.T) {
 	compareWithNode(t, grammar{
 		"atom": strings.Fields(`a a a b b c A ab abc 1 \x20 \n . . \d \w \W \s \S [ab] [^a] [a-c1] [^\W1] [\s\S] [] [^] é É ſ K σ 😀
 			\ud83d \u{1F600} [😀é] [^😀] \p{L} \P{Lu} \p{Script=Greek} \1 \2 \k<n> \0 \cJ \- a{ ]`),
-		"anchor": strings.Fields(`^ $ \b`),
+		"anchor": strings.Fields(`^ $ \b \B`),
 		"times":  strings.Fields(`* + ? *? +? ?? {2} {0} {1,2} {0,2}? {2,}`),
 		"open":   strings.Fields(`( ( ( (?: (?: (?<n>`),
 		"look":   strings.Fields(`(?= (?! (?<= (?<!`),
@@ -133,7 +134,9 @@ func TestRegExpsAgainstNode(t *testing.T) {
 		"subject":     {"«ascii»«ascii»«ascii»«ascii»«ascii»«ascii»«ascii»", "«wide»«wide»«wide»«wide»«wide»«wide»«wide»"},
 		"replacement": {"", "-", "[$&]", "$1|$2", "$`", "$'", "$<n>", "$$$01$10"},
 		"n":           {"0", "0", "1", "2", "20"},
-	}, 2000, 5, "", "const make = () => new RegExp(String.raw`«p»`, '«flags»'), s = '«subject»';"+`
+	}, 2000, 5, "", "const source = String.raw`«p»`;"+`
+		const flags = "«flags»", make = () => new RegExp(source, flags);
+		const s = "«subject»".replaceAll("😀", flags.includes("u") && /!|\\B/.test(source) ? "é" : "😀");
 		return [(re) => (re.lastIndex = «n», [re.exec(s), re.lastIndex, re.test(s), re.lastIndex]), (re) => s.match(re), (re) => [...s.matchAll(re)],
 		(re) => s.search(re), (re) => s.split(re), (re) => s.replace(re, "«replacement»"), (re) => s.replace(re, (...parts) => show(parts))]
 		.map((use) => attempt(() => use(make()))).join()`)
