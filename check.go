@@ -47,13 +47,14 @@ type dryRun struct {
 	report check.Report
 }
 
-func (d *dryRun) Start(r *value.Run) (*value.Promise, *Diagnostic) {
+func (d *dryRun) Prepare(r *value.Run) *Diagnostic {
 	script, problem := d.parse()
-	if problem != nil {
-		return nil, problem
+	if problem == nil {
+		d.report = d.check(r, script, maxProblems)
 	}
-	d.report = d.check(r, script, maxProblems)
-	return r.PromiseResolve(value.Undefined), nil
+	return problem
 }
+
+func (d *dryRun) Start(r *value.Run) *value.Promise { return r.PromiseResolve(value.Undefined) }
 
 func (d *dryRun) Site() value.Site { return value.Site{} }

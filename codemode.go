@@ -33,6 +33,9 @@ type (
 	Policy      = boundary.Policy
 	Approver    = boundary.Approver
 	Observer    = boundary.Observer
+	Journal     = boundary.Journal
+	PendingCall = boundary.PendingCall
+	Recovery    = boundary.Recovery
 )
 
 // Config describes a [Runtime]. The zero value gives one with no tools and the default limits.
@@ -78,7 +81,11 @@ func New(config Config) (*Runtime, error) {
 // sooner when ctx is done, except that writes in flight may finish first.
 func (rt *Runtime) Run(ctx context.Context, script string, options ...Option) *Result {
 	s := rt.setUp(options)
-	return s.newMachine().Execute(ctx, &program{setup: s, source: script})
+	p := &program{setup: s, source: script}
+	if s.journal != nil {
+		return s.newMachine().Record(ctx, p, s.journal)
+	}
+	return s.newMachine().Execute(ctx, p)
 }
 
 // Definition is the one tool that a model is offered.

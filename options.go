@@ -63,6 +63,8 @@ type setup struct {
 	view      catalog.View
 	unchecked bool
 	pretty    *inspect.Terminal
+	journal   Journal
+	verdicts  boundary.Verdicts
 }
 
 func (rt *Runtime) setUp(options []Option) *setup {

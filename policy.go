@@ -12,6 +12,12 @@ func Allow() Decision { return boundary.Allow() }
 // Ask, from a [Policy], sends a call to the [Approver].
 func Ask() Decision { return boundary.Ask() }
 
+// Later, from an [Approver], pauses a run that has a journal, and denies the call in any other.
+func Later() Decision { return boundary.Later() }
+
+// AskLater is an [Approver] that answers [Later] to every call.
+func AskLater(context.Context, Call) Decision { return Later() }
+
 // Deny refuses a call. The script gets a ToolDenied error with the reason.
 func Deny(reason string) Decision { return boundary.Deny(reason) }
 

@@ -16,6 +16,7 @@ import (
 type program struct {
 	*setup
 	source string
+	script *parser.Script
 	// bindings is nil outside a session.
 	bindings  *interp.Bindings
 	execution *interp.Execution
@@ -24,18 +25,19 @@ type program struct {
 func (p *program) Source() string   { return p.source }
 func (p *program) Site() value.Site { return p.execution.Site() }
 
-func (p *program) Start(r *value.Run) (*value.Promise, *Diagnostic) {
-	script, problem := p.parse()
-	if problem != nil {
-		return nil, problem
+func (p *program) Prepare(r *value.Run) (problem *Diagnostic) {
+	if p.script, problem = p.parse(); problem != nil || p.unchecked {
+		return problem
 	}
-	if !p.unchecked {
-		if problems := p.check(r, script, 1).Problems; len(problems) > 0 {
-			return nil, problems[0]
-		}
+	if problems := p.check(r, p.script, 1).Problems; len(problems) > 0 {
+		return problems[0]
 	}
-	p.execution = interp.Start(r, script, p.bindings)
-	return p.execution.Promise(), nil
+	return nil
+}
+
+func (p *program) Start(r *value.Run) *value.Promise {
+	p.execution = interp.Start(r, p.script, p.bindings)
+	return p.execution.Promise()
 }
 
 func (p *program) parse() (*parser.Script, *Diagnostic) {

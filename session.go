@@ -43,6 +43,9 @@ func (rt *Runtime) NewSession(options ...Option) *Session {
 func (s *Session) Run(ctx context.Context, input string) *Result {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.setup.journal != nil {
+		return boundary.Refuse(boundary.JournalFailure, "A session cannot have a journal, which holds one run")
+	}
 	return s.machine.Execute(ctx, &program{setup: s.setup, source: input, bindings: s.bindings})
 }
 

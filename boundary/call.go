@@ -1,8 +1,8 @@
 package boundary
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -22,18 +22,39 @@ type call struct {
 	retained int
 	// older and newer link the calls that have not ended.
 	older, newer *call
-	// accepted says that it has passed the policy, so it is queued or has started.
-	accepted bool
+	writes       bool
+	// accepted says that it was not refused. It may be queued for a place, or deferred until the run is resumed.
+	accepted, queued, deferred bool
 	// returned says that its tool has, and that the reply is being read.
 	returned bool
+	ended    bool
 	worker   *worker
 	ctx      context.Context
 	started  time.Time
 
 	// The worker sets these before it posts the call.
 	reply    Reply
-	err      error
+	failure  *callFailure
 	finished time.Time
+	// interrupted says that the call failed after its context was cancelled, which is no outcome.
+	interrupted bool
+
+	// In a resumed run, the tool may be unmounted, the outcome assumed by the host, or the reply known to be invalid.
+	unmounted, assumed bool
+	invalid            *callFailure
+}
+
+// callFailure is the error that a call gives the script.
+type callFailure struct {
+	kind    Kind
+	message string
+}
+
+func (f *callFailure) status() Status {
+	if f.kind == ToolDenied {
+		return StatusDenied
+	}
+	return StatusFailed
 }
 
 const (
@@ -43,13 +64,14 @@ const (
 	maxFailureMessage = 16 << 10
 )
 
-func (c *call) writes() bool { return c.Tool.Effect() != ReadOnly }
-
 // callTool is the body of a tool's function.
 func (e *execution) callTool(tool Tool, input value.Value) value.Value {
 	r := e.r
 	if e.ended || e.main != nil && e.main.State == value.Rejected {
 		return r.NewPromise().Value() // the run is over, so no new call starts
+	}
+	if e.journal != nil {
+		e.journal.checkStop()
 	}
 	if limit := max(e.limits.Calls, 0); e.Usage.ToolCalls >= limit {
 		r.Abort(&Diagnostic{Kind: ToolCallLimitExceeded, Message: fmt.Sprintf("The script tried to make more than %d tool calls", limit),
@@ -60,8 +82,12 @@ func (e *execution) callTool(tool Tool, input value.Value) value.Value {
 	promise := r.NewPromise()
 	c := &call{e: e, promise: promise, site: r.Site()}
 	c.Call = Call{Index: e.recorder.begin(tool), Tool: tool, Status: StatusPending}
+	if e.journal != nil {
+		e.journal.bind(c)
+	}
+	c.writes = c.Tool.Effect() != ReadOnly
 	e.open.add(c)
-	e.export(input, destination{name: "input", tool: tool}, c)
+	e.export(input, destination{name: "input", call: c}, c)
 	return promise.Value()
 }
 
@@ -84,12 +110,30 @@ func (c *call) receive(r *value.Run, input value.Value, failed bool) {
 		e.reject(c, StatusFailed, input)
 		return
 	}
-	if err := c.Tool.ValidateInput(r, c.input); err != nil {
-		e.fail(c, StatusFailed, InvalidToolInput, err.Error())
-	} else if decision := e.decide(c); decision.denies() {
-		e.fail(c, StatusDenied, ToolDenied, strings.TrimSuffix(fmt.Sprintf("The call to %s was denied: %s", c.Tool.Path(), decision.reason), ": "))
+	e.admit(c)
+}
+
+// admit refuses a call, queues it or defers it.
+func (e *execution) admit(c *call) {
+	d := e.journal
+	if d != nil && d.replaying() {
+		d.replayCall(c)
+		return
+	}
+	if d != nil {
+		d.catchUp()
+	}
+	refused := e.vet(c)
+	if d != nil {
+		d.recordCall(c, refused)
+	}
+	if refused != nil {
+		e.fail(c, refused)
+	} else if e.accept(c); c.deferred {
+		d.deferred = append(d.deferred, c)
 	} else {
-		e.accept(c)
+		e.enqueue(c)
+		e.startQueued()
 	}
 }
 
@@ -107,63 +151,34 @@ func (c *call) encodeInput(r *value.Run, input value.Value) {
 	c.e.recorder.input(&c.Call)
 }
 
+func (c *call) wantsInteger(position []string) bool {
+	subject := c.Tool.Path() + "\x00" + strings.Join(position, "\x00")
+	c.e.r.Alloc(len(subject))
+	return c.e.consultNumber("integer", subject, func() int {
+		if c.unmounted {
+			c.e.journal.stopFor(c)
+		}
+		if c.Tool.WantsInteger(c.e.r, position) {
+			return 1
+		}
+		return 0
+	}) == 1
+}
+
 func (c *call) retain(bytes int) {
 	c.e.retain(bytes)
 	c.retained += bytes
 }
 
-// decide asks the policy and, if need be, the approver.
-func (e *execution) decide(c *call) Decision {
-	decision := Allow()
-	if e.Policy != nil {
-		decision = Deny("the host's policy failed")
-		e.callHook(func() { decision = e.Policy(e.ctx, c.Call) })
-	}
-	switch {
-	case decision.denies() || decision.verdict == allowed && c.Tool.Effect() != NeedsApproval:
-		return decision
-	case e.Approver == nil:
-		return Deny("it needs approval, and there is nobody to ask")
-	}
-	if decision = e.askApprover(c.Call); decision.verdict == asked {
-		return Deny("it was not approved")
-	}
-	return decision
-}
-
-// askApprover waits for an answer with the run's clock stopped.
-func (e *execution) askApprover(call Call) Decision {
-	answer, began := make(chan Decision, 1), time.Now()
-	go func(m *Machine, ctx context.Context, approve Approver) {
-		decision := Deny("the host's approver failed")
-		defer func() { answer <- decision }()
-		m.callHook(func() { decision = approve(ctx, call) })
-	}(e.Machine, e.ctx, e.Approver)
-	var decision Decision
-	select {
-	case decision = <-answer:
-	case <-e.ctx.Done():
-	}
-	e.deadline = e.deadline.Add(time.Since(began))
-	if err := e.interruption(); err != nil {
-		e.r.Abort(err)
-	}
-	return decision
-}
-
 // deliver hands the script the outcome of a call whose tool has returned.
 func (e *execution) deliver(c *call) {
-	r := e.r
 	c.returned = true
 	e.release(c)
 	c.noteReply()
-	e.addImages(c.reply.Images)
-	if c.err != nil {
-		e.fail(c, StatusFailed, ToolFailure, e.failureMessage(c))
-	} else if v, kind, err := c.readReply(r); err != nil {
-		e.fail(c, StatusFailed, kind, err.Error())
+	if v, failure := c.readReply(); failure != nil {
+		e.fail(c, failure)
 	} else {
-		r.Settle(c.promise, v, false)
+		e.r.Settle(c.promise, v, false)
 		e.end(c, StatusOK)
 	}
 	e.startQueued()
@@ -173,36 +188,47 @@ func (c *call) noteReply() {
 	c.Duration, c.OutputBytes, c.Cost = c.finished.Sub(c.started), len(c.reply.Data.Bytes), c.reply.Cost
 }
 
-func (c *call) readReply(r *value.Run) (value.Value, Kind, error) {
-	if err := c.Tool.ValidateOutput(r, c.reply.Data); err != nil {
-		return value.Undefined, InvalidToolOutput, err
+func (c *call) readReply() (value.Value, *callFailure) {
+	var invalid *callFailure
+	if c.e.journal != nil {
+		invalid = c.e.journal.checkReply(c)
+	} else {
+		invalid = c.validateReply()
 	}
-	v, err := decode(r, c.reply.Data)
+	c.e.addImages(c.reply.Images)
+	if failure := cmp.Or(c.failure, invalid); failure != nil {
+		return value.Undefined, failure
+	}
+	v, err := decode(c.e.r, c.reply.Data)
 	if err != nil {
-		return v, InvalidToolOutput, fmt.Errorf("%s gave a reply that cannot be read as %v: %w", c.Tool.Path(), c.reply.Data.Format, err)
+		return v, &callFailure{InvalidToolOutput, fmt.Sprintf("%s gave a reply that cannot be read as %v: %v", c.Tool.Path(), c.reply.Data.Format, err)}
 	}
-	return v, "", nil
+	return v, nil
 }
 
-func (e *execution) failureMessage(c *call) string {
-	if failure, declared := errors.AsType[*Failure](c.err); declared && failure != nil {
-		return failure.Message
+// validateReply passes over an assumed reply: a host that knows only that a write happened has no other to give.
+func (c *call) validateReply() *callFailure {
+	if c.failure != nil || c.assumed {
+		return nil
 	}
-	return e.conceal("The tool "+c.Tool.Path()+" failed", c.err)
+	if err := c.Tool.ValidateOutput(c.e.r, c.reply.Data); err != nil {
+		return &callFailure{InvalidToolOutput, err.Error()}
+	}
+	return nil
 }
 
 // fail rejects a call with an error that points at where the script made it.
-func (e *execution) fail(c *call, status Status, kind Kind, message string) {
-	c.Error = clip(message, maxFailureMessage, " ")
-	err := newError(e.r, kind, c.Error)
+func (e *execution) fail(c *call, failure *callFailure) {
+	c.Error = clip(failure.message, maxFailureMessage, " ")
+	err := newError(e.r, failure.kind, c.Error)
 	if len(err.Sites) == 0 && c.site.Code != nil {
 		err.Sites = []value.Site{c.site}
 	}
-	e.reject(c, status, err.Value())
+	e.reject(c, failure.status(), err.Value())
 }
 
 func (e *execution) reject(c *call, status Status, reason value.Value) {
-	if err := reason.ErrorObject(); err != nil && c.writes() {
+	if err := reason.ErrorObject(); err != nil && c.writes {
 		if e.failedWrites == nil {
 			e.failedWrites = map[*value.ErrorObject]bool{}
 		}
@@ -215,14 +241,18 @@ func (e *execution) reject(c *call, status Status, reason value.Value) {
 // end records a call and lets go of it. It pays for nothing, so it works after a limit is passed.
 func (e *execution) end(c *call, status Status) {
 	c.Status, c.promise, c.site = status, nil, value.Site{} // a blocked tool must not pin the heap
+	c.ended = true
 	e.open.remove(c)
 	if c.accepted {
-		if e.inFlight--; c.writes() {
+		if e.inFlight--; c.writes {
 			e.writes--
 		}
 	}
 	c.retain(-c.retained)
 	e.recorder.close(&c.Call)
+	if e.journal != nil && e.ended {
+		e.journal.noteLeftover(c)
+	}
 	if e.Observer.CallEnded != nil {
 		e.callHook(func() { e.Observer.CallEnded(c.Call) })
 	}

@@ -28,6 +28,13 @@ const (
 	// InternalError is a fault of this library or of its set-up. The cause goes to the host's logger.
 	InternalError Kind = "InternalError"
 
+	// Paused means that a run with a journal waits for decisions on [Result.Pending].
+	Paused Kind = "Paused"
+	// JournalFailure means that a journal is damaged, too new, too large or in use, or cannot be read or written.
+	JournalFailure Kind = "JournalFailure"
+	// ReplayDiverged means that a script did not do what its journal says.
+	ReplayDiverged Kind = "ReplayDiverged"
+
 	StepLimitExceeded     Kind = "StepLimitExceeded"
 	MemoryLimitExceeded   Kind = "MemoryLimitExceeded"
 	TimeoutExceeded       Kind = "TimeoutExceeded"

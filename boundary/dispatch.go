@@ -3,7 +3,7 @@ package boundary
 import (
 	"context"
 	"errors"
-	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 )
@@ -15,6 +15,7 @@ type dispatcher struct {
 	// inFlight counts the calls that are accepted and have not ended, and writes those of them that write.
 	inFlight, writes int
 	queued, replied  callQueue
+	shelved          []*call
 	// turns has an entry for each sequential tool that is busy: the calls that wait for it.
 	turns   map[Tool]*callQueue
 	running int
@@ -73,37 +74,56 @@ func (in *inbox) moveTo(q *callQueue) {
 
 // A worker serves one call after another, since a new goroutine would have to grow its stack again.
 type worker struct {
-	calls chan *call
-	gone  bool
+	calls   chan *call
+	inbox   *inbox
+	logger  *slog.Logger
+	journal *durable
+	gone    bool
 }
 
-func (w *worker) serve(in *inbox) {
+func (w *worker) serve() {
 	for c := range w.calls {
-		w.run(c, in)
+		w.run(c)
 	}
 }
 
-func (w *worker) run(c *call, in *inbox) {
+func (w *worker) run(c *call) {
+	var err error
 	returned := false
 	defer func() {
 		if p := recover(); p != nil {
-			c.err = panicked(p)
+			err = panicked(p)
 		} else if !returned {
-			c.err, w.gone = errors.New("the tool ended its goroutine"), true
+			err, w.gone = errors.New("the tool ended its goroutine"), true
 		}
-		c.finished = time.Now()
-		in.post(c)
+		w.finish(c, err)
 	}()
-	c.reply, c.err = c.Tool.Call(c.ctx, c.input)
+	c.reply, err = c.Tool.Call(c.ctx, c.input)
 	returned = true
 }
 
-// accept queues a call that may run.
+func (w *worker) finish(c *call, err error) {
+	c.finished, c.interrupted = time.Now(), err != nil && c.ctx.Err() != nil
+	if failure, declared := errors.AsType[*Failure](err); declared && failure != nil {
+		c.failure = &callFailure{ToolFailure, failure.Message}
+	} else if err != nil && !c.interrupted {
+		c.failure = &callFailure{ToolFailure, conceal(w.logger, "The tool "+c.Tool.Path()+" failed", err)}
+	}
+	if w.journal != nil && !c.interrupted {
+		w.journal.recordOutcome(c)
+	}
+	w.inbox.post(c)
+}
+
+// accept counts a call that was not refused.
 func (e *execution) accept(c *call) {
-	if c.accepted, e.inFlight = true, e.inFlight+1; c.writes() {
+	if c.accepted, e.inFlight = true, e.inFlight+1; c.writes {
 		e.writes++
 	}
-	if c.Tool.Sequential() {
+}
+
+func (e *execution) enqueue(c *call) {
+	if c.queued = true; c.Tool.Sequential() {
 		if waiting := e.turns[c.Tool]; waiting != nil {
 			*waiting = append(*waiting, c)
 			return
@@ -114,40 +134,40 @@ func (e *execution) accept(c *call) {
 		e.turns[c.Tool] = new(callQueue)
 	}
 	e.queued = append(e.queued, c)
-	e.startQueued()
 }
 
 func (e *execution) startQueued() {
 	for len(e.queued) > 0 && e.running < e.limits.Concurrency {
-		if err := e.interruption(); err != nil {
-			e.r.Abort(err)
-		}
+		e.poll()
 		e.start(e.queued.pop())
 	}
 }
 
 func (e *execution) start(c *call) {
+	if c.queued = false; e.journal != nil {
+		e.journal.recordAttempt(c)
+	}
 	if e.readContext == nil {
 		e.inbox.arrived = make(chan struct{}, 1)
 		e.readContext, e.cancelReads = context.WithCancel(e.ctx)
 		e.writeContext, e.cancelWrites = context.WithCancel(context.WithoutCancel(e.ctx))
 	}
 	ctx := e.readContext
-	if c.writes() {
+	if c.writes {
 		ctx = e.writeContext
 	}
 	if n := len(e.idle); n > 0 {
 		c.worker, e.idle = e.idle[n-1], e.idle[:n-1]
 	} else {
-		c.worker = &worker{calls: make(chan *call, 1)}
+		c.worker = &worker{calls: make(chan *call, 1), inbox: &e.inbox, logger: e.Logger, journal: e.journal}
 		e.workers = append(e.workers, c.worker)
-		go c.worker.serve(&e.inbox)
+		go c.worker.serve()
 	}
 	if e.Observer.CallStarted != nil {
 		e.callHook(func() { e.Observer.CallStarted(c.Call) })
 	}
 	e.running++
-	c.ctx, c.started = WithCallKey(ctx, e.world.callKey(e, c)), time.Now()
+	c.ctx, c.started = WithCallKey(ctx, e.callKey(c)), time.Now()
 	c.worker.calls <- c
 }
 
@@ -162,97 +182,16 @@ func (e *execution) collectReplies() {
 
 // release gives up the place of a call whose tool has returned.
 func (e *execution) release(c *call) {
+	if c.worker == nil {
+		return // its outcome is from the journal or the host
+	}
 	if e.running--; !c.worker.gone {
 		e.idle = append(e.idle, c.worker)
 	}
+	c.worker = nil
 	if waiting := e.turns[c.Tool]; waiting != nil && len(*waiting) > 0 {
 		e.queued = append(e.queued, waiting.pop())
 	} else {
 		delete(e.turns, c.Tool)
-	}
-}
-
-// windDown ends every call and timer that the script has left. Writes in flight get
-// until the deadline.
-func (e *execution) windDown() {
-	if n := len(e.timers.queue); n > 0 && e.Error == nil {
-		e.warn(fmt.Sprintf("The script ended with %d timer(s) that nothing awaited, so they were cancelled.", n))
-	}
-	e.timers = timers{}
-	for c := range e.open.all {
-		e.orphans = append(e.orphans, c.promise)
-		if c.returned {
-			e.endUnseen(c) // a limit was passed while its reply was being read
-		}
-	}
-	e.endReplied()
-	for c := range e.open.all {
-		if c.worker == nil || !c.writes() {
-			e.cancel(c)
-		}
-	}
-	if e.readContext == nil {
-		return
-	}
-	e.cancelReads()
-	e.awaitWrites()
-	e.cancelWrites()
-	for _, w := range e.workers {
-		close(w.calls)
-	}
-}
-
-func (e *execution) cancel(c *call) {
-	if c.worker != nil {
-		c.Duration = time.Since(c.started)
-	} else if c.writes() && e.Error == nil {
-		e.warn(fmt.Sprintf("A call to %s had not started when the script ended, and was not made.", c.Tool.Path()))
-	}
-	e.end(c, StatusCancelled)
-}
-
-func (e *execution) awaitWrites() {
-	deadline := e.deadline
-	if hosts, ok := e.ctx.Deadline(); ok && hosts.Before(deadline) {
-		deadline = hosts
-	}
-	for e.endReplied(); e.writes > 0 && time.Until(deadline) > 0; e.endReplied() {
-		e.sleep(deadline, nil)
-	}
-	for c := range e.open.all {
-		c.Duration = time.Since(c.started)
-		e.failLate(c, TimeoutExceeded, "The call to "+c.Tool.Path()+" did not end by the deadline, and may or may not have had its effect")
-		e.end(c, StatusUnknown)
-	}
-}
-
-func (e *execution) endReplied() {
-	for e.inbox.moveTo(&e.replied); len(e.replied) > 0; {
-		if c := e.replied.pop(); c.Status == StatusPending {
-			e.endUnseen(c)
-		}
-	}
-}
-
-// endUnseen records a call whose outcome the script will never get.
-func (e *execution) endUnseen(c *call) {
-	switch c.noteReply(); {
-	case c.err == nil:
-		e.end(c, StatusOK)
-	case !c.writes() && c.ctx.Err() != nil:
-		e.end(c, StatusCancelled)
-	default:
-		if c.Error = clip(e.failureMessage(c), maxFailureMessage, " "); c.writes() {
-			e.failLate(c, ToolFailure, c.Error)
-		}
-		e.end(c, StatusFailed)
-	}
-}
-
-// failLate keeps a run that has called exit from passing over a write that went wrong.
-func (e *execution) failLate(c *call, kind Kind, message string) {
-	if e.Error == nil {
-		e.Error = &Diagnostic{Kind: kind, Message: message}
-		e.place(e.Error, c.site)
 	}
 }

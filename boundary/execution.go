@@ -23,6 +23,8 @@ type execution struct {
 	alarm    *time.Timer
 	alarmAt  time.Time
 	key      string
+	// journal is nil for a run without one.
+	journal *durable
 
 	main *value.Promise
 	// returned says that the value has been copied out, and ended that no more script code runs.
@@ -40,25 +42,41 @@ type execution struct {
 var errExit = errors.New("exit")
 
 func (e *execution) run() {
-	if err := e.Limits.Validate(); err != nil {
-		e.limits, e.Error = DefaultLimits(), &Diagnostic{Kind: InternalError, Message: e.conceal("The run was set up", err)}
-	} else if e.limits, e.Error = e.Limits.loweredBy(e.script.Source()); e.Error == nil {
-		e.deadline = time.Now().Add(e.limits.Timeout)
-		e.r.Renew(value.Limits{Steps: e.limits.Steps, Memory: e.memoryAllowance()})
-		err := e.protect(e.drive)
-		e.ended = true
-		if err == nil || errors.Is(err, errExit) {
-			err = e.protect(e.reportUnhandled)
-		}
-		if err != nil {
-			e.Error = e.diagnose(err)
-			e.full = e.full || e.Error.Kind == MemoryLimitExceeded
-		}
-		e.windDown()
-		e.Usage.Steps, e.Usage.PeakMemory = e.r.StepsUsed(), e.r.PeakMemory()
-		e.r.Retain(-e.retained)
+	e.r.Renew(value.Limits{Steps: e.Limits.Steps, Memory: e.memoryAllowance()})
+	err := e.setLimits()
+	if err == nil {
+		err = e.protect(e.drive)
 	}
+	e.ended = true
+	if err == nil || errors.Is(err, errExit) {
+		err = e.protect(e.reportUnhandled)
+	}
+	if err != nil {
+		e.Error = e.diagnose(err)
+		e.full = e.full || e.Error.Kind == MemoryLimitExceeded
+	}
+	if e.journal != nil {
+		e.journal.windDown(err)
+	} else {
+		e.windDown()
+	}
+	e.Usage.Steps, e.Usage.PeakMemory = e.r.StepsUsed(), e.r.PeakMemory()
+	e.r.Retain(-e.retained)
 	e.conclude()
+}
+
+// setLimits applies the script's options line, and starts the clock.
+func (e *execution) setLimits() error {
+	if err := e.Limits.Validate(); err != nil {
+		e.limits = DefaultLimits()
+		return &Diagnostic{Kind: InternalError, Message: conceal(e.Logger, "The run was set up", err)}
+	}
+	var invalid *Diagnostic
+	if e.limits, invalid = e.Limits.loweredBy(e.script.Source()); invalid != nil {
+		return invalid
+	}
+	e.deadline = time.Now().Add(e.limits.Timeout)
+	return nil
 }
 
 // drive is the event loop. After the script has returned, it goes on while a write
@@ -66,25 +84,27 @@ func (e *execution) run() {
 func (e *execution) drive() {
 	r := e.r
 	e.rejectOrphans()
-	main, refusal := e.script.Start(r)
-	if refusal != nil {
+	if refusal := e.script.Prepare(r); refusal != nil {
 		r.Abort(refusal)
 	}
-	e.main = main
-	r.Subscribe(main, (*completion)(e))
+	if e.journal != nil {
+		e.journal.begin()
+	}
+	e.main = e.script.Start(r)
+	r.Subscribe(e.main, (*completion)(e))
 	for r.RunJobs(); !e.returned || e.hasUnfinishedWork(); r.RunJobs() {
 		if e.inFlight == 0 && len(e.timers.queue) == 0 {
 			r.Abort(&Diagnostic{Kind: ExecutionFailure,
 				Message:     "Error: the script waits for a promise that can never settle, as no tool call or timer is pending",
 				Suggestions: []string{"Make sure that every `new Promise` calls resolve or reject."}})
 		}
-		switch next, err := e.world.next(e); {
-		case err != nil:
-			r.Abort(err)
-		case next.call != nil:
-			e.deliver(next.call)
-		default:
+		switch next := e.nextEvent(); {
+		case next.timer != nil:
 			e.fire(next.timer)
+		case next.call.interrupted:
+			e.shelve(next.call)
+		default:
+			e.deliver(next.call)
 		}
 	}
 }
@@ -145,8 +165,16 @@ func (e *execution) interruption() error {
 	case time.Until(e.deadline) <= 0:
 		return &Diagnostic{Kind: TimeoutExceeded, Message: fmt.Sprintf("The script did not end within %v", e.limits.Timeout),
 			Suggestions: []string{"Do less in one script, or run independent calls together with Promise.all."}}
+	case e.journal != nil:
+		return e.journal.interruption()
 	}
 	return nil
+}
+
+func (e *execution) poll() {
+	if err := e.interruption(); err != nil {
+		e.r.Abort(err)
+	}
 }
 
 // sleep returns when a tool has replied, when done is closed, or at the given time.
@@ -173,9 +201,18 @@ func (e *execution) retain(bytes int) {
 
 func (e *execution) log(line string) {
 	e.r.Step(4 + len(line)/16)
+	e.countOutput()
 	e.logs.add(line)
 	if e.Observer.Log != nil {
 		e.callHook(func() { e.Observer.Log(strings.Clone(line)) })
+	}
+}
+
+// countOutput comes before each log line and image.
+func (e *execution) countOutput() {
+	if e.journal != nil {
+		e.journal.checkStop()
+		e.journal.outputs++
 	}
 }
 
@@ -187,20 +224,30 @@ func (e *execution) warn(text string) {
 	}
 }
 
+func (e *execution) allWarnings() []string {
+	if e.warnings > maxWarnings {
+		return append(e.Warnings, fmt.Sprintf("%d more warnings were left out.", e.warnings-maxWarnings))
+	}
+	return e.Warnings
+}
+
 // conclude commits what a successful script stored, and fits the output to its limit.
 func (e *execution) conclude() {
 	if e.alarm != nil {
 		e.alarm.Stop()
 	}
+	if !e.Paused() {
+		e.Pending = nil
+	}
+	// Replaying a finished run changes nothing.
+	keepsState := e.State != nil && (e.journal == nil || e.journal.live)
 	if e.Error != nil {
 		e.Value, e.valueJSON = Data{}, nil
-	} else if e.State != nil && len(e.state.changes) > 0 && !e.State.commit(e.state.changes) {
+	} else if keepsState && len(e.state.changes) > 0 && !e.State.commit(e.state.changes) {
 		e.warn("Nothing was stored, as another script has used up the room meanwhile.")
 	}
-	if e.warnings > maxWarnings {
-		e.Warnings = append(e.Warnings, fmt.Sprintf("%d more warnings were left out.", e.warnings-maxWarnings))
-	}
-	if e.fit(&e.logs, e.limits.Output); e.Truncated && e.State != nil {
+	e.Warnings = e.allWarnings()
+	if e.fit(&e.logs, e.limits.Output); e.Truncated && keepsState {
 		e.readOn = true
 		e.State.setLastOutput(e.whole)
 	}
@@ -210,7 +257,7 @@ func (e *execution) conclude() {
 // session's heap, may go on referring to e.
 func (e *execution) detach() {
 	e.Machine, e.Result, e.script, e.main, e.failedWrites = nil, nil, nil, nil, nil
-	e.logs, e.state, e.queued, e.turns = logBuffer{}, draft{}, nil, nil
+	e.logs, e.state, e.queued, e.shelved, e.turns = logBuffer{}, draft{}, nil, nil, nil
 }
 
 func (e *execution) trace(w *value.Walker) {

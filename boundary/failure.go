@@ -37,8 +37,8 @@ func panicked(p any) error { return fmt.Errorf("panic: %v\n%s", p, debug.Stack()
 
 // conceal logs a cause that may hold the host's secrets, and returns a message with
 // only a reference to it.
-func (m *Machine) conceal(what string, cause error) string {
-	logger, reference := m.Logger, rand.Text()[:10]
+func conceal(logger *slog.Logger, what string, cause error) string {
+	reference := rand.Text()[:10]
 	if logger == nil {
 		logger = slog.Default()
 	}
@@ -50,7 +50,7 @@ func (m *Machine) conceal(what string, cause error) string {
 func (m *Machine) callHook(hook func()) {
 	defer func() {
 		if p := recover(); p != nil {
-			m.conceal("A hook failed", panicked(p))
+			conceal(m.Logger, "A hook failed", panicked(p))
 		}
 	}()
 	hook()
@@ -74,8 +74,10 @@ func (e *execution) diagnose(err error) *Diagnostic {
 	case errors.Is(err, value.ErrMemory):
 		d = &Diagnostic{Kind: MemoryLimitExceeded, Message: fmt.Sprintf("The script needed more than %d bytes of memory", e.limits.Memory),
 			Suggestions: []string{"Work through the data in parts, and keep only the fields that you need."}}
+	case errors.Is(err, errStopReached):
+		d = &Diagnostic{Kind: Cancelled, Message: errStopReached.Error()} // the recorded diagnostic replaces it
 	case d == nil:
-		d = &Diagnostic{Kind: InternalError, Message: e.conceal("The run ended", err)}
+		d = &Diagnostic{Kind: InternalError, Message: conceal(e.Logger, "The run ended", err)}
 	}
 	if abort, ok := errors.AsType[*value.Abort](err); ok && d.Location == nil {
 		e.place(d, abort.Site)

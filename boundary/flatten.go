@@ -37,8 +37,8 @@ type flattener struct {
 type destination struct {
 	// name starts the paths in messages.
 	name string
-	// tool is set for a tool's input.
-	tool Tool
+	// call is set for a tool's input.
+	call *call
 	// lenient turns NaN and Infinity into null, where they would be refused.
 	lenient bool
 }
@@ -74,9 +74,9 @@ func (f *flattener) number(v value.Value) value.Value {
 	switch n := math.Abs(v.Float()); {
 	case n <= maxSafeInteger:
 	case n <= math.MaxFloat64:
-		if f.tool != nil && f.tool.WantsInteger(f.r, f.position()) {
+		if f.call != nil && f.call.wantsInteger(f.position()) {
 			throwKind(f.r, InvalidToolInput, fmt.Sprintf("%s is %s, a Number beyond 2^53 that may already be rounded, and %s wants an exact integer",
-				f.pathText(), f.r.Describe(v), f.tool.Path()), "Write it as a BigInt, as in 9007199254740993n, or pass on the value that a tool gave.")
+				f.pathText(), f.r.Describe(v), f.call.Tool.Path()), "Write it as a BigInt, as in 9007199254740993n, or pass on the value that a tool gave.")
 		}
 	case f.lenient:
 		if f.nonFinite == "" {

@@ -29,6 +29,8 @@ type Call struct {
 	// script's argument was not plain data.
 	Input  json.RawMessage
 	Status Status
+	// Replayed says that the call is from before the run was resumed, and is not being made again.
+	Replayed bool
 
 	// The rest is set when the call has ended.
 	Duration    time.Duration
@@ -43,6 +45,7 @@ type verdict uint8
 // From most to least permissive.
 const (
 	allowed verdict = iota + 1
+	postponed
 	asked
 	denied
 )
@@ -59,10 +62,13 @@ func Allow() Decision { return Decision{verdict: allowed} }
 // Ask sends a call to the approver, and denies it if there is none.
 func Ask() Decision { return Decision{verdict: asked} }
 
+// Later, from an [Approver], pauses a run that has a journal, and denies the call in any other.
+func Later() Decision { return Decision{verdict: postponed} }
+
 // Deny refuses a call. The script reads the reason.
 func Deny(reason string) Decision { return Decision{denied, reason} }
 
-func (d Decision) denies() bool { return d.verdict != allowed && d.verdict != asked }
+func (d Decision) denies() bool { return d.verdict == denied || d.verdict == 0 }
 
 // Policy decides on each call whose input is valid. It must not block.
 type Policy func(ctx context.Context, call Call) Decision
@@ -87,8 +93,8 @@ func (p Policy) And(other Policy) Policy {
 	}
 }
 
-// Approver puts a call to a person, and answers [Allow] or [Deny]. The run stands still
-// meanwhile and its clock is stopped, so a run asks one question at a time. It should
+// Approver puts a call to a person, and answers [Allow], [Deny] or [Later]. The run stands
+// still meanwhile and its clock is stopped, so a run asks one question at a time. It should
 // return when ctx is done.
 type Approver func(ctx context.Context, call Call) Decision
 

@@ -33,6 +33,7 @@ func image(e *execution, args value.Args) value.Value {
 	if err != nil {
 		r.ThrowTypeError("image: %v", err)
 	}
+	e.countOutput()
 	if err := e.addImage(data); err != nil {
 		r.ThrowTypeError("image: %v", err)
 	}

@@ -34,9 +34,10 @@ type Directory interface {
 // Script is the evaluator's side of a run. It is not API.
 type Script interface {
 	Source() string
-	// Start runs the script until it first waits, and returns the promise of its
-	// result, or says why it cannot start.
-	Start(r *value.Run) (*value.Promise, *Diagnostic)
+	// Prepare parses and checks the script, and says why it cannot start, if it cannot.
+	Prepare(r *value.Run) *Diagnostic
+	// Start runs the script until it first waits, and returns the promise of its result.
+	Start(r *value.Run) *value.Promise
 	// Site is where the script is parked, threw or returned.
 	Site() value.Site
 	// Present turns what the script returned into what the host gets.
@@ -73,9 +74,17 @@ var unlimited = value.Limits{Steps: 1 << 62, Memory: 1 << 62}
 
 // Execute runs a script to its end.
 func (m *Machine) Execute(ctx context.Context, script Script) *Result {
+	return m.execute(ctx, script, nil)
+}
+
+func (m *Machine) execute(ctx context.Context, script Script, journal *durable) *Result {
 	e := &execution{Machine: m, ctx: ctx, script: script, state: draft{contents: m.State.snapshot()}}
 	result := new(Result)
 	m.current, e.Result = e, result
+	if journal != nil {
+		journal.attach(e)
+		defer journal.close()
+	}
 	e.run()
 	m.current = nil
 	e.detach()
@@ -105,7 +114,7 @@ func (m *Machine) Inspect(fn func(r *value.Run)) bool {
 func (m *Machine) protect(fn func()) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = &Diagnostic{Kind: InternalError, Message: m.conceal("The interpreter failed", panicked(p))}
+			err = &Diagnostic{Kind: InternalError, Message: conceal(m.Logger, "The interpreter failed", panicked(p))}
 		}
 	}()
 	return m.r.Protect(fn)
@@ -125,7 +134,13 @@ func (m *Machine) rejectOrphans() {
 // host is the Machine as the interpreter sees it.
 type host Machine
 
-func (h *host) Now() float64         { return h.world.now() }
+func (h *host) Now() float64 {
+	if h.current != nil && h.current.journal != nil {
+		return float64(h.current.journal.readClock())
+	}
+	return float64(h.world.now())
+}
+
 func (h *host) Zone() *time.Location { return h.world.zone() }
 func (h *host) Random() uint64       { return h.world.random() }
 

@@ -24,7 +24,9 @@ type Result struct {
 	// ToolCalls is in call order and is capped; OmittedCalls counts the calls after it.
 	ToolCalls    []CallRecord
 	OmittedCalls int
-	Usage        Usage
+	// Pending lists the calls that a paused run needs decisions on, with their whole input.
+	Pending []PendingCall
+	Usage   Usage
 
 	valueJSON []byte
 	// shownValue is the text of the value, clipped if valueClipped.
@@ -50,6 +52,14 @@ type Usage struct {
 
 // OK reports whether the script succeeded.
 func (r *Result) OK() bool { return r.Error == nil }
+
+// Paused reports whether the run waits to be resumed, with decisions on [Result.Pending].
+func (r *Result) Paused() bool { return r.Error != nil && r.Error.Kind == Paused }
+
+// Refuse returns the result of a run that could not be set up. It is not API.
+func Refuse(kind Kind, message string) *Result {
+	return &Result{Error: &Diagnostic{Kind: kind, Message: message}}
+}
 
 // Decode stores the script's value in target, as [json.Unmarshal] does. If the run
 // failed, it returns the [Diagnostic].
@@ -110,6 +120,8 @@ func (r *Result) layOut(logs, value string) string {
 		parts = append(parts, "Warning: "+warning)
 	}
 	switch {
+	case r.Paused():
+		parts = append(parts, r.Error.Text(), "Tool calls so far: "+summarize(r.ToolCalls, r.OmittedCalls))
 	case r.Error != nil && len(r.ToolCalls) > 0:
 		parts = append(parts, r.Error.Text(), "Tool calls before the failure: "+summarize(r.ToolCalls, r.OmittedCalls))
 	case r.Error != nil:
@@ -175,17 +187,18 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(struct {
-		OK           bool         `json:"ok"`
-		Value        any          `json:"value"`
-		Logs         []string     `json:"logs"`
-		Warnings     []string     `json:"warnings"`
-		Truncated    bool         `json:"truncated"`
-		Error        *Diagnostic  `json:"error"`
-		Images       []Image      `json:"images,omitempty"`
-		ToolCalls    []CallRecord `json:"toolCalls"`
-		OmittedCalls int          `json:"omittedToolCalls,omitempty"`
-		Usage        Usage        `json:"usage"`
-	}{r.OK(), value, orEmpty(r.Logs), orEmpty(r.Warnings), r.Truncated, r.Error, r.Images, orEmpty(r.ToolCalls), r.OmittedCalls, r.Usage})
+		OK           bool          `json:"ok"`
+		Value        any           `json:"value"`
+		Logs         []string      `json:"logs"`
+		Warnings     []string      `json:"warnings"`
+		Truncated    bool          `json:"truncated"`
+		Error        *Diagnostic   `json:"error"`
+		Images       []Image       `json:"images,omitempty"`
+		ToolCalls    []CallRecord  `json:"toolCalls"`
+		OmittedCalls int           `json:"omittedToolCalls,omitempty"`
+		Pending      []PendingCall `json:"pending,omitempty"`
+		Usage        Usage         `json:"usage"`
+	}{r.OK(), value, orEmpty(r.Logs), orEmpty(r.Warnings), r.Truncated, r.Error, r.Images, orEmpty(r.ToolCalls), r.OmittedCalls, r.Pending, r.Usage})
 	if err != nil {
 		return nil, fmt.Errorf("encoding a result: %w", err)
 	}

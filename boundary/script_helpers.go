@@ -37,9 +37,7 @@ func init() {
 }
 
 // answer gives the script what the host has to say to a helper.
-func (e *execution) answer(name string, ask func() (Data, error)) value.Value {
-	data, err := e.world.consult(ask)
-	var v value.Value
+func (e *execution) answer(name string, data Data, err error) (v value.Value) {
 	if err == nil {
 		v, err = decode(e.r, data)
 	}
@@ -59,10 +57,8 @@ func search(e *execution, args value.Args) value.Value {
 		query = o.Value()
 	}
 	encoded := encode(r, exportNow(r, query, destination{name: "query"}), JSON)
-	return e.answer("search", func() (Data, error) {
-		page, err := e.Tools.Search(r, encoded.Bytes)
-		return Data{JSON, page}, err
-	})
+	page, err := e.consult("search", string(encoded.Bytes), func() ([]byte, error) { return e.Tools.Search(r, encoded.Bytes) })
+	return e.answer("search", Data{JSON, page}, err)
 }
 
 func describe(e *execution, args value.Args) value.Value {
@@ -73,10 +69,8 @@ func describe(e *execution, args value.Args) value.Value {
 		path = e.r.NewString(ns.Path()).Value()
 	}
 	name := stringArgument(e.r, path, `describe takes the path of a tool, as in describe("tools.ns.name")`)
-	return e.answer("describe", func() (Data, error) {
-		item, err := e.Tools.Describe(e.r, name)
-		return Data{JSON, item}, err
-	})
+	item, err := e.consult("describe", name, func() ([]byte, error) { return e.Tools.Describe(e.r, name) })
+	return e.answer("describe", Data{JSON, item}, err)
 }
 
 func stringArgument(r *value.Run, v value.Value, usage string) string {
@@ -108,8 +102,9 @@ func store(e *execution, args value.Args) value.Value {
 	data := encode(r, exportNow(r, args.At(1), destination{name: "value"}), CBOR)
 	if r.Alloc(storeEntrySize); e.state.changes == nil {
 		r.Step(len(e.state.Values))
+		e.state.changes, e.state.size = storedValues{}, e.consultNumber("stored", "", e.state.Values.size)
 	}
-	if err := e.state.store(key, data.Bytes); err != nil {
+	if err := e.state.store(key, data.Bytes, e.storedValue(key)); err != nil {
 		r.ThrowRangeError("store: %v", err)
 	}
 	return value.Undefined
@@ -117,15 +112,26 @@ func store(e *execution, args value.Args) value.Value {
 
 func load(e *execution, args value.Args) value.Value {
 	key := stringArgument(e.r, args.At(0), "load takes a string as its key")
-	return e.answer("load", func() (Data, error) { return Data{CBOR, e.state.load(key)}, nil })
+	if data, changed := e.state.changes[key]; changed {
+		return e.answer("load", Data{CBOR, data}, nil)
+	}
+	return e.answer("load", Data{CBOR, e.storedValue(key)}, nil)
+}
+
+// storedValue returns what was stored under a key when the run began.
+func (e *execution) storedValue(key string) []byte {
+	data, _ := e.consult("load", key, func() ([]byte, error) { return e.state.Values[key], nil })
+	return data
 }
 
 // lastOutput gives the whole of the latest output that was clipped, or undefined.
 func lastOutput(e *execution, _ value.Args) value.Value {
-	e.r.Alloc(len(e.state.LastOutput))
-	data, _ := e.world.consult(func() (Data, error) { return Data{Bytes: []byte(e.state.LastOutput)}, nil })
-	if len(data.Bytes) == 0 {
+	text, _ := e.consult("lastOutput", "", func() ([]byte, error) {
+		e.r.Alloc(len(e.state.LastOutput))
+		return []byte(e.state.LastOutput), nil
+	})
+	if len(text) == 0 {
 		return value.Undefined
 	}
-	return e.r.NewStringBytes(data.Bytes).Value()
+	return e.r.NewStringBytes(text).Value()
 }

@@ -119,26 +119,20 @@ type draft struct {
 	size    int // of the values with the changes applied, once there are changes
 }
 
-func (d *draft) load(key string) []byte {
-	if data, changed := d.changes[key]; changed {
-		return data
-	}
-	return d.Values[key]
-}
-
-// store sets a key, or deletes it if data is nil.
-func (d *draft) store(key string, data []byte) error {
+// store sets a key, or deletes it if data is nil. Original is its value when the run began.
+func (d *draft) store(key string, data, original []byte) error {
 	if len(data) > maxStoredValue {
 		return fmt.Errorf("the value takes %d bytes, and one stored value may take %d", len(data), maxStoredValue)
 	}
-	if d.changes == nil {
-		d.changes, d.size = storedValues{}, d.Values.size()
+	old, changed := d.changes[key]
+	if !changed {
+		old = original
 	}
-	size := d.size - entrySize(key, d.load(key)) + entrySize(key, data)
+	size := d.size - entrySize(key, old) + entrySize(key, data)
 	if size > maxStoredTotal {
 		return fmt.Errorf("the stored values would take %d bytes, and may take %d in all; store(key, undefined) deletes one", size, maxStoredTotal)
 	}
-	if d.size, d.changes[key] = size, data; data == nil && d.Values[key] == nil {
+	if d.size, d.changes[key] = size, data; data == nil && original == nil {
 		delete(d.changes, key)
 	}
 	return nil

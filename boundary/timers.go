@@ -66,6 +66,12 @@ func (ts *timers) remove(t *timer) {
 	delete(ts.byID, t.id)
 }
 
+func (ts *timers) postpone(by time.Duration) {
+	for _, t := range ts.queue {
+		t.due = t.due.Add(by)
+	}
+}
+
 func (ts *timers) trace(w *value.Walker) {
 	for _, t := range ts.queue {
 		w.Bytes(timerSize + len(t.args)*value.ValueSize)
@@ -88,7 +94,7 @@ func (e *execution) setTimer(args value.Args, repeats bool) value.Value {
 	r.Alloc(timerSize + len(args)*value.ValueSize)
 	e.timerCount++
 	delay := time.Duration(milliseconds) * time.Millisecond
-	t := &timer{id: e.timerCount, due: time.Now().Add(delay), callback: args[0], args: append([]value.Value(nil), args.From(2)...)}
+	t := &timer{id: e.timerCount, due: e.timerTime().Add(delay), callback: args[0], args: append([]value.Value(nil), args.From(2)...)}
 	if repeats {
 		t.interval = delay
 	}
@@ -111,9 +117,11 @@ func clearTimer(e *execution, args value.Args) value.Value {
 }
 
 func (e *execution) fire(t *timer) {
-	e.r.Step(timerSteps)
+	if e.r.Step(timerSteps); e.journal != nil {
+		e.journal.recordTimer(t)
+	}
 	if t.interval > 0 {
-		t.due = time.Now().Add(t.interval)
+		t.due = e.timerTime().Add(t.interval)
 		heap.Fix(&e.timers.queue, t.index)
 	} else {
 		e.timers.remove(t)

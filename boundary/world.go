@@ -1,11 +1,14 @@
 package boundary
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/binary"
 	mathrand "math/rand/v2"
 	"strconv"
 	"time"
+
+	"github.com/codemode/codemode/internal/journal"
 )
 
 // Environment is what a script can learn of the world, tools aside.
@@ -20,52 +23,73 @@ type Environment struct {
 	Seed func() uint64
 }
 
-// world is the way by which all that may differ between two runs of a script reaches
-// it: the clock, the zone, random numbers, what the helpers answer, and which reply or
-// timer comes next. Besides that there are only the host's decisions on calls (see
-// decide), the time limit and cancellation.
+// world is the clock, the zone and the random numbers of a machine.
+//
+// All that may differ between two runs of a script reaches it through this file: these,
+// what the host answers (see consult) and which reply or timer comes next. Besides that
+// there are only the verdicts on calls (see admit), the limits and cancellation.
 type world struct {
 	*Environment
-	generator *mathrand.ChaCha8 // its output is fixed by a specification
+	generator *mathrand.ChaCha8 // its output is fixed by a specification, and journals rely on that
 }
 
-func (w *world) now() float64 {
+func (w *world) now() int64 {
 	if w.Now != nil {
-		return float64(w.Now().UnixMilli())
+		return w.Now().UnixMilli()
 	}
-	return float64(time.Now().UnixMilli())
+	return time.Now().UnixMilli()
 }
 
-func (w *world) zone() *time.Location {
-	if w.Zone != nil {
-		return w.Zone
+func (w *world) zone() *time.Location { return cmp.Or(w.Zone, time.UTC) }
+
+func (w *world) seed() (seed [32]byte) {
+	if w.Seed != nil {
+		binary.LittleEndian.PutUint64(seed[:], w.Seed())
+	} else {
+		rand.Read(seed[:])
 	}
-	return time.UTC
+	return seed
 }
+
+func (w *world) reseed(seed [32]byte) { w.generator = mathrand.NewChaCha8(seed) }
 
 func (w *world) random() uint64 {
 	if w.generator == nil {
-		var seed [32]byte
-		if w.Seed != nil {
-			binary.LittleEndian.PutUint64(seed[:], w.Seed())
-		} else {
-			rand.Read(seed[:])
-		}
-		w.generator = mathrand.NewChaCha8(seed)
+		w.reseed(w.seed())
 	}
 	return w.generator.Uint64()
 }
 
 // callKey names a call among those of all runs.
-func (w *world) callKey(e *execution, c *call) string {
+func (e *execution) callKey(c *call) string {
 	if e.key == "" {
-		e.key = rand.Text() + "-"
+		e.key = rand.Text()
 	}
-	return e.key + strconv.Itoa(c.Index)
+	return e.key + "-" + strconv.Itoa(c.Index)
 }
 
-// consult gives the answer of search, describe, load or lastOutput.
-func (w *world) consult(ask func() (Data, error)) (Data, error) { return ask() }
+// consult gives the host's answer on some topic, which depends on nothing but the subject.
+func (e *execution) consult(topic, subject string, ask func() ([]byte, error)) ([]byte, error) {
+	if e.journal != nil {
+		return e.journal.consult(journal.Question{Topic: topic, Subject: subject}, ask)
+	}
+	return ask()
+}
+
+// consultNumber is consult for an answer that is a number.
+func (e *execution) consultNumber(topic, subject string, ask func() int) int {
+	digits, _ := e.consult(topic, subject, func() ([]byte, error) { return strconv.AppendInt(nil, int64(ask()), 10), nil })
+	n, _ := strconv.Atoi(string(digits))
+	return n
+}
+
+// timerTime is the time that timers go by.
+func (e *execution) timerTime() time.Time {
+	if d := e.journal; d != nil && !d.live {
+		return d.epoch.Add(d.elapsed)
+	}
+	return time.Now()
+}
 
 // An event is a call whose tool has returned, or a timer that is due.
 type event struct {
@@ -73,19 +97,31 @@ type event struct {
 	timer *timer
 }
 
-// next waits for the next event. An error ends the run.
-func (w *world) next(e *execution) (event, error) {
-	for {
-		if err := e.interruption(); err != nil {
-			return event{}, err
+// nextEvent gives the next event from the journal or the world, unless it is time to pause.
+func (e *execution) nextEvent() event {
+	if d := e.journal; d != nil {
+		if d.replaying() {
+			return d.replayEvent()
 		}
+		if d.catchUp(); len(d.deferred) > 0 {
+			e.finishCalls()
+			e.r.Abort(d.pause(d.deferred))
+		}
+	}
+	e.reclaimPlaces()
+	return e.awaitEvent()
+}
+
+func (e *execution) awaitEvent() event {
+	for {
 		e.collectReplies()
+		e.poll()
 		wake, t := e.deadline, e.timers.earliest()
 		if c := e.replied.first(); c != nil && (t == nil || c.finished.Before(t.due)) {
-			return event{call: e.replied.pop()}, nil
+			return event{call: e.replied.pop()}
 		}
 		if t != nil && !time.Now().Before(t.due) {
-			return event{timer: t}, nil
+			return event{timer: t}
 		}
 		if t != nil && t.due.Before(wake) {
 			wake = t.due

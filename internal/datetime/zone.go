@@ -41,6 +41,14 @@ var machineZone = sync.OnceValue(func() Zone {
 // IsUTC reports whether z is the zero Zone, which needs no look-ups.
 func (z Zone) IsUTC() bool { return z.location == nil }
 
+// Location returns the zone's rules.
+func (z Zone) Location() *time.Location {
+	if z.IsUTC() {
+		return time.UTC
+	}
+	return z.location
+}
+
 // Offset returns how many milliseconds the zone's clocks are ahead at an instant.
 func (z Zone) Offset(ms int64) int64 {
 	if z.IsUTC() {

@@ -1,0 +1,88 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a [Store] at a path. The operating system holds its lock, so a process that dies lets go.
+type File string
+
+// Create implements [Store]. Only the file's owner can read it, as it holds what tools replied.
+func (path File) Create() (Medium, error) {
+	file, err := path.lock(os.O_RDWR | os.O_CREATE | os.O_EXCL)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fmt.Errorf("%s: %w", path, errExists)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := syncDirectory(filepath.Dir(string(path))); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+// Open implements [Store]. A file that cannot be written can still be replayed.
+func (path File) Open() ([]byte, Medium, error) {
+	file, err := path.lock(os.O_RDWR)
+	if denied, ok := errors.AsType[*fs.PathError](err); ok {
+		if file, err = path.lock(os.O_RDONLY); err == nil {
+			file.denied = denied
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := file.readAll()
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return data, file, nil
+}
+
+func (path File) lock(flags int) (*lockedFile, error) {
+	file, err := os.OpenFile(string(path), flags, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := lock(file); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
+	}
+	return &lockedFile{File: file}, nil
+}
+
+type lockedFile struct {
+	*os.File
+	// denied is why the file is open only for reading, if it is.
+	denied error
+}
+
+func (f *lockedFile) readAll() ([]byte, error) {
+	switch info, err := f.Stat(); {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", f.Name())
+	case info.Size() > MaxBytes:
+		return nil, errTooLarge
+	default:
+		data := make([]byte, info.Size())
+		_, err := io.ReadFull(f, data)
+		return data, err
+	}
+}
+
+func (f *lockedFile) WriteAt(data []byte, offset int64) (int, error) {
+	if f.denied != nil {
+		return 0, f.denied
+	}
+	return f.File.WriteAt(data, offset)
+}
+
+// Close unlocks first, since a child that another goroutine is starting shares the file for a moment.
+func (f *lockedFile) Close() error { return errors.Join(unlock(f.File), f.File.Close()) }

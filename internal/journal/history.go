@@ -1,0 +1,171 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// History is a journal that has been read and verified, and a replay's place in it.
+// The zero value has nothing to replay.
+type History struct {
+	Start *Start
+	// End is nil if the run can go on.
+	End *End
+	// Elapsed is the latest time of the run that a record mentions.
+	Elapsed time.Duration
+
+	// Records are kept encoded until they are wanted, so that a history is not much larger than its journal.
+	observed [][]byte
+	calls    map[int]*callHistory
+	readings Readings // what is left of the latest clock record
+	time     int64
+}
+
+type callHistory struct {
+	attempts int
+	outcome  []byte
+}
+
+// Open reads a journal, and returns a writer that goes on from its last whole record.
+func Open(store Store) (*History, *Writer, error) {
+	data, medium, err := store.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	h, w := &History{calls: map[int]*callHistory{}}, &Writer{medium: medium}
+	if err := h.read(data, w); err != nil {
+		return nil, nil, errors.Join(err, medium.Close())
+	}
+	return h, w, nil
+}
+
+func (h *History) read(data []byte, w *Writer) error {
+	if len(data) > MaxBytes {
+		return errTooLarge
+	}
+	frames, err := skipHeader(data)
+	if err != nil {
+		return err
+	}
+	for len(frames) > 0 {
+		payload, err := w.chain.firstPayload(frames)
+		if w.torn = errors.Is(err, errTorn); w.torn {
+			break
+		}
+		if err == nil {
+			err = h.add(payload, w)
+		}
+		if err != nil {
+			return fmt.Errorf("it is damaged at byte %d: %w", len(data)-len(frames), err)
+		}
+		frames = frames[frameHeadSize+len(payload):]
+	}
+	if w.size = int64(len(data) - len(frames)); h.Start == nil {
+		return errNoRun
+	}
+	return nil
+}
+
+func (h *History) add(payload []byte, w *Writer) error {
+	record, err := decodeRecord(payload)
+	if err != nil {
+		return err
+	}
+	if !h.allows(&record) {
+		return errors.New("the record does not fit those before it")
+	}
+	switch {
+	case record.Start != nil:
+		h.Start = record.Start
+	case record.End != nil:
+		h.End = record.End
+	case record.Attempt != nil:
+		h.calls[record.Attempt.Index].attempts++
+	case record.Outcome != nil:
+		h.calls[record.Outcome.Index].outcome, h.Elapsed = payload, max(h.Elapsed, record.Outcome.At)
+	default:
+		h.observed = append(h.observed, payload)
+	}
+	switch {
+	case record.Call != nil && record.Call.Failure == nil:
+		h.calls[record.Call.Index] = new(callHistory)
+	case record.Reply != nil:
+		h.Elapsed = max(h.Elapsed, record.Reply.At)
+	case record.Timer != nil:
+		h.Elapsed = max(h.Elapsed, record.Timer.At)
+	}
+	for _, reading := range record.Clock {
+		if w.time += reading.Advance; reading.Count == 0 {
+			return errors.New("the clock was read no times")
+		}
+	}
+	return nil
+}
+
+// allows reports whether a record can come next.
+func (h *History) allows(record *Record) bool {
+	unfinished := func(index int) bool { return h.calls[index] != nil && h.calls[index].outcome == nil }
+	switch {
+	case h.End != nil || (h.Start == nil) != (record.Start != nil):
+		return false
+	case record.Call != nil:
+		return h.calls[record.Call.Index] == nil
+	case record.Attempt != nil:
+		return unfinished(record.Attempt.Index)
+	case record.Outcome != nil:
+		return unfinished(record.Outcome.Index)
+	case record.Reply != nil:
+		return h.calls[record.Reply.Index] != nil && !unfinished(record.Reply.Index)
+	}
+	return true
+}
+
+// Exhausted reports whether the replay has taken all that the script did and saw.
+func (h *History) Exhausted() bool { return len(h.observed) == 0 && len(h.readings) == 0 }
+
+// Peek returns what the script did or saw next. The history must not be exhausted.
+func (h *History) Peek() Record {
+	if len(h.readings) > 0 {
+		return Record{Clock: h.readings}
+	}
+	record, _ := decodeRecord(h.observed[0]) // Open has decoded it once
+	return record
+}
+
+// Advance takes the record that Peek gave, which is not one of the clock.
+func (h *History) Advance() { h.observed = h.observed[1:] }
+
+// ReadClock takes a reading of the clock, if that is what comes next.
+func (h *History) ReadClock() (milliseconds int64, ok bool) {
+	if len(h.readings) == 0 {
+		if h.readings = h.Peek().Clock; len(h.readings) == 0 {
+			return 0, false
+		}
+		h.Advance()
+	}
+	reading := &h.readings[0]
+	h.time, reading.Advance = h.time+reading.Advance, 0
+	if reading.Count--; reading.Count == 0 {
+		h.readings = h.readings[1:]
+	}
+	return h.time, true
+}
+
+// Attempts counts the times that a call that writes was started.
+func (h *History) Attempts(index int) int {
+	if c := h.calls[index]; c != nil {
+		return c.attempts
+	}
+	return 0
+}
+
+// Outcome returns how a call ended, or nil.
+func (h *History) Outcome(index int) *Outcome {
+	c := h.calls[index]
+	if c == nil || c.outcome == nil {
+		return nil
+	}
+	record, _ := decodeRecord(c.outcome) // Open has decoded it once
+	return record.Outcome
+}
