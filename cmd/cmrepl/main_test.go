@@ -22,6 +22,17 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+// program returns a command that runs cmrepl, and is killed when the test ends.
+func program(t *testing.T, args ...string) *exec.Cmd {
+	path, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), path, args...)
+	cmd.Env = append(os.Environ(), beProgram+"=1", "NOTES_TOKEN=sesame", "GORACE=atexit_sleep_ms=0")
+	return cmd
+}
+
 type invocation struct {
 	args  []string
 	stdin string
@@ -35,12 +46,8 @@ func args(list ...string) []string { return list }
 func (want invocation) check(t *testing.T, dir string) (stdout string) {
 	t.Helper()
 	var out, errs strings.Builder
-	program, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.CommandContext(t.Context(), program, want.args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), beProgram+"=1", "NOTES_TOKEN=sesame", "GORACE=atexit_sleep_ms=0")
+	cmd := program(t, want.args...)
+	cmd.Dir = dir
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(want.stdin), &out, &errs
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
