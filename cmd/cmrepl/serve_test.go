@@ -62,7 +62,7 @@ type gatewayClient struct {
 }
 
 func (s *served) connect(t *testing.T, options *mcp.ClientOptions) gatewayClient {
-	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: s.url, HTTPClient: &http.Client{Transport: s}, MaxRetries: -1}
+	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: s.url, HTTPClient: &http.Client{Transport: s}}
 	if s.url == "" {
 		stdin, _ := s.StdinPipe()
 		stdout, write, _ := os.Pipe() // Wait would close a StdoutPipe that is still being read
@@ -300,6 +300,19 @@ func TestGatewayStopsWhenItCannotAudit(t *testing.T) {
 	c := serveHTTP(t, shop.flags("--audit", fullDisk, "--allow", "shop.order")...).connect(t, nil)
 	c.expect(`await shop.echo(); await shop.order()`, "error: ToolDenied: The call to shop.order was denied: the audit log cannot be written")
 	c.expect(`1`, "error: Cancelled: The script was not run: the audit log cannot be written")
+}
+
+func TestStdioOutlivesBadLinesAndAnswersBeforeLeaving(t *testing.T) {
+	input := []string{"\uFEFF" + initialize + " \r", "", "garbage", "[]", `{"id":1}`, rawExecution(strings.Repeat("1", 5<<20)), rawExecution("6 * 7")}
+	out := invocation{args: args("serve"), stdin: strings.Join(input, "\n"), stdout: `"text":"42"`}.check(t, ".")
+	for line := range strings.Lines(out) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("not protocol: %s", line)
+		}
+	}
+	if strings.Count(out, `"code":-32700`) != 1 || strings.Count(out, `"code":-32600`) != 3 {
+		t.Errorf("want an error for each bad line, got\n%s", out)
+	}
 }
 
 func TestServeRefusesBadUsage(t *testing.T) {

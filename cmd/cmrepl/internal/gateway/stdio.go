@@ -1,19 +1,30 @@
 package gateway
 
 import (
+	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"sync"
+	"sync/atomic"
+	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
+
+// lastAnswersTimeout is how long requests have to be answered after the input has ended.
+// That is how a client says goodbye, but also how a pipe from a file ends.
+const lastAnswersTimeout = 2 * time.Second
 
 // ServeStdio serves one client until it closes in, or until ctx is done and its
 // scripts have ended.
 func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
 	g := newGateway(config, config.MaxRuns)
-	transport := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}, MaxLineLength: maxMessageBytes}
-	session, err := g.server.Connect(context.WithoutCancel(ctx), transport, nil)
+	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(in, maxMessageBytes), out: out}, nil)
 	if err != nil {
 		return err
 	}
@@ -26,6 +37,107 @@ func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer)
 	return nil
 }
 
-type unclosed struct{ io.Writer }
+// lines is a stream of messages that answers a bad line itself, since the SDK would end
+// the session over it.
+type lines struct {
+	in     *bufio.Reader
+	unread []byte // of the last good line
 
-func (unclosed) Close() error { return nil }
+	writing sync.Mutex
+	out     io.Writer
+}
+
+func (l *lines) Connect(ctx context.Context) (mcp.Connection, error) {
+	connection, err := (&mcp.IOTransport{Reader: l, Writer: l}).Connect(ctx)
+	return &lingering{Connection: connection, answered: make(chan struct{}, 1)}, err
+}
+
+func (l *lines) Read(buffer []byte) (int, error) {
+	for len(l.unread) == 0 {
+		line, err := l.in.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			l.refuse(jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d bytes", maxMessageBytes))
+			for errors.Is(err, bufio.ErrBufferFull) {
+				_, err = l.in.ReadSlice('\n')
+			}
+		} else if line = bytes.Trim(line, "\uFEFF \t\r\n"); len(line) > 0 && l.accepts(line) {
+			l.unread = append(bytes.Clone(line), '\n')
+		}
+		if err != nil && len(l.unread) == 0 {
+			return 0, err
+		}
+	}
+	n := copy(buffer, l.unread)
+	l.unread = l.unread[n:]
+	return n, nil
+}
+
+func (l *lines) accepts(line []byte) bool {
+	if !json.Valid(line) {
+		l.refuse(jsonrpc.CodeParseError, "the line is not JSON")
+		return false
+	}
+	var batch []json.RawMessage
+	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
+		batch = []json.RawMessage{line}
+	}
+	for _, message := range batch {
+		if _, err := jsonrpc.DecodeMessage(message); err != nil {
+			l.refuse(jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message")
+			return false
+		}
+	}
+	return true
+}
+
+func (l *lines) refuse(code int, message string) {
+	fmt.Fprintf(l, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, message)
+}
+
+func (l *lines) Write(message []byte) (int, error) {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	return l.out.Write(message)
+}
+
+func (*lines) Close() error { return nil }
+
+// lingering holds back the end of the input, at which the SDK drops every request.
+type lingering struct {
+	mcp.Connection
+	unanswered atomic.Int64
+	answered   chan struct{}
+}
+
+func (c *lingering) Read(ctx context.Context) (jsonrpc.Message, error) {
+	message, err := c.Connection.Read(ctx)
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+		c.unanswered.Add(1)
+	}
+	if errors.Is(err, io.EOF) {
+		c.awaitAnswers()
+	}
+	return message, err
+}
+
+func (c *lingering) awaitAnswers() {
+	for overdue := time.After(lastAnswersTimeout); c.unanswered.Load() > 0; {
+		select {
+		case <-c.answered:
+		case <-overdue:
+			return
+		}
+	}
+}
+
+func (c *lingering) Write(ctx context.Context, message jsonrpc.Message) error {
+	err := c.Connection.Write(ctx, message)
+	if _, ok := message.(*jsonrpc.Response); ok {
+		c.unanswered.Add(-1)
+		select {
+		case c.answered <- struct{}{}:
+		default:
+		}
+	}
+	return err
+}

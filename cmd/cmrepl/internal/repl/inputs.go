@@ -59,8 +59,9 @@ func openHistory() (*editor.History, error) {
 	return editor.OpenHistory(path)
 }
 
-// longInput is the size from which parsing an input again for each line would be felt.
-const longInput = 16 << 10
+// reparseBudget bounds the bytes that are parsed, line after line, to find where an input
+// ends. Past it, only the lines that are likely to end one are tried.
+const reparseBudget = 2 << 20
 
 var errTooLong = fmt.Errorf("an input is longer than %d bytes", parser.MaxSourceBytes)
 
@@ -78,13 +79,13 @@ func newLineReader(in io.Reader, prompts io.Writer) lineReader {
 
 func (l lineReader) Read() (string, error) {
 	var input strings.Builder
+	parsed := 0
 	for fmt.Fprint(l.prompts, editor.Prompt); l.lines.Scan(); fmt.Fprint(l.prompts, editor.ContinuationPrompt) {
 		line := l.lines.Text()
-		worthParsing := input.Len() < longInput || closesAtTopLevel(line)
 		if input.WriteString(line); input.Len() > parser.MaxSourceBytes {
 			return "", errTooLong
 		}
-		if worthParsing && !incomplete(input.String()) {
+		if parsed += input.Len() - len(line); (parsed < reparseBudget || closesAtTopLevel(line)) && !incomplete(input.String()) {
 			return input.String(), nil
 		}
 		input.WriteString("\n")

@@ -53,7 +53,8 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 var tokenStyles = [...]terminal.Style{terminal.Grey, terminal.Green, terminal.Yellow, terminal.Magenta}
 
 func (l language) Highlight(input string) (spans []editor.Span) {
-	if !l.colors || len(input) > longInput {
+	const longest = 16 << 10 // this runs at every key
+	if !l.colors || len(input) > longest {
 		return nil
 	}
 	for _, match := range token().FindAllStringSubmatchIndex(input, -1) {
