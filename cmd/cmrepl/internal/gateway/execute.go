@@ -30,7 +30,7 @@ func (g *gateway) execute(ctx context.Context, request *mcp.CallToolRequest) (*m
 	leave, err := g.queue.admit(len(request.Params.Arguments))
 	if err == nil {
 		// The SDK ends a request's context once it has sent the answer, and draining must wait for that.
-		defer context.AfterFunc(ctx, leave)
+		defer func() { context.AfterFunc(ctx, leave) }()
 		if scripts > maxClientScripts {
 			err = errBusy
 		}
