@@ -64,10 +64,11 @@ func (rt *Runtime) Resume(ctx context.Context, j Journal, options ...Option) *Re
 	}
 	start := history.Start
 	s := rt.setUp(append([]Option{resuming(history)}, options...))
-	mounted := s.view.Root()
 	if err := s.restore(start); err != nil {
 		return cannotResume(errors.Join(err, writer.Close()))
 	}
+	mounted := map[boundary.Tool]boundary.Tool{}
+	match(s.Tools.Root(), s.view.Root(), mounted)
 	return s.newMachine().Resume(ctx, &program{setup: s, source: string(start.Script)},
 		boundary.Resumption{History: history, Writer: writer, Mounted: mounted, Verdicts: s.verdicts})
 }
@@ -119,6 +120,19 @@ func placeholders(recorded []journal.Member) (members []catalog.Member) {
 		}
 	}
 	return members
+}
+
+// match maps each placeholder to the mounted tool with the same exact names, if there is one.
+func match(recorded, mounted boundary.Namespace, tools map[boundary.Tool]boundary.Tool) {
+	for _, name := range recorded.Names() {
+		placeholder, inner := recorded.Lookup(name)
+		switch tool, ns := mounted.Lookup(name); {
+		case placeholder != nil && tool != nil && placeholder.Path() == tool.Path():
+			tools[placeholder] = tool
+		case inner != nil && ns != nil:
+			match(inner, ns, tools)
+		}
+	}
 }
 
 // recordedDirectory has the names of the tools that a run began with, and searches those that are mounted.

@@ -15,9 +15,11 @@ type durable struct {
 	e       *execution
 	history *journal.History
 	writer  *journal.Writer
-	// mounted is the tools that can be called now. The script sees those that it began with.
-	mounted  Namespace
+	// mounted is nil unless the run is resumed.
+	mounted  map[Tool]Tool
 	verdicts Verdicts
+	// unmatched holds the IDs among the verdicts that no replayed call has ever had.
+	unmatched map[string]bool
 
 	// begun says that the script has passed its check, and live that the replay is over.
 	begun, live bool
@@ -41,7 +43,7 @@ func (m *Machine) Record(ctx context.Context, script Script, store Journal) *Res
 	if err != nil {
 		return Refuse(JournalFailure, "The journal cannot be created: "+err.Error())
 	}
-	return m.execute(ctx, script, &durable{history: &journal.History{Start: start}, writer: writer, mounted: m.Tools.Root(), live: true})
+	return m.execute(ctx, script, &durable{history: &journal.History{Start: start}, writer: writer, live: true})
 }
 
 func journalMembers(ns Namespace) (members []journal.Member) {
@@ -59,14 +61,21 @@ func journalMembers(ns Namespace) (members []journal.Member) {
 type Resumption struct {
 	History *journal.History
 	Writer  *journal.Writer
-	// Mounted is the tools that can be called now.
-	Mounted Namespace
+	// Mounted maps the tools that the script sees to those that can be called now. It is not nil.
+	Mounted map[Tool]Tool
 	Verdicts
 }
 
 // Resume replays a run and goes on with it. The machine's settings must be the recorded ones.
 func (m *Machine) Resume(ctx context.Context, script Script, from Resumption) *Result {
-	return m.execute(ctx, script, &durable{history: from.History, writer: from.Writer, mounted: from.Mounted, verdicts: from.Verdicts})
+	d := &durable{history: from.History, writer: from.Writer, mounted: from.Mounted, verdicts: from.Verdicts, unmatched: map[string]bool{}}
+	for id := range from.Decisions {
+		d.unmatched[id] = true
+	}
+	for id := range from.Recoveries {
+		d.unmatched[id] = true
+	}
+	return m.execute(ctx, script, d)
 }
 
 func (d *durable) attach(e *execution) {

@@ -58,6 +58,7 @@ func (d *durable) replayCall(c *call) {
 		d.e.fail(c, failureFrom(recorded.Failure))
 		return
 	}
+	d.matchVerdicts(c)
 	d.e.accept(c)
 	d.restored[c.Index] = c
 }

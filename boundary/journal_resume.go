@@ -4,38 +4,18 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
-// bind replaces a call's tool, which may be only a name from the journal, with the mounted one.
+// bind replaces a resumed call's tool, which is only a name from the journal, with the mounted one.
 func (d *durable) bind(c *call) {
-	ns, rest := d.mounted, c.Tool.Path()
-	for ns != nil {
-		var tool Tool
-		if tool, ns, rest = descend(ns, rest); tool != nil {
-			c.Tool = tool
-			return
-		}
+	if d.mounted == nil {
+		return
 	}
-	c.unmounted = true
-}
-
-// descend finds the member of ns that a dotted path starts with. A name may itself have dots.
-func descend(ns Namespace, path string) (Tool, Namespace, string) {
-	if tool, _ := ns.Lookup(path); tool != nil && strings.HasSuffix(tool.Path(), path) {
-		return tool, nil, ""
-	}
-	for i := range len(path) {
-		if path[i] != '.' {
-			continue
-		}
-		if _, inner := ns.Lookup(path[:i]); inner != nil && strings.HasSuffix(inner.Path(), path[:i]) {
-			return nil, inner, path[i+1:]
-		}
-	}
-	return nil, nil, ""
+	tool := d.mounted[c.Tool]
+	c.Tool, c.unmounted = cmp.Or(tool, c.Tool), tool == nil
 }
 
 // stopFor ends the run, but not for good, at a call whose tool is not mounted.
@@ -53,6 +33,10 @@ func (d *durable) catchUp() {
 		return
 	}
 	e := d.e
+	if len(d.unmatched) > 0 {
+		e.r.Abort(&Diagnostic{Kind: JournalFailure, Message: fmt.Sprintf("The run has no call with the ID %q", slices.Min(slices.Collect(maps.Keys(d.unmatched)))),
+			Suggestions: []string{"Resume it with no decisions to see the calls that are pending."}})
+	}
 	var unfinished, doubtful []*call
 	for c := range e.open.all {
 		switch {

@@ -10,10 +10,20 @@ import (
 
 // pendingID covers the input, so that a decision cannot pass to another call, and the
 // attempts, so that one decision to retry cannot repeat a write twice.
-func (d *durable) pendingID(c *call) string {
+func (d *durable) pendingID(c *call) string { return d.idAfter(d.history.Attempts(c.Index), c) }
+
+func (d *durable) idAfter(attempts int, c *call) string {
 	const size = 8
-	digest := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d\x00%s\x00%s", d.e.callKey(c), d.history.Attempts(c.Index), c.Tool.Path(), c.Input))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d\x00%s\x00%s", d.e.callKey(c), attempts, c.Tool.Path(), c.Input))
 	return hex.EncodeToString(digest[:size])
+}
+
+// matchVerdicts lets a host repeat the decisions that it has given before, but not mistype one.
+func (d *durable) matchVerdicts(c *call) {
+	for attempts := d.history.Attempts(c.Index); attempts >= 0 && len(d.unmatched) > 0; attempts-- {
+		d.e.r.Step(recordSteps + len(c.Input)/4)
+		delete(d.unmatched, d.idAfter(attempts, c))
+	}
 }
 
 // decide settles a call that the policy has let pass, if the approver need not be asked.

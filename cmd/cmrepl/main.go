@@ -26,6 +26,7 @@ Usage: cmrepl [flags]           explore in the REPL; .help there says more
 
 Commands:
   run      run a script
+  resume   go on with a paused or interrupted run, or replay a finished one
   check    find a script's mistakes, and list the tools that it may call
   tools    show what a model is told of the tools, or search them
   serve    offer the tools to MCP clients as one tool that runs scripts
@@ -43,6 +44,7 @@ Run "cmrepl COMMAND --help" for a command's flags. These are the REPL's:
 
 var commands = map[string]func(args []string, streams cli.Streams) int{
 	"run":     runCommand,
+	"resume":  resumeCommand,
 	"check":   checkCommand,
 	"tools":   toolsCommand,
 	"serve":   serveCommand,

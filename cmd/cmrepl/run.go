@@ -1,44 +1,78 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/card"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 )
 
 const runHelp = `Usage: cmrepl run [flags] FILE | - | -e CODE
 
 Run a script, the body of an async function. Its value goes to standard output:
 a string as it is, and anything else as JSON. Logs and diagnostics go to standard
-error. The exit code is 0 if it succeeds, 1 if it fails and 2 for bad usage.
+error. The exit code is 0 if it succeeds, 1 if it fails, 2 for bad usage and 3 if
+it is paused.
 
+Durability:
+  --journal FILE             record the run in a new file, for cmrepl resume; a call
+                             that nobody is there to approve then pauses the run
+` + outputHelp
+
+const outputHelp = `
 Output:
   --json                     print the whole result as JSON, clipped as for a model
   --output-file FILE         also write the output there, unclipped up to 16 MiB
 `
 
-func runCommand(args []string, streams cli.Streams) int {
-	c := newScriptCommand("run", runHelp)
-	outputFile := c.String("output-file", "", "")
-	source, err := c.script(args, streams.In)
-	var result *codemode.Result
-	if err == nil {
-		result, err = c.run(source, *outputFile, streams)
-	}
-	switch {
-	case err != nil:
-		return c.Exit(streams, err)
-	case !result.OK():
-		return cli.ExitFailed
-	}
-	return cli.ExitOK
+// job is a run or a resume.
+type job struct {
+	outputFile, journal string
+	execute             func(context.Context, *host.Host, []codemode.Option) *codemode.Result
 }
 
-func (c *scriptCommand) run(source, outputFile string, streams cli.Streams) (*codemode.Result, error) {
+func runCommand(args []string, streams cli.Streams) int {
+	var j job
+	c := newScriptCommand("run", runHelp)
+	c.StringVar(&j.outputFile, "output-file", "", "")
+	c.Func("journal", "", j.setJournal)
+	source, err := c.script(args, streams.In)
+	if err != nil {
+		return c.Exit(streams, err)
+	}
+	j.execute = func(ctx context.Context, h *host.Host, options []codemode.Option) *codemode.Result {
+		if j.journal != "" {
+			options = append(options, codemode.WithJournal(codemode.JournalFile(j.journal)))
+		}
+		return h.Run(ctx, source, options...)
+	}
+	return c.perform(j, streams)
+}
+
+func (c *hostCommand) perform(j job, streams cli.Streams) int {
+	switch result, err := c.run(j, streams); {
+	case err != nil:
+		return c.Exit(streams, err)
+	case result.OK():
+		return cli.ExitOK
+	case result.Paused():
+		return cli.ExitPaused
+	case result.Error.Kind == boundary.JournalFailure:
+		return cli.ExitUsage
+	}
+	return cli.ExitFailed
+}
+
+func (c *hostCommand) run(j job, streams cli.Streams) (*codemode.Result, error) {
+	if j.outputWouldReplaceJournal() {
+		return nil, cli.Usagef("--output-file names the journal")
+	}
 	ctx, stop := interruptible()
 	defer stop()
 	calls := card.New(streams)
@@ -49,22 +83,27 @@ func (c *scriptCommand) run(source, outputFile string, streams cli.Streams) (*co
 	}
 	defer h.Close()
 	// A path that cannot be written is found out before the script has had any effect.
-	if err := writeOutput(outputFile, ""); err != nil {
+	if err := writeOutput(j.outputFile, ""); err != nil {
 		return nil, err
 	}
-	options := h.Options(calls.Options()...)
-	if !c.asJSON {
-		options = append(options, codemode.WithObserver(codemode.Observer{Log: func(line string) { fmt.Fprintln(streams.Err, line) }}))
+	options := h.Options()
+	if calls.OfferLater = j.journal != ""; calls.OfferLater {
+		options = append(options, codemode.WithApprover(codemode.AskLater))
 	}
-	result := h.Run(ctx, source, options...)
+	options = append(options, calls.Options()...)
+	if !c.asJSON {
+		options = append(options, codemode.WithObserver(codemode.Observer{Log: calls.Log}))
+	}
+	result := j.execute(ctx, h, options)
 	calls.Finish()
 	if c.asJSON {
 		err = printJSON(streams.Out, result)
 	} else {
 		err = printResult(result, streams)
+		printPending(result.Pending, j.journal, streams.Err)
 	}
-	if err == nil && outputFile != "" {
-		err = writeOutput(outputFile, result.FullText())
+	if err == nil && j.outputFile != "" {
+		err = writeOutput(j.outputFile, result.FullText())
 	}
 	return result, err
 }
@@ -91,7 +130,7 @@ func printResult(result *codemode.Result, streams cli.Streams) (err error) {
 	} else if len(result.Value.Bytes) > 0 {
 		_, err = fmt.Fprintln(streams.Out, result.ValueText())
 	}
-	if result.Usage.ToolCalls > 0 {
+	if result.Usage.ToolCalls > 0 && !result.Paused() {
 		printSavings(result, streams.Err)
 	}
 	return err

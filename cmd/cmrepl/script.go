@@ -9,18 +9,28 @@ import (
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 )
 
-// scriptCommand is a command that takes one script: a file, "-" or -e CODE.
-type scriptCommand struct {
+// hostCommand is a command that takes the tool and limit flags, and --json.
+type hostCommand struct {
 	cli.Command
 	host   host.Flags
 	asJSON bool
+}
+
+func newHostCommand(name, help string) *hostCommand {
+	c := &hostCommand{Command: cli.NewCommand(name, help+host.ToolHelp+host.LimitHelp)}
+	c.host.Register(c.FlagSet)
+	c.BoolVar(&c.asJSON, "json", false, "")
+	return c
+}
+
+// scriptCommand is a command that takes one script: a file, "-" or -e CODE.
+type scriptCommand struct {
+	*hostCommand
 	inline []string
 }
 
 func newScriptCommand(name, help string) *scriptCommand {
-	c := &scriptCommand{Command: cli.NewCommand(name, help+host.ToolHelp+host.LimitHelp)}
-	c.host.Register(c.FlagSet)
-	c.BoolVar(&c.asJSON, "json", false, "")
+	c := &scriptCommand{hostCommand: newHostCommand(name, help)}
 	c.Func("e", "", func(code string) error {
 		c.inline = append(c.inline, code)
 		return nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 )
@@ -22,12 +23,16 @@ const (
 // Card is the list of calls at the foot of standard error, for one run after another.
 // Where that is not a terminal, it shows nothing and asks nothing.
 type Card struct {
+	// OfferLater lets the person put a question off, which pauses a run that has a journal.
+	OfferLater bool
+
 	screen, keyboard *os.File
 	palette          terminal.Palette
 
 	// mu is held for any use of the terminal, a whole question included.
 	mu    sync.Mutex
 	calls list
+	logs  logs
 	// redraw is set from a run's first call until Finish.
 	redraw    *time.Timer
 	drawnRows int
@@ -37,7 +42,8 @@ type Card struct {
 
 // New returns a card for a command's streams.
 func New(streams cli.Streams) *Card {
-	return &Card{screen: terminal.File(streams.Err), keyboard: terminal.File(streams.In), palette: terminal.PaletteOf(streams.Err), always: map[string]bool{}}
+	return &Card{screen: terminal.File(streams.Err), keyboard: terminal.File(streams.In), palette: terminal.PaletteOf(streams.Err), always: map[string]bool{},
+		logs: logs{to: streams.Err}}
 }
 
 // Options has a run or a session report to the card.
@@ -48,7 +54,7 @@ func (c *Card) Options() (options []codemode.Option) {
 	if c.keyboard != nil {
 		options = append(options, codemode.WithApprover(c.ask))
 	}
-	return append(options, codemode.WithObserver(codemode.Observer{CallStarted: c.note, CallEnded: c.note}))
+	return append(options, codemode.WithObserver(codemode.Observer{CallStarted: c.note, CallEnded: c.noteEnd}))
 }
 
 // Above returns a writer whose lines appear above the card.
@@ -62,8 +68,16 @@ type above struct {
 func (a above) Write(lines []byte) (int, error) {
 	a.card.mu.Lock()
 	defer a.card.mu.Unlock()
+	a.card.flushLogs()
 	a.card.replace(nil)
 	return a.Writer.Write(lines)
+}
+
+func (c *Card) noteEnd(call codemode.Call) {
+	if call.Status == boundary.StatusPending {
+		call.Status = statusPaused
+	}
+	c.note(call)
 }
 
 func (c *Card) note(call codemode.Call) {
@@ -109,6 +123,7 @@ func (c *Card) replace(rows []string) {
 func (c *Card) Finish() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.flushLogs()
 	if c.redraw != nil {
 		c.redraw.Stop()
 		c.calls.took = time.Since(c.calls.began)

@@ -29,7 +29,11 @@ var states = [...]state{
 	{boundary.StatusDenied, "⊘", "denied", terminal.Yellow},
 	{boundary.StatusCancelled, "–", "cancelled", terminal.Grey},
 	{boundary.StatusUnknown, "?", "unknown", terminal.Red},
+	{statusPaused, "…", "pending", terminal.Yellow},
 }
+
+// statusPaused tells a call that waits for a resume from one that is running.
+const statusPaused boundary.Status = "paused"
 
 // list is the calls of one run.
 type list struct {
@@ -96,7 +100,7 @@ func (l *list) choose(limit int) (shown []bool) {
 			}
 		}
 	}
-	wrong := []boundary.Status{boundary.StatusFailed, boundary.StatusDenied, boundary.StatusUnknown}
+	wrong := []boundary.Status{boundary.StatusFailed, boundary.StatusDenied, boundary.StatusUnknown, statusPaused}
 	pickFirst(limit/2, wrong...)
 	pickFirst(limit, boundary.StatusPending)
 	pickFirst(limit, wrong...)

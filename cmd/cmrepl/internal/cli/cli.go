@@ -15,6 +15,7 @@ const (
 	ExitOK     = 0
 	ExitFailed = 1 // the script failed
 	ExitUsage  = 2 // bad usage or set-up
+	ExitPaused = 3 // the run waits to be resumed
 )
 
 // Streams are the standard streams of a command.

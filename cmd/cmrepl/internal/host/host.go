@@ -73,6 +73,10 @@ func (f *Flags) needsApproval(tool boundary.Tool) bool {
 }
 
 func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision {
+	// Only a resumed script can still name a tool that has been removed.
+	if slices.ContainsFunc(f.deny, call.Tool.Matches) {
+		return codemode.Deny("the user has removed the tool")
+	}
 	if f.needsApproval(call.Tool) {
 		return codemode.Ask()
 	}
