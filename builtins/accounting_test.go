@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -127,12 +125,11 @@ func fixedUses() (uses []use) {
 			key = "Symbol." + symbol
 		}
 		uses = append(uses, use{name: d.String(), setup: fmt.Sprintf(`const receiver = %s, key = %s;
-			const attempt = (...args) => {
-				try {
-					const member = receiver[key] ?? Intl[key];
-					return typeof member !== "function" ? member : /^[A-Z]/.test(member.name) && key !== "Symbol" ? new member(...args) : receiver[key](...args);
-				} catch {}
-			};`, receiver, key), expression: `[attempt(1, 1), attempt(table, same)]`})
+			let member;
+			try { member = receiver[key] ?? Intl[key]; } catch {}
+			const call = typeof member !== "function" ? () => receiver[key]
+				: member.prototype && key !== "Symbol" ? (a, b) => new member(a, b) : (a, b) => receiver[key](a, b);
+			const attempt = (a, b) => { try { return call(a, b); } catch {} };`, receiver, key), expression: `[attempt(1, 1), attempt(table, same)]`})
 	}
 	return uses
 }
@@ -249,39 +246,4 @@ func TestFixedBuiltInsCostTheSameOnAnyInput(t *testing.T) {
 			}
 		})
 	}
-}
-
-// BenchmarkStep loops over each built-in, and reports the time of a step in the slowest.
-func BenchmarkStep(b *testing.B) {
-	type timing struct {
-		name        string
-		nanoseconds float64
-	}
-	var timings []timing
-	for b.Loop() {
-		timings = nil
-		for _, u := range append(scalingUses(b), fixedUses()...) {
-			timings = append(timings, timing{u.name, min(u.timeStep(b), u.timeStep(b), u.timeStep(b))})
-		}
-	}
-	slices.SortFunc(timings, func(x, y timing) int { return cmp.Compare(y.nanoseconds, x.nanoseconds) })
-	for _, slow := range timings[:9] {
-		b.Logf("%5.1f ns %s", slow.nanoseconds, slow.name)
-	}
-	b.ReportMetric(timings[0].nanoseconds, "worst-ns/step")
-	b.ReportMetric(timings[len(timings)/2].nanoseconds, "median-ns/step")
-}
-
-func (u use) timeStep(b *testing.B) float64 {
-	limits := value.Limits{Steps: 500_000, Memory: 64 << 20}
-	var start time.Time
-	err := runMarked(b, fmt.Sprintf("%s; mark(); for (;;) (%s);", u.preamble(smallInput), u.expression), value.Limits{Steps: 1 << 40, Memory: limits.Memory},
-		func(r *value.Run) {
-			r.Renew(limits)
-			start = time.Now()
-		})
-	if !errors.Is(err, value.ErrSteps) {
-		b.Fatalf("%s ended with %v", u.name, err)
-	}
-	return float64(time.Since(start)) / float64(limits.Steps)
 }

@@ -145,7 +145,7 @@ func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Val
 			how, args = closingInner, nil
 		}
 	}
-	r.Step(8) // delegations nest, and a deep Go stack is slow
+	r.Step(16) // delegations nest, and a deep Go stack is slow
 	reply := r.Call(method, it.Source(), args...)
 	if !d.async {
 		return d.receive(f, how, reply)

@@ -56,6 +56,6 @@ func (r *Run) hashString(s String) uint32 {
 		r.Step(1 + s.Len()/BytesPerStep)
 		return hashBytes(s.bytes())
 	}
-	r.Step(2 + s.Len()/4)
+	r.Step(2 + s.Len()/3)
 	return s.hash()
 }

@@ -18,6 +18,7 @@ type Walker struct {
 	work    int
 	objects []*Object
 	tracers []Tracer
+	lists   [][]Value // what is left of long lists
 
 	weakTables []*Table
 	weakRounds int
@@ -48,6 +49,11 @@ func (w *Walker) Object(o *Object) {
 
 // Values counts what the values refer to, but not the slice itself.
 func (w *Walker) Values(values []Value) {
+	// A batch is scanned while it is still in the processor's cache, and keeps the work list short.
+	const batch = 256
+	if len(values) > batch {
+		values, w.lists = values[:batch], append(w.lists, values[batch:])
+	}
 	for _, v := range values {
 		w.Value(v)
 	}
@@ -153,6 +159,10 @@ func (w *Walker) drain() {
 			w.tracers = w.tracers[:n-1]
 			w.work += 4
 			t.Trace(w)
+		} else if n := len(w.lists); n > 0 {
+			rest := w.lists[n-1]
+			w.lists = w.lists[:n-1]
+			w.Values(rest)
 		} else {
 			return
 		}

@@ -134,7 +134,7 @@ func (r *Run) defineByte(b *Bytes, key Key, d Descriptor) {
 	if d.Has&(HasGetter|HasSetter) != 0 || ^d.Attrs&Attrs(d.Has&HasAttrs) != 0 {
 		r.ThrowTypeError("Cannot redefine property: %s", r.KeyText(key))
 	}
-	if d.Has&HasValue != 0 {
+	if r.Step(2); d.Has&HasValue != 0 {
 		n := Int32(r.ToNumber(d.Value))
 		if i, ok := key.Index(); ok && int(i) < len(b.Data) {
 			b.Data[i] = byte(n)
