@@ -26,6 +26,7 @@ var layers = [][]string{
 	{"catalog"},
 	// The root does not import the adapters, nor they the root.
 	{".", "catalog/files", "catalog/mcp", "catalog/openapi"},
+	{"internal/scripttest"},
 	{"cmd", "conformance", "examples", "fuzz"},
 }
 

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -42,8 +43,8 @@ var inputs = map[string]string{
 	"lengthy":     `() => "«n»"`,
 }
 
-// receivers gives, for each owner of a fixed built-in, as large an instance as there
-// can be. An owner that is left out must itself be a global.
+// receivers gives as large an instance of an owner as there can be. An owner that is
+// left out is its own receiver.
 var receivers = map[string]string{
 	"Array.prototype":               `numbers`,
 	"Array Iterator":                `numbers.values()`,
@@ -52,6 +53,14 @@ var receivers = map[string]string{
 	"BigInt.prototype":              `huge`,
 	"Boolean.prototype":             `true`,
 	"Date.prototype":                `new Date(0)`,
+	"Error.prototype":               `new Error(text)`,
+	"Function.prototype":            `same`,
+	"RegExp String Iterator":        `text.matchAll(/./g)`,
+	"TextEncoder.prototype":         `new TextEncoder()`,
+	"URL.prototype":                 `url`,
+	"DateTimeFormat":                `Intl.DateTimeFormat`,
+	"NumberFormat":                  `Intl.NumberFormat`,
+	"Collator":                      `Intl.Collator`,
 	"Generator.prototype":           `(function* (all) { yield all; })(numbers)`,
 	"Intl.Collator.prototype":       `new Intl.Collator()`,
 	"Intl.DateTimeFormat.prototype": `new Intl.DateTimeFormat()`,
@@ -109,27 +118,28 @@ func scalingUses(t testing.TB) (uses []use) {
 	return uses
 }
 
+// caller returns statements that declare receiver, and attempt(self, ...args), which
+// calls, constructs or reads d and ignores what it throws.
+func (d declaration) caller() string {
+	key := fmt.Sprintf("%q", d.name)
+	if symbol, ok := strings.CutPrefix(d.name, "@@"); ok {
+		key = "Symbol." + symbol
+	}
+	return fmt.Sprintf(`const receiver = %s, key = %s;
+		let member;
+		try { member = receiver[key] ?? Intl[key]; } catch {}
+		const call = typeof member !== "function" ? (self) => self[key]
+			: member.prototype && key !== "Symbol" ? (self, a, b, c) => new member(a, b, c) : (self, a, b, c) => member.call(self, a, b, c);
+		const attempt = (self, a, b, c) => { try { return call(self, a, b, c); } catch {} };`, cmp.Or(receivers[d.owner], d.owner), key)
+}
+
 // fixedUses calls each fixed built-in on a large receiver, with a small argument and
-// a large one that needs no long conversion. It may well throw.
+// a large one that needs no long conversion.
 func fixedUses() (uses []use) {
 	for _, d := range declarations {
-		if d.cost.scales {
-			continue
+		if !d.cost.scales {
+			uses = append(uses, use{d.String(), d.caller(), `[attempt(receiver, 1, 1), attempt(receiver, table, same)]`})
 		}
-		receiver, listed := receivers[d.owner]
-		if !listed {
-			receiver = d.owner
-		}
-		key := fmt.Sprintf("%q", d.name)
-		if symbol, ok := strings.CutPrefix(d.name, "@@"); ok {
-			key = "Symbol." + symbol
-		}
-		uses = append(uses, use{name: d.String(), setup: fmt.Sprintf(`const receiver = %s, key = %s;
-			let member;
-			try { member = receiver[key] ?? Intl[key]; } catch {}
-			const call = typeof member !== "function" ? () => receiver[key]
-				: member.prototype && key !== "Symbol" ? (a, b) => new member(a, b) : (a, b) => receiver[key](a, b);
-			const attempt = (a, b) => { try { return call(a, b); } catch {} };`, receiver, key), expression: `[attempt(1, 1), attempt(table, same)]`})
 	}
 	return uses
 }
@@ -245,5 +255,31 @@ func TestFixedBuiltInsCostTheSameOnAnyInput(t *testing.T) {
 				t.Errorf("twice the input took the steps from %d to %d", small.steps, large.steps)
 			}
 		})
+	}
+}
+
+// Every argument converts to a new long string and gives one for each option. When the
+// next conversion runs, the heap walk must find whatever Go still keeps of the earlier ones.
+func TestBuiltInsHoldWhatTheyConvert(t *testing.T) {
+	const size = 100_000
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	meddler := fmt.Sprintf(`let conversions;
+		const long = () => (conversions++ && mark(), "1".padStart(%d));
+		const meddler = { toString: long, valueOf: long, length: 2 };
+		for (const name of [0, 1, "cause", "value", "currency", "unit", "calendar", "numberingSystem"]) Object.defineProperty(meddler, name, { get: long });`, size)
+	for _, d := range declarations {
+		u := use{setup: d.caller() + meddler}
+		source := u.preamble(2) + `mark();
+			for (const self of [receiver, meddler]) {
+				for (const second of [meddler, long]) conversions = 0, attempt(self, meddler, second, meddler);
+			}`
+		var unseen []int
+		err := runMarked(t, source, value.Limits{Steps: 1 << 40, Memory: 1 << 40}, func(r *value.Run) {
+			now := readHeap(r)
+			unseen = append(unseen, now.goLive-now.live)
+		})
+		if hidden := slices.Max(unseen) - unseen[0]; err != nil || hidden > size*3/4 {
+			t.Errorf("%v keeps %d bytes that the heap walk does not find (error: %v)", d, hidden, err)
+		}
 	}
 }

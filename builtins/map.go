@@ -87,10 +87,12 @@ func fillCollection(r *value.Run, o *value.Object, iterable value.Value, pairs b
 	r.Hold(o.Value())
 	if pairs {
 		set := r.Callable(r.Get(o, keySetMethod)).Value()
+		r.Hold(set)
 		eachPair(r, iterable, func(key, v value.Value) { r.Call(set, o.Value(), key, v) })
 		return
 	}
 	add := r.Callable(r.Get(o, keyAddMethod)).Value()
+	r.Hold(add)
 	r.Iterate(iterable, func(item value.Value) { r.Call(add, o.Value(), item) })
 }
 

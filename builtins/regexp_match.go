@@ -89,7 +89,9 @@ func (m *match) span(r *value.Run, i int) value.Value {
 func (m *match) named(r *value.Run, item func(group int) value.Value) value.Value {
 	switch {
 	case m.result != nil:
-		return r.Get(m.result, keyGroups)
+		groups := r.Get(m.result, keyGroups)
+		r.Hold(groups)
+		return groups
 	case m.pattern == nil || m.pattern.groups == nil:
 		return value.Undefined
 	}
@@ -146,7 +148,7 @@ func setLastIndex(r *value.Run, o *value.Object, v value.Value) {
 	}
 }
 
-// execute is JavaScript's RegExpExec.
+// execute is JavaScript's RegExpExec. The result of an overridden `exec` is left held.
 func execute(r *value.Run, o *value.Object, s value.String) (match, bool) {
 	if o.Shape() != regExpShape {
 		if exec := r.Get(o, keyExec); exec.IsCallable() && exec != regExpPrototype.Installed(keyExec) {
@@ -154,6 +156,7 @@ func execute(r *value.Run, o *value.Object, s value.String) (match, bool) {
 			if !result.IsObject() && !result.IsNull() {
 				r.ThrowTypeError("exec must return an object or null, not %s", r.Describe(result))
 			}
+			r.Hold(result)
 			return match{subject: s, result: result.Object()}, result.IsObject()
 		}
 	}
@@ -262,7 +265,7 @@ func stringMatch(r *value.Run, this value.Value, args value.Args) value.Value {
 func stringSearch(r *value.Run, this value.Value, args value.Args) value.Value {
 	s, o := thisString(r, this), toRegExp(r, args.At(0), value.Undefined)
 	before, at := lastIndex(r, o), -1
-	if !r.SameValue(before, value.Int(0)) {
+	if r.Hold(before); !r.SameValue(before, value.Int(0)) {
 		setLastIndex(r, o, value.Int(0))
 	}
 	if m, ok := execute(r, o, s); ok {

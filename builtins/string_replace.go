@@ -74,6 +74,9 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 	for m, ok := executeNext(r, o, x.subject, unicode); ok; m, ok = executeNext(r, o, x.subject, unicode) {
 		// JavaScript finds every match first, so a callback sees lastIndex at zero and cannot move the search.
 		next := lastIndex(r, o)
+		if !next.IsNumber() {
+			r.Hold(next)
+		}
 		setLastIndex(r, o, value.Int(0))
 		x.replace(r, &m)
 		setLastIndex(r, o, next)
@@ -82,9 +85,6 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 
 // replace is done with the spans of m before any script code can run.
 func (x *replacer) replace(r *value.Run, m *match) {
-	if m.result != nil {
-		defer r.Release(r.Hold(m.result.Value()))
-	}
 	start := m.start(r)
 	end := min(start+m.length(r), x.subject.Len())
 	if r.Step(3); start < x.copied {

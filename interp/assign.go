@@ -141,6 +141,17 @@ func (s *binarySite) addInPlace() node {
 	}
 }
 
+func updateBigInt(f *value.Frame, write store, old value.Value, delta int64, prefix bool) value.Value {
+	r := f.Run
+	mark := r.Hold(old)
+	next := r.NewBigInt(bigIntOp(r, parser.OpAdd, old.BigInt(), big.NewInt(delta)))
+	write(f, next)
+	if r.Release(mark); prefix {
+		return next
+	}
+	return old
+}
+
 // update compiles ++ or --, and may emit steps.
 func (c *compiler) update(e *parser.Update) operand {
 	ref, prefix, pos := c.reference(e.Target, nil), e.Prefix, position(e)
@@ -155,7 +166,7 @@ func (c *compiler) update(e *parser.Update) operand {
 			f.Pos = pos
 			old = f.Run.ToNumeric(old)
 			if next = value.Number(old.Float() + delta); old.IsBigInt() {
-				next = f.Run.NewBigInt(bigIntOp(f.Run, parser.OpAdd, old.BigInt(), big.NewInt(int64(delta))))
+				return updateBigInt(f, ref.store, old, int64(delta), prefix)
 			}
 		}
 		if ref.store(f, next); prefix {

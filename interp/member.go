@@ -182,7 +182,14 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 		return *p
 	}
 	name := s.toKey(f, object, key, "read")
-	v := r.GetV(object, name)
+	var v value.Value
+	if !object.IsObject() {
+		v = r.GetV(object, name)
+	} else if p, _ := r.Lookup(object.Object(), name); p.Attrs&value.Accessor == 0 {
+		v = p.Value
+	} else {
+		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
+	}
 	if v.IsUndefined() {
 		s.from.state.lastMiss = miss{object, name.Raw(), s.end}
 	}
