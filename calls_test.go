@@ -94,6 +94,20 @@ func TestPipeline(t *testing.T) {
 			t.Errorf("%d calls overlapped", l.peak)
 		}
 	})
+	for _, tool := range []string{"wait", "single"} {
+		inLab(t, "the loser of a race gives up its place to "+tool, func(t *testing.T, l *lab) {
+			script := fmt.Sprintf(`const lose = (ms) => Promise.race([lab.%s({ms}), new Promise((r) => setTimeout(r, 5))]); await lose(9e6); await lose(9e6); lab.%[1]s({ms: 1})`, tool)
+			if expect(t, l.run(script, limits(codemode.Limits{Concurrency: 2})), "1 cancelled cancelled ok"); l.peak > 2 {
+				t.Errorf("%d calls overlapped", l.peak)
+			}
+		})
+	}
+	inLab(t, "and is made again if the script comes back for it", func(t *testing.T, l *lab) {
+		const script = `const slow = lab.wait({ms: 50}); await Promise.race([slow, 0]); [await lab.wait({ms: 1}), await slow]`
+		journal, result := l.record(script, limits(codemode.Limits{Concurrency: 1}))
+		expect(t, result, "[1,50] ok ok")
+		expectReproduced(t, journal, result)
+	})
 	inLab(t, "secrets go to the log", func(t *testing.T, l *lab) {
 		for _, how := range []string{"panic", "error"} {
 			l.log.Reset()

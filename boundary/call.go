@@ -31,6 +31,8 @@ type call struct {
 	worker   *worker
 	ctx      context.Context
 	started  time.Time
+	// earlierCost is that of attempts that were shelved.
+	earlierCost float64
 
 	// The worker sets these before it posts the call.
 	reply    Reply

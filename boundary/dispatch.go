@@ -103,6 +103,7 @@ func (w *worker) run(c *call) {
 }
 
 func (w *worker) finish(c *call, err error) {
+	c.reply.Cost += c.earlierCost
 	c.finished, c.interrupted = time.Now(), err != nil && c.ctx.Err() != nil
 	if failure, declared := errors.AsType[*Failure](err); declared && failure != nil {
 		c.failure = &callFailure{ToolFailure, failure.Message}

@@ -128,7 +128,7 @@ func (d *durable) endRestored() {
 
 // noteLeftover is told of each call that ends after the script has.
 func (d *durable) noteLeftover(c *call) {
-	d.left = append(d.left, journal.Leftover{Index: c.Index, Status: string(c.Status), Duration: c.Duration})
+	d.left = append(d.left, journal.Leftover{Index: c.Index, Status: string(c.Status), Duration: c.Duration, Cost: c.Cost})
 }
 
 // save makes what has been recorded last, with the end if the run is over.
@@ -187,7 +187,7 @@ func (d *durable) endLeftovers() {
 	}
 	for _, left := range d.history.End.Left {
 		c, status := open[left.Index], Status(left.Status)
-		if c == nil {
+		if c == nil || !slices.Contains([]Status{StatusOK, StatusFailed, StatusDenied, StatusCancelled, StatusUnknown}, status) {
 			continue
 		}
 		if outcome := d.history.Outcome(c.Index); outcome != nil && status != StatusCancelled {
@@ -195,7 +195,7 @@ func (d *durable) endLeftovers() {
 			c.noteReply()
 		}
 		delete(open, c.Index)
-		c.Duration = left.Duration
+		c.Duration, c.Cost = left.Duration, left.Cost
 		d.e.end(c, status)
 	}
 }

@@ -43,7 +43,7 @@ func (e *execution) starved() bool {
 
 func (e *execution) shelve(c *call) {
 	e.release(c)
-	e.Usage.Cost += c.reply.Cost
+	c.Cost, c.earlierCost = c.reply.Cost, c.reply.Cost
 	c.interrupted, c.reply, c.failure = false, Reply{}, nil
 	e.shelved = append(e.shelved, c)
 	e.startQueued()

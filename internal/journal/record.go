@@ -136,6 +136,7 @@ type Leftover struct {
 	Index    int           `cbor:"index"`
 	Status   string        `cbor:"status"`
 	Duration time.Duration `cbor:"duration,omitempty"`
+	Cost     float64       `cbor:"cost,omitempty"`
 }
 
 // Readings are readings of the clock, in milliseconds.
