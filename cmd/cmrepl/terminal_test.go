@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -232,10 +233,9 @@ func TestTheTranscriptInTheDocsIsTrue(t *testing.T) {
 	cmd.Dir = "../.."
 	c := onConsole(t, 100, cmd)
 	c.await(">$")
-	for line := range strings.Lines(block[2]) {
-		if strings.HasPrefix(line, "> ") || strings.HasPrefix(line, "| ") {
-			c.pty.WriteString("\x15" + line[2:len(line)-1] + "\r") // Ctrl-U takes away the automatic indentation
-		}
+	for i, typed := range regexp.MustCompile(`(?m)^[>|] (.*)`).FindAllStringSubmatch(block[2], -1) {
+		c.pty.WriteString("\x15" + typed[1] + "\r") // Ctrl-U takes away the automatic indentation
+		c.await(fmt.Sprintf(`(?s)(\n[>|].*){%d}\n[>|]$`, i+1))
 	}
 	durations := regexp.MustCompile(` +[\d.]+m?s\b`)
 	want := durations.ReplaceAllString(block[2], " TIME") + ">"
