@@ -88,7 +88,9 @@ func (r *Run) settle(bytes int) {
 		r.ceiling = live + r.headroom
 		r.fuel -= int64(work)
 	}
-	r.Step(0)
+	if r.Step(0); bytes >= largeAllocation {
+		awaitCollector(bytes)
+	}
 }
 
 func (r *Run) notePeak() { r.peak = max(r.peak, min(r.ceiling-r.headroom, r.limits.Memory)) }
