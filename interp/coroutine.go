@@ -12,7 +12,13 @@ type coroutine struct {
 	pos    int32
 }
 
-const resumeSteps = 4
+// resumeCost is the steps for going down a body to where it stopped. Levels cost more
+// once they are too many for the processor to predict the returns.
+func resumeCost(code *value.Code) int {
+	const base, predicted = 4, 48
+	levels := code.Stack / stackPerNest
+	return base + levels/4 + max(levels-predicted, 0)/2
+}
 
 // newParked returns a T, which embeds a coroutine, and that coroutine's contents: the running frame f.
 func newParked[T any](f *value.Frame, body node, s *state) (*T, coroutine) {
@@ -30,7 +36,7 @@ func (co *coroutine) resume(r *value.Run, how value.Resumption, sent value.Value
 }
 
 func (co *coroutine) run(r *value.Run) value.Value {
-	r.Step(resumeSteps + co.callee.Code.Stack/(4*stackPerNest))
+	r.Step(resumeCost(co.callee.Code))
 	f := r.Push(co.callee, value.Undefined, 0)
 	pooled := f.Slots
 	f.Slots, f.Pos = co.slots, co.pos

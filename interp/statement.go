@@ -179,10 +179,16 @@ func (c *compiler) switchStatement(s *parser.Switch) {
 	}), skip()))
 	c.within(targetSwitch, nil, func(t *jumpTarget) {
 		bodies, all := make([]step, len(s.Cases)), flows
+		// Only the longest run of cases that fall into each other is paid for in advance.
+		before, most := c.unpaid, c.unpaid
 		for i, clause := range s.Cases {
 			bodies[i] = c.branch(func() { c.statements(clause.Body) })
 			all |= bodies[i].traits & inherited
+			if most = max(most, c.unpaid); bodies[i].is(leaves) {
+				c.unpaid = before
+			}
 		}
+		c.unpaid = most
 		c.add(absorb(stepOf(c.resumable(bodies, chosen, true), all), t.exit))
 	})
 }

@@ -124,6 +124,7 @@ func (d *delegation) run(f *value.Frame) value.Value {
 // passOn calls the inner iterator's method for a resumption.
 func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Value) value.Value {
 	r, it := f.Run, iteratorIn(f, d.iterator)
+	r.Step(8) // delegations nest, and a deep Go stack is slow
 	if g, ok := value.DataOf[*generator](it.Source()); ok && !d.async && how == value.ResumeNext && it.NextMethod() == d.generatorNext {
 		return d.advance(f, g, sent)
 	}
@@ -145,7 +146,6 @@ func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Val
 			how, args = closingInner, nil
 		}
 	}
-	r.Step(16) // delegations nest, and a deep Go stack is slow
 	reply := r.Call(method, it.Source(), args...)
 	if !d.async {
 		return d.receive(f, how, reply)

@@ -201,5 +201,5 @@ func (r *Run) measureHeap() (bytes, steps int) {
 	w.tracers = append(w.tracers, r.roots...)
 	w.drain()
 	w.finishWeakTables()
-	return w.bytes, steps + w.work/2
+	return w.bytes, steps + w.work/2 + r.stack/allocBytesPerStep // Go's collector scans the stack as often
 }
