@@ -97,9 +97,7 @@ func (e *execution) explain(thrown value.Value, site value.Site) *Diagnostic {
 	if err.Kind != "" {
 		d.Kind = Kind(err.Kind)
 	}
-	for _, hint := range err.Hints[:min(len(err.Hints), maxSuggestions)] {
-		d.Suggestions = append(d.Suggestions, strings.ToValidUTF8(shorten(hint, maxAdvice), "\uFFFD"))
-	}
+	d.Suggestions = briefAdvice(err.Hints)
 	if len(err.Sites) > 0 {
 		site = err.Sites[0]
 	}
@@ -109,6 +107,14 @@ func (e *execution) explain(thrown value.Value, site value.Site) *Diagnostic {
 	}
 	d.Stack = slices.Compact(d.Stack)
 	return d
+}
+
+// briefAdvice bounds suggestions, which can quote the script and are outside the output limit.
+func briefAdvice(hints []string) (brief []string) {
+	for _, hint := range hints[:min(len(hints), maxSuggestions)] {
+		brief = append(brief, strings.ToValidUTF8(shorten(hint, maxAdvice), "\uFFFD"))
+	}
+	return brief
 }
 
 func describeThrown(r *value.Run, thrown value.Value) string {

@@ -144,7 +144,7 @@ func (r *Result) fit(logs *logBuffer, limit int) {
 	r.shownValue = textOf(r.valueJSON)
 	logText, warningText, message := logs.text(), strings.Join(r.Warnings, entryEnd), ""
 	if r.Error != nil {
-		message = r.Error.Message
+		message, r.Error.Suggestions = r.Error.Message, briefAdvice(r.Error.Suggestions)
 	}
 	sizes := [...]int{weigh(r.shownValue), weigh(strings.TrimSuffix(logText, entryEnd)), weigh(warningText), weigh(message)}
 	share := limit

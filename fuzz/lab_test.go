@@ -83,7 +83,7 @@ func (l *lab) watch(limits codemode.Limits, sourceBytes int, run func() *codemod
 	const (
 		bytesPerStep, bytesPerSourceByte = 64, 1024
 		lazyTables                       = 8 << 20
-		framing                          = 4 << 10 // an excerpt, a stack and the like, around what the output limit covers
+		framing                          = 8 << 10 // an excerpt, a stack and the like, around what the output limit covers
 	)
 	l.log.Reset()
 	before := allocatedBytes()
