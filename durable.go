@@ -81,12 +81,15 @@ func cannotResume(err error) *Result {
 // cannot raise the limits that protect the host.
 func resuming(history *journal.History) Option {
 	return func(s *setup) {
-		limits := Limits(history.Start.Limits)
-		limits.Steps, limits.Memory, limits.Timeout = min(limits.Steps, s.Limits.Steps), min(limits.Memory, s.Limits.Memory), min(limits.Timeout, s.Limits.Timeout)
-		if history.End == nil {
-			limits.Calls, limits.Concurrency = min(limits.Calls, s.Limits.Calls), min(limits.Concurrency, s.Limits.Concurrency)
+		limits, hosts := Limits(history.Start.Limits), s.Limits
+		if history.End != nil {
+			// The journal says where the run stopped, and a slower replay must get that far.
+			limits.Steps, limits.Memory, limits.Timeout = hosts.Steps, hosts.Memory, hosts.Timeout
+		} else {
+			limits = Limits{Steps: min(limits.Steps, hosts.Steps), Memory: min(limits.Memory, hosts.Memory), Timeout: min(limits.Timeout, hosts.Timeout),
+				Calls: min(limits.Calls, hosts.Calls), Concurrency: min(limits.Concurrency, hosts.Concurrency), Output: limits.Output}
 		}
-		if s.Limits = limits.Or(s.Limits); s.Approver == nil {
+		if s.Limits = limits.Or(hosts); s.Approver == nil {
 			s.Approver = AskLater
 		}
 	}
