@@ -50,13 +50,13 @@ func FuzzLexer(f *testing.F) {
 			if l.Reset(mark); nextToken(&l) != token {
 				t.Fatalf("%+v is not read the same way twice", token)
 			}
-			if token.Start < end || int(token.Start) > len(source) {
+			if token.Start < end || token.End < token.Start || int(token.End) > len(source) {
 				t.Fatalf("%+v is out of place after offset %d", token, end)
 			}
 			if token.Kind == lexer.EOF || token.Kind == lexer.Illegal {
 				return
 			}
-			if end = token.End; end <= token.Start || !utf8.ValidString(source[token.Start:end]) {
+			if end = token.End; end == token.Start || !utf8.ValidString(source[token.Start:end]) {
 				t.Fatalf("%+v is empty or splits a character", token)
 			}
 		}

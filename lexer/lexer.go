@@ -114,6 +114,7 @@ func (l *Lexer) decode(t *Token) {
 func (t *Token) refuse(offset int, message string) {
 	t.Kind, t.Text = Illegal, message
 	t.Start += int32(offset)
+	t.End = max(t.End, t.Start)
 }
 
 // RegExp reads t, the slash just returned by Next, again as a regular expression.

@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"strings"
-
 	"github.com/codemode/codemode/lexer"
 )
 
@@ -92,8 +90,12 @@ func (p *parser) atTypePrefix() bool {
 	}
 	switch p.tok.Text {
 	case "keyof", "readonly", "unique", "infer", "asserts", "abstract", "typeof", "new":
-		next := p.peek()
-		return !next.AfterNewline && (next.IsWord() || strings.Contains("([{<", p.source[next.Start:next.End]) && next.Kind != lexer.EOF)
+		switch next := p.peek(); next.Kind {
+		case lexer.LParen, lexer.LBracket, lexer.LBrace, lexer.Less:
+			return !next.AfterNewline
+		default:
+			return !next.AfterNewline && next.IsWord()
+		}
 	}
 	return false
 }
