@@ -131,7 +131,7 @@ func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
 	}
 	f := r.Push(fn, this, len(args))
 	slots := f.Slots[:len(args)]
-	for i := range args {
+	for i := len(args) - 1; i >= 0; i-- { // for so few, copy is slower
 		slots[i] = args[i]
 	}
 	return f
