@@ -147,7 +147,10 @@ func (m *mapping) apply(r *value.Run, v value.Value, i int64) value.Value {
 }
 
 func callWithTwo(r *value.Run, fn *value.Function, this, a, b value.Value) value.Value {
-	f := r.Push(fn, this, 2)
+	f := r.TryPush(fn, this, 2)
+	if f == nil {
+		f = r.Push(fn, this, 2)
+	}
 	f.Slots[1], f.Slots[0] = b, a
 	return f.Invoke()
 }

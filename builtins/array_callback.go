@@ -21,9 +21,10 @@ func (v *visit) at(i int64) (value.Value, bool) { return v.r.FindIndex(v.source,
 
 func (v *visit) call(element value.Value, i int64) value.Value {
 	if v.r.Step(1); v.fn.Code.Ignores(1) {
-		f := v.r.Push(v.fn, v.this, 1)
-		f.Slots[0] = element
-		return f.Invoke()
+		if f := v.r.TryPush(v.fn, v.this, 1); f != nil {
+			f.Slots[0] = element
+			return f.Invoke()
+		}
 	}
 	f := v.r.Push(v.fn, v.this, 3)
 	f.Slots[2], f.Slots[1], f.Slots[0] = v.source.Value(), value.Int(i), element

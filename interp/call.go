@@ -38,7 +38,10 @@ func (s *callSite) push(f *value.Frame, fn *value.Function, this value.Value) *v
 	if s.spread != nil {
 		return s.pushSpread(f, fn, this)
 	}
-	g := f.Run.Push(fn, this, len(s.args))
+	g := f.Run.TryPush(fn, this, len(s.args))
+	if g == nil {
+		g = f.Run.Push(fn, this, len(s.args))
+	}
 	slots := g.Slots[:len(s.args)]
 	for i := range slots {
 		slots[i] = s.args[i].get(f)

@@ -98,7 +98,7 @@ func (c *Cache) Get(r *Run, v Value) Value {
 			}
 			found := *holder.slot(e.slot)
 			if found.bits == accessorBits {
-				return r.callGetter(found.accessor().getter, v)
+				return r.callGetter(found, v)
 			}
 			if e.holder == nil && !o.shape.dictionary && v.IsObject() {
 				c.shape, c.slot = e.shape, e.slot

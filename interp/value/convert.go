@@ -55,10 +55,10 @@ func (r *Run) OrdinaryToPrimitive(o *Object, hint Hint) Value {
 
 // ToNumber is JavaScript's ToNumber.
 func (r *Run) ToNumber(v Value) float64 {
-	if v.IsNumber() {
-		return v.Float()
+	if !v.IsNumber() {
+		return r.convertToNumber(v)
 	}
-	return r.convertToNumber(v)
+	return math.Float64frombits(uint64(v.bits)) // Float, spelled out so that this inlines
 }
 
 func (r *Run) convertToNumber(v Value) float64 {

@@ -20,18 +20,29 @@ const frameSize = 80
 // Push opens a frame for a call. The caller stores the arguments in its slots,
 // where the heap walk sees them, and then calls Invoke or Construct.
 func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
-	if r.depth == len(r.frames) {
-		r.addFrame()
+	for {
+		switch f := r.TryPush(fn, this, argc); {
+		case f != nil:
+			return f
+		case r.depth == len(r.frames):
+			r.addFrame()
+		default:
+			r.frames[r.depth].grow(max(argc, fn.Code.Slots))
+		}
 	}
-	f := r.frames[r.depth]
-	if n := max(argc, fn.Code.Slots); n <= cap(f.Slots) {
-		f.Slots = f.Slots[:n]
-	} else {
-		f.grow(n)
+}
+
+// TryPush is the part of Push that inlines. It returns nil if no frame is ready.
+func (r *Run) TryPush(fn *Function, this Value, argc int) *Frame {
+	if n := max(argc, fn.Code.Slots); r.depth < len(r.frames) {
+		if f := r.frames[r.depth]; n <= cap(f.Slots) {
+			r.depth++
+			f.Slots = f.Slots[:n]
+			f.Callee, f.This, f.Argc, f.Pos = fn, this, int32(argc), -1
+			return f
+		}
 	}
-	r.depth++
-	f.Callee, f.This, f.Argc, f.Pos = fn, this, int32(argc), -1
-	return f
+	return nil
 }
 
 func (r *Run) addFrame() {

@@ -106,10 +106,11 @@ func (r *Run) Read(p Property, receiver Value) Value {
 	if p.Attrs&Accessor == 0 {
 		return p.Value
 	}
-	return r.callGetter(p.Getter(), receiver)
+	return r.callGetter(p.Value, receiver)
 }
 
-func (r *Run) callGetter(getter, receiver Value) Value {
+func (r *Run) callGetter(pair, receiver Value) Value {
+	getter := pair.accessor().getter
 	if getter.IsUndefined() {
 		return Undefined
 	}
