@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -27,6 +28,9 @@ func replCommand(args []string, streams cli.Streams) int {
 		err = unknownCommand(operands[0])
 	default:
 		err = runREPL(&flags, streams)
+	}
+	if errors.Is(err, repl.ErrFailed) {
+		return cli.ExitFailed
 	}
 	if err != nil {
 		return command.Exit(streams, err)

@@ -30,7 +30,11 @@ func TestPipedREPL(t *testing.T) {
 		{".limits --timeout soon", "", "want a positive duration"},
 		{"let a = 1\nnope\nlet a = 2\n[a]\n.save s.js\n.reset\ntypeof a\n.load s.js", "undefined\nundefined\n[ 2 ]\n'undefined'\nundefined\nundefined\n[ 2 ]\n", "Saved 3 inputs"},
 	} {
-		if got := (invocation{args: shop.flags("--max-steps", "1e7"), stdin: c.input, stderr: c.stderr}).check(t, dir); got != c.stdout {
+		want := invocation{args: shop.flags("--max-steps", "1e7"), stdin: c.input, stderr: c.stderr}
+		if c.stderr != "" { // each of those has an input that fails
+			want.code = 1
+		}
+		if got := want.check(t, dir); got != c.stdout {
 			t.Errorf("%.100q\n got %.200q\nwant %q", c.input, got, c.stdout)
 		}
 	}
@@ -39,7 +43,7 @@ func TestPipedREPL(t *testing.T) {
 		{stdin: ".tools", stdout: "There are no tools"},
 		{args: shop.flags(), stdin: ".describe shop.echo", stdout: "tools.shop.echo(input"},
 		{args: shop.flags(), stdin: "await shop.echo()\nawait shop.echo()\n.usage", stdout: "tool calls   1           2\n"},
-		{args: shop.flags(), stdin: ".limits --max-calls 0\n.reset\nawait shop.echo()", stdout: "--max-calls        0\n", stderr: "ToolCallLimitExceeded"},
+		{args: shop.flags(), stdin: ".limits --max-calls 0\n.reset\nawait shop.echo()", stdout: "--max-calls        0\n", code: 1, stderr: "ToolCallLimitExceeded"},
 		{stdin: strings.Repeat("1", 2<<20), code: 2, stderr: "longer than 1048576 bytes"},
 		{args: args("--root", ".", "run"), code: 2, stderr: "the command comes first"},
 	} {

@@ -23,6 +23,9 @@ import (
 // patience is how long a cancelled input has to end before Ctrl-C would leave the REPL.
 const patience = time.Second
 
+// ErrFailed says that one of the piped inputs failed, which has been reported.
+var ErrFailed = errors.New("an input failed")
+
 var errLeave = errors.New("leave")
 
 type repl struct {
@@ -34,6 +37,7 @@ type repl struct {
 	width                 int
 	// interrupts is nil unless a person is typing.
 	interrupts chan os.Signal
+	failed     bool
 	conversation
 }
 
@@ -68,6 +72,14 @@ func Run(ctx context.Context, h *host.Host, calls *card.Card, streams cli.Stream
 		signal.Notify(r.interrupts, os.Interrupt)
 		defer signal.Stop(r.interrupts)
 	}
+	err := r.serve(ctx, inputs)
+	if err == nil && r.failed && r.interrupts == nil {
+		return ErrFailed
+	}
+	return err
+}
+
+func (r *repl) serve(ctx context.Context, inputs inputs) error {
 	for ctx.Err() == nil {
 		select {
 		case <-r.interrupts: // meant for an input that has ended
@@ -105,6 +117,7 @@ func (r *repl) handle(ctx context.Context, input string) (err error) {
 	} else if err != nil && !errors.Is(err, errLeave) {
 		r.complain(err.Error())
 	}
+	r.failed = r.failed || err != nil && !errors.Is(err, errLeave)
 	return err
 }
 
