@@ -47,6 +47,12 @@ func (t *Tool) ValidateInput(m boundary.Meter, input boundary.Data) error {
 	return t.validate(m, t.declaration.Input, input, schema.Input)
 }
 
+// ValidateSketch checks an input that is known only in part. It serves the check before
+// a run, and is not API.
+func (t *Tool) ValidateSketch(m boundary.Meter, sketch *plain.Node) error {
+	return t.withSignature(m, t.declaration.Input.ValidateSketch(m, sketch))
+}
+
 // ValidateOutput checks a reply against the tool's schema. The meter may be nil.
 func (t *Tool) ValidateOutput(m boundary.Meter, output boundary.Data) error {
 	if t.declaration.options&UncheckedOutput != 0 {
@@ -63,6 +69,10 @@ func (t *Tool) validate(m boundary.Meter, s *Schema, data boundary.Data, d schem
 	if err == nil {
 		err = s.Validate(m, value, d)
 	}
+	return t.withSignature(m, err)
+}
+
+func (t *Tool) withSignature(m boundary.Meter, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -2,75 +2,84 @@ package check
 
 import (
 	"math"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/codemode/codemode/internal/plain"
 	"github.com/codemode/codemode/parser"
 )
 
-// appendLiteral appends the JSON that e would become, if all of e is literal.
-func (c *checker) appendLiteral(out []byte, e parser.Expr) ([]byte, bool) {
-	c.Run.Step(4)
+// computed stands for a value that only the run can tell.
+var computed plain.Node
+
+// sketch returns the data that e would become, as far as the source tells.
+func (c *checker) sketch(e parser.Expr) plain.Node {
+	c.Run.Step(8)
 	switch e := e.(type) {
 	case *parser.NullLit:
-		return append(out, "null"...), true
+		return plain.NewNull()
 	case *parser.BoolLit:
-		return strconv.AppendBool(out, e.Value), true
+		return plain.NewBool(e.Value)
 	case *parser.NumberLit:
-		return c.Run.AppendNumber(out, e.Value), !math.IsInf(e.Value, 0)
+		return c.sketchNumber(e.Value)
 	case *parser.Unary:
 		if number, ok := e.Operand.(*parser.NumberLit); ok && e.Op == parser.OpNeg {
-			return c.appendLiteral(out, &parser.NumberLit{Value: -number.Value})
+			return c.sketchNumber(-number.Value)
 		}
 	case *parser.StringLit:
-		return appendText(out, e.Value)
+		return sketchText(e.Value)
 	case *parser.Template:
 		if len(e.Exprs) == 0 {
-			return appendText(out, e.Chunks[0].Cooked)
+			return sketchText(e.Chunks[0].Cooked)
 		}
 	case *parser.ArrayLit:
-		return c.appendArray(out, e)
+		return c.sketchArray(e)
 	case *parser.ObjectLit:
-		return c.appendObject(out, e)
+		return c.sketchObject(e)
 	}
-	return nil, false
+	return computed
 }
 
-func appendText(out []byte, text string) ([]byte, bool) {
-	return plain.AppendQuoted(out, text), utf8.ValidString(text)
-}
-
-func (c *checker) appendArray(out []byte, e *parser.ArrayLit) (_ []byte, ok bool) {
-	out = append(out, '[')
-	for i, element := range e.Elements {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if out, ok = c.appendLiteral(out, element); !ok {
-			return nil, false
-		}
+func (c *checker) sketchNumber(n float64) plain.Node {
+	if math.IsInf(n, 0) {
+		return computed
 	}
-	return append(out, ']'), true
+	return plain.NewNumber(string(c.Run.AppendNumber(nil, n)))
 }
 
-func (c *checker) appendObject(out []byte, e *parser.ObjectLit) (_ []byte, ok bool) {
-	out = append(out, '{')
+func sketchText(text string) plain.Node {
+	if !utf8.ValidString(text) {
+		return computed
+	}
+	return plain.NewString(text)
+}
+
+func (c *checker) sketchArray(e *parser.ArrayLit) plain.Node {
+	var items []plain.Node
+	for _, element := range e.Elements {
+		if _, spread := element.(*parser.Spread); spread {
+			return computed
+		}
+		items = append(items, c.sketch(element))
+	}
+	return plain.NewArray(items...)
+}
+
+// sketchObject gives up on an object that may turn into another value, by toJSON or
+// then. A spread or a computed key may bring those in.
+func (c *checker) sketchObject(e *parser.ObjectLit) plain.Node {
+	var members []plain.Node
 	seen := map[string]bool{}
-	for i, property := range e.Properties {
+	for _, property := range e.Properties {
 		key, named := property.Key.(*parser.StringLit)
-		if property.Kind != parser.PropertyValue || !named || seen[key.Value] {
-			return nil, false
+		if property.Kind != parser.PropertyValue || !named || seen[key.Value] || !utf8.ValidString(key.Value) {
+			return computed
 		}
-		if seen[key.Value] = true; i > 0 {
-			out = append(out, ',')
+		member := c.sketch(property.Value)
+		if member.Kind() == plain.Missing && (key.Value == "toJSON" || key.Value == "then") {
+			return computed
 		}
-		if out, ok = appendText(out, key.Value); !ok {
-			return nil, false
-		}
-		if out, ok = c.appendLiteral(append(out, ':'), property.Value); !ok {
-			return nil, false
-		}
+		seen[key.Value] = true
+		members = append(members, member.Named(key.Value))
 	}
-	return append(out, '}'), true
+	return plain.NewObject(members...)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/internal/plain"
 	"github.com/codemode/codemode/parser"
 )
 
@@ -151,24 +152,26 @@ func (c *checker) first(path string) bool {
 	return first
 }
 
+// A sketchValidator is a tool that can refuse an input from its literal parts.
+type sketchValidator interface {
+	ValidateSketch(m boundary.Meter, sketch *plain.Node) error
+}
+
 func (c *checker) callTool(ref reference, call *parser.Call, awaited bool) {
 	c.use(ref, call.Optional)
 	pos := call.Callee.Range().Start
 	if ns := ref.namespace; ns != nil {
 		c.report(pos, false, func() *boundary.Diagnostic { return boundary.NotATool(c.Run, ns) })
 	}
-	if ref.tool == nil || c.guarded() {
+	tool, ok := ref.tool.(sketchValidator)
+	if !ok || c.guarded() {
 		return
 	}
-	input, ok := []byte("{}"), true
+	input := plain.NewObject()
 	if len(call.Args) > 0 {
-		pos = call.Args[0].Range().Start
-		input, ok = c.appendLiteral(nil, call.Args[0])
+		pos, input = call.Args[0].Range().Start, c.sketch(call.Args[0])
 	}
-	if !ok {
-		return
-	}
-	if err := ref.tool.ValidateInput(c.Run, boundary.Data{Bytes: input}); err != nil {
+	if err := tool.ValidateSketch(c.Run, &input); err != nil {
 		c.report(pos, !awaited, func() *boundary.Diagnostic {
 			return &boundary.Diagnostic{Kind: boundary.InvalidToolInput, Message: err.Error()}
 		})

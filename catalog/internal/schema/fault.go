@@ -166,7 +166,7 @@ func (v *validator) rulesOut(s *Schema, n *plain.Node) bool {
 	return v.checkIdentity(r, n) != nil || slices.ContainsFunc(n.Members(), func(member plain.Node) bool {
 		v.meter.Step(stepsPerCheck + len(member.Key)/bytesPerCompare)
 		tag := r.propertyByName[member.Key].resolved().rules().choices
-		return tag != nil && len(tag[0].values) == 1 && !tag[0].admits(v.meter, &member)
+		return tag != nil && !isBlank(&member) && len(tag[0].values) == 1 && !tag[0].admits(v.meter, &member)
 	})
 }
 

@@ -19,8 +19,15 @@ const (
 // Validate returns nil if n satisfies s, and otherwise an error that says where and
 // how it does not. All its work is charged to m, which may be nil.
 func (s *Schema) Validate(m plain.Meter, n *plain.Node, d Direction) error {
-	v := validator{meter: plain.OrUnmetered(m), direction: d}
-	v.held.meter = v.meter
+	return newValidator(m, d).validate(s, n)
+}
+
+func newValidator(m plain.Meter, d Direction) *validator {
+	m = plain.OrUnmetered(m)
+	return &validator{meter: m, held: holding{meter: m}, direction: d}
+}
+
+func (v *validator) validate(s *Schema, n *plain.Node) error {
 	f := v.check(s, n, nil)
 	switch {
 	case v.tooDeep:
@@ -40,6 +47,8 @@ type validator struct {
 	// verdicts keeps validation linear. Only through a $ref can one schema meet
 	// one value twice, and the second time it is looked up here.
 	verdicts map[meeting]verdict
+	// unfinished holds the nodes of a sketch that have a blank somewhere inside.
+	unfinished map[*plain.Node]bool
 }
 
 type meeting struct {
@@ -101,12 +110,14 @@ func (v *validator) check(s *Schema, n *plain.Node, evaluated marks) *fault {
 	if v.nesting == maxNesting {
 		v.tooDeep = true
 	}
-	if v.tooDeep || r.nullable && n.Kind() == plain.Null {
+	if v.tooDeep || isBlank(n) || r.nullable && n.Kind() == plain.Null {
 		return nil
 	}
 	v.nesting++
 	var f *fault
-	if rest := r.unevaluated(n); rest != nil {
+	if v.unfinished[n] {
+		f = v.checkUnfinished(r, n)
+	} else if rest := r.unevaluated(n); rest != nil {
 		f = v.checkUnevaluated(r, rest, n, evaluated)
 	} else {
 		f = v.checkRules(r, n, evaluated)
@@ -141,16 +152,23 @@ func (v *validator) checkIdentity(r *rules, n *plain.Node) *fault {
 	if n.Kind() == plain.Number {
 		v.meter.Step(len(n.Text()))
 	}
-	if r.never {
-		return v.fault(func() string { return "no value is allowed here" })
-	}
-	if !r.types.admits(n) {
-		return v.mismatch(n, r.typeNames)
+	if f := v.checkType(r, n); f != nil {
+		return f
 	}
 	for _, c := range r.choices {
 		if !c.admits(v.meter, n) {
 			return v.mismatch(n, c.String)
 		}
+	}
+	return nil
+}
+
+func (v *validator) checkType(r *rules, n *plain.Node) *fault {
+	if r.never {
+		return v.fault(func() string { return "no value is allowed here" })
+	}
+	if !r.types.admits(n) {
+		return v.mismatch(n, r.typeNames)
 	}
 	return nil
 }
@@ -184,7 +202,8 @@ func (v *validator) checkString(r *rules, n *plain.Node) *fault {
 	return nil
 }
 
-func (v *validator) checkCombinations(r *rules, n *plain.Node, evaluated marks) *fault {
+// checkConjunction applies the schemas that always hold beside r.
+func (v *validator) checkConjunction(r *rules, n *plain.Node, evaluated marks) *fault {
 	if f := v.checkReference(r.ref, n, evaluated); f != nil {
 		return f
 	}
@@ -192,6 +211,13 @@ func (v *validator) checkCombinations(r *rules, n *plain.Node, evaluated marks) 
 		if f := v.check(s, n, evaluated); f != nil {
 			return f
 		}
+	}
+	return nil
+}
+
+func (v *validator) checkCombinations(r *rules, n *plain.Node, evaluated marks) *fault {
+	if f := v.checkConjunction(r, n, evaluated); f != nil {
+		return f
 	}
 	if f := v.checkUnion(r.anyOf, false, n, evaluated); f != nil {
 		return f

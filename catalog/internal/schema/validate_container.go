@@ -18,7 +18,7 @@ func (v *validator) checkCount(allowed span, count int, unit string) *fault {
 	})
 }
 
-func (v *validator) checkArray(r *rules, n *plain.Node, evaluated marks) *fault {
+func (v *validator) checkItems(r *rules, n *plain.Node, evaluated marks) *fault {
 	items := n.Items()
 	if f := v.checkCount(r.itemCount, len(items), "items"); f != nil {
 		return f
@@ -28,6 +28,14 @@ func (v *validator) checkArray(r *rules, n *plain.Node, evaluated marks) *fault 
 			return f
 		}
 	}
+	return nil
+}
+
+func (v *validator) checkArray(r *rules, n *plain.Node, evaluated marks) *fault {
+	if f := v.checkItems(r, n, evaluated); f != nil {
+		return f
+	}
+	items := n.Items()
 	if r.unique {
 		if first, second, found := findDuplicate(v.meter, items); found {
 			return v.fault(func() string { return fmt.Sprintf("expected unique items, but %d and %d are equal", first, second) })
@@ -58,7 +66,7 @@ func (v *validator) checkChild(s *Schema, parent *plain.Node, index int, evaluat
 	return v.inside(parent, index, v.check(s, &children(parent)[index], nil))
 }
 
-func (v *validator) checkObject(r *rules, n *plain.Node, evaluated marks) *fault {
+func (v *validator) checkProperties(r *rules, n *plain.Node, evaluated marks) *fault {
 	members := n.Members()
 	if r.properties != nil || r.patternProperties != nil || r.additionalProperties != nil || r.propertyNames != nil {
 		for i := range members {
@@ -67,7 +75,11 @@ func (v *validator) checkObject(r *rules, n *plain.Node, evaluated marks) *fault
 			}
 		}
 	}
-	if f := v.checkRequired(r, r.required, n); f != nil {
+	return v.checkRequired(r, r.required, n)
+}
+
+func (v *validator) checkObject(r *rules, n *plain.Node, evaluated marks) *fault {
+	if f := v.checkProperties(r, n, evaluated); f != nil {
 		return f
 	}
 	for _, d := range r.dependencies {
@@ -81,10 +93,13 @@ func (v *validator) checkObject(r *rules, n *plain.Node, evaluated marks) *fault
 			return f
 		}
 	}
-	return v.checkCount(r.propertyCount, len(members), "properties")
+	return v.checkCount(r.propertyCount, len(n.Members()), "properties")
 }
 
 func (v *validator) checkMember(r *rules, n *plain.Node, index int, evaluated marks) *fault {
+	if isBlank(&n.Members()[index]) {
+		return nil
+	}
 	name := n.Members()[index].Key
 	if r.propertyNames != nil {
 		if f := v.check(r.propertyNames, new(plain.NewString(name)), nil); f != nil {

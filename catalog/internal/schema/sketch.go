@@ -1,0 +1,53 @@
+package schema
+
+import "github.com/codemode/codemode/internal/plain"
+
+// ValidateSketch is [Schema.Validate] for an input that is known only in part. A node
+// of kind [plain.Missing] is a blank: it may turn out to be any value, or be left out of
+// its object. There is an error only if no way to fill in the blanks would satisfy s.
+func (s *Schema) ValidateSketch(m plain.Meter, n *plain.Node) error {
+	v := newValidator(m, Input)
+	v.findBlanks(n)
+	return v.validate(s, n)
+}
+
+// findBlanks reports whether n is or holds a blank, and notes the nodes that hold one.
+func (v *validator) findBlanks(n *plain.Node) (found bool) {
+	v.meter.Step(1)
+	nodes := children(n)
+	for i := range nodes {
+		found = v.findBlanks(&nodes[i]) || found
+	}
+	if found {
+		if v.unfinished == nil {
+			v.unfinished = map[*plain.Node]bool{}
+		}
+		v.held.add(mapEntryBytes)
+		v.unfinished[n] = true
+	}
+	return found || isBlank(n)
+}
+
+func isBlank(n *plain.Node) bool { return n.Kind() == plain.Missing }
+
+// checkUnfinished applies to an array or an object that holds a blank only the keywords
+// that it cannot fail because of one. A oneOf is then no more than an anyOf.
+func (v *validator) checkUnfinished(r *rules, n *plain.Node) *fault {
+	if f := v.checkType(r, n); f != nil {
+		return f
+	}
+	checkChildren := v.checkProperties
+	if n.Kind() == plain.Array {
+		checkChildren = v.checkItems
+	}
+	if f := checkChildren(r, n, nil); f != nil {
+		return f
+	}
+	if f := v.checkConjunction(r, n, nil); f != nil {
+		return f
+	}
+	if f := v.checkUnion(r.anyOf, false, n, nil); f != nil {
+		return f
+	}
+	return v.checkUnion(r.oneOf, false, n, nil)
+}
