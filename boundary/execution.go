@@ -245,6 +245,8 @@ func (e *execution) conclude() {
 		e.Value, e.valueJSON = Data{}, nil
 	} else if keepsState && len(e.state.changes) > 0 && !e.State.commit(e.state.changes) {
 		e.warn("Nothing was stored, as another script has used up the room meanwhile.")
+	} else if e.State == nil && len(e.state.changes) > 0 {
+		e.warn("What the script stored is not kept, as this run has no session. Return what a later script needs.")
 	}
 	e.Warnings = e.allWarnings()
 	if e.fit(&e.logs, e.limits.Output); e.Truncated && keepsState {

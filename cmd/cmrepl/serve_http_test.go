@@ -67,16 +67,10 @@ func TestGatewayGuardsItsDoor(t *testing.T) {
 	}
 }
 
-func TestGatewayRunsNothingWithoutASession(t *testing.T) {
+func TestGatewayWantsAHandshakeInVersionsThatHaveOne(t *testing.T) {
 	s := serveHTTP(t)
 	if _, text := s.send(t.Context(), "POST", rawExecution("6 * 7")); !strings.Contains(text, `"error"`) {
 		t.Errorf("with no handshake: %s", text)
-	}
-	meta := `"params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}},`
-	_, text := s.send(t.Context(), "POST", strings.Replace(rawExecution("6 * 7"), `"params":{`, meta, 1),
-		"Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/call", "Mcp-Name", "execute")
-	if !strings.Contains(text, `"supported":["2025-11-25"`) {
-		t.Errorf("a version with no sessions is not told of the others: %s", text)
 	}
 }
 

@@ -22,15 +22,19 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+const withSessions = "2025-11-25"
+
 // served is a running cmrepl serve.
 type served struct {
 	*exec.Cmd
+	// version is the protocol that its clients offer, and is empty for their latest.
+	version string
 	// The rest is set for HTTP.
 	url, token, banner string
 }
 
 func serveHTTP(t *testing.T, flags ...string) *served {
-	s := &served{Cmd: program(t, append(args("serve", "--http", "0"), flags...)...)}
+	s := &served{Cmd: program(t, append(args("serve", "--http", "0"), flags...)...), version: withSessions}
 	s.Env = append(s.Env, tokenVariable+"=", "GOMEMLIMIT=")
 	stderr, _ := s.StderrPipe()
 	if err := s.Start(); err != nil {
@@ -73,25 +77,34 @@ func (s *served) connect(t *testing.T, options *mcp.ClientOptions) gatewayClient
 		t.Cleanup(func() { s.Wait() })
 		transport = &mcp.IOTransport{Reader: stdout, Writer: stdin}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "tester", Version: "1"}, options).Connect(t.Context(), transport, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "tester", Version: "1"}, options).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: s.version})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { session.Close() })
+	if got := session.InitializeResult().ProtocolVersion; s.version != "" && got != s.version {
+		t.Fatalf("offered version %s, and got %s", s.version, got)
+	}
 	return gatewayClient{session, t}
 }
 
 func overEachTransport(t *testing.T, test func(t *testing.T, shop *shop, serve func(flags ...string) *served)) {
-	t.Run("stdio", func(t *testing.T) {
-		shop := startShop(t)
-		test(t, shop, func(flags ...string) *served {
-			return &served{Cmd: program(t, append(args("serve"), shop.flags(flags...)...)...)}
+	for _, version := range args(withSessions, sessionless) {
+		t.Run("stdio "+version, func(t *testing.T) {
+			shop := startShop(t)
+			test(t, shop, func(flags ...string) *served {
+				return &served{Cmd: program(t, append(args("serve"), shop.flags(flags...)...)...), version: version}
+			})
 		})
-	})
-	t.Run("http", func(t *testing.T) {
-		shop := startShop(t)
-		test(t, shop, func(flags ...string) *served { return serveHTTP(t, shop.flags(flags...)...) })
-	})
+		t.Run("http "+version, func(t *testing.T) {
+			shop := startShop(t)
+			test(t, shop, func(flags ...string) *served {
+				s := serveHTTP(t, shop.flags(flags...)...)
+				s.version = version
+				return s
+			})
+		})
+	}
 }
 
 func execution(code string) *mcp.CallToolParams {
@@ -128,7 +141,8 @@ func (c gatewayClient) expect(code, want string) {
 func TestGatewayRunsScripts(t *testing.T) {
 	overEachTransport(t, func(t *testing.T, _ *shop, serve func(...string) *served) {
 		progress := make(chan string, 10)
-		c := serve("--max-output", "1000").connect(t, &mcp.ClientOptions{
+		s := serve("--max-output", "1000")
+		c := s.connect(t, &mcp.ClientOptions{
 			ProgressNotificationHandler: func(_ context.Context, n *mcp.ProgressNotificationClientRequest) {
 				progress <- fmt.Sprint(n.Params.ProgressToken, " ", n.Params.Progress, " ", n.Params.Message)
 			},
@@ -140,7 +154,9 @@ func TestGatewayRunsScripts(t *testing.T) {
 		c.expect(`console.log("hi"); await shop.echo({a: 1})`, "hi\nResult: {\"a\":1}")
 		c.expect(`await shop.eco()`, "error: UnknownTool")
 		c.expect(`store("k", 7); "x".repeat(5000)`, "[The output is clipped")
-		c.expect(`[load("k"), lastOutput().length]`, "[7,5000]")
+		if s.url == "" || s.version == withSessions {
+			c.expect(`[load("k"), lastOutput().length]`, "[7,5000]")
+		}
 		c.expect(`"`+strings.Repeat("x", 1000_000)+`".length`, "1000000")
 		for _, arguments := range []any{nil, map[string]int{"code": 1}, map[string]string{"script": "1"}} {
 			if got := c.call(t.Context(), &mcp.CallToolParams{Name: "execute", Arguments: arguments}); !strings.HasPrefix(got, "error: InvalidToolInput") {
@@ -186,7 +202,8 @@ const placeOrders = `(await Promise.allSettled([1, 2, 3, 4, 5].map((n) => shop.o
 func TestGatewayAsksBeforeWriting(t *testing.T) {
 	overEachTransport(t, func(t *testing.T, shop *shop, serve func(...string) *served) {
 		questions := make(chan string, 10)
-		c := serve().connect(t, person(t, questions, &mcp.ElicitResult{Action: "accept"}, &mcp.ElicitResult{Action: "decline"},
+		s := serve()
+		c := s.connect(t, person(t, questions, &mcp.ElicitResult{Action: "accept"}, &mcp.ElicitResult{Action: "decline"},
 			&mcp.ElicitResult{Action: "cancel"}, &mcp.ElicitResult{Action: "accept", Content: map[string]any{"always": true}}, &mcp.ElicitResult{Action: "decline"}))
 		c.expect(placeOrders, "ordered,ToolDenied,ToolDenied,ordered,ordered")
 		c.expect(`await shop.order({n: 6})`, "error: ToolDenied") // "always" was for one script
@@ -198,7 +215,9 @@ func TestGatewayAsksBeforeWriting(t *testing.T) {
 		}
 
 		unanswered := make(chan string, 10)
-		serve("--approval-timeout", "200ms").connect(t, person(t, unanswered)).expect(placeOrders, strings.Repeat("ToolDenied,", 4))
+		if s.version == withSessions { // without, a silent client is not waiting for an answer
+			serve("--approval-timeout", "200ms").connect(t, person(t, unanswered)).expect(placeOrders, strings.Repeat("ToolDenied,", 4))
+		}
 		serve().connect(t, nil).expect(`await shop.order()`, "error: ToolDenied: The call to shop.order was denied: it is not read-only, "+
 			`and this MCP client cannot ask for approval, as it lacks elicitation. To let it run, start cmrepl with --allow "shop.order"`)
 		if orders := shop.ordered(); len(orders) > 0 || len(unanswered) > 1 {

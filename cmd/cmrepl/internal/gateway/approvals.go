@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -24,12 +25,25 @@ const approvalForm = `{"type":"object","properties":{"always":{"type":"boolean",
 // approvals puts the calls of one run to the person behind a client. A run asks one
 // question at a time.
 type approvals struct {
-	session *mcp.ServerSession
-	timeout time.Duration
-	always  []boundary.Tool
+	capabilities  *mcp.ClientCapabilities
+	send          func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error)
+	questionsLeft int
+	timeout       time.Duration
+	always        []boundary.Tool
 	// unanswered is why a question got no answer. No more are asked after that, or a
 	// script that nobody attends would keep its place for one timeout after another.
 	unanswered error
+}
+
+func (g *gateway) newApprovals(request *mcp.CallToolRequest, s *script) *approvals {
+	a := &approvals{capabilities: request.ClientCapabilities(), send: request.Session.Elicit, questionsLeft: math.MaxInt, timeout: g.ApprovalTimeout}
+	if request.ProtocolVersion() >= sessionlessVersion {
+		a.questionsLeft = maxRoundTrips
+		a.send = func(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
+			return g.roundTrip(ctx, s, params)
+		}
+	}
+	return a
 }
 
 func (a *approvals) ask(ctx context.Context, call codemode.Call) codemode.Decision {
@@ -40,7 +54,10 @@ func (a *approvals) ask(ctx context.Context, call codemode.Call) codemode.Decisi
 		return host.DenyUnasked(call, "this MCP client cannot ask for approval, as it lacks elicitation")
 	case len(call.Input) > maxShownInput:
 		return host.DenyUnasked(call, "its input is too long to show for approval")
+	case a.questionsLeft == 0:
+		return host.DenyUnasked(call, fmt.Sprintf("one script may ask this MCP client only %d times, so leave the call to another script", maxRoundTrips))
 	}
+	a.questionsLeft--
 	var answer *mcp.ElicitResult
 	if a.unanswered == nil {
 		answer, a.unanswered = a.elicit(ctx, call)
@@ -57,18 +74,17 @@ func (a *approvals) ask(ctx context.Context, call codemode.Call) codemode.Decisi
 }
 
 func (a *approvals) hasForms() bool {
-	capabilities := a.session.InitializeParams().Capabilities
-	if capabilities == nil || capabilities.Elicitation == nil {
+	if a.capabilities == nil || a.capabilities.Elicitation == nil {
 		return false
 	}
 	// A client that names no mode has forms.
-	return capabilities.Elicitation.Form != nil || capabilities.Elicitation.URL == nil
+	return a.capabilities.Elicitation.Form != nil || a.capabilities.Elicitation.URL == nil
 }
 
 func (a *approvals) elicit(ctx context.Context, call codemode.Call) (*mcp.ElicitResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
-	return a.session.Elicit(ctx, &mcp.ElicitParams{
+	return a.send(ctx, &mcp.ElicitParams{
 		Message:         fmt.Sprintf("Allow a script to call %s with this input?\n\n%s", terminal.EscapeLine(call.Tool.Path()), host.ShowInput(call)),
 		RequestedSchema: json.RawMessage(approvalForm),
 	})

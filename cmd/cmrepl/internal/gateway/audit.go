@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
 )
@@ -88,12 +90,13 @@ type auditedRun struct {
 type trail struct {
 	audit    *audit
 	client   *client
+	info     *mcp.Implementation // may be nil
 	id, code string
 	began    time.Time
 }
 
-func (a *audit) begin(c *client, code string) *trail {
-	return &trail{audit: a, client: c, id: newID(), code: code, began: time.Now()}
+func (a *audit) begin(c *client, info *mcp.Implementation, code string) *trail {
+	return &trail{audit: a, client: c, info: info, id: newID(), code: code, began: time.Now()}
 }
 
 // newID names a client or a run, uniquely among those of all the processes that append to one log.
@@ -125,8 +128,8 @@ func (t *trail) call(call codemode.Call) {
 
 func (t *trail) end(result *codemode.Result) {
 	line := auditedRun{auditHeader: t.header("run", time.Since(t.began)), Code: t.code, OK: result.OK(), Error: result.Error, Usage: result.Usage}
-	if info := t.client.session.InitializeParams().ClientInfo; info != nil {
-		line.ClientName = info.Name
+	if t.info != nil {
+		line.ClientName = t.info.Name
 	}
 	t.audit.write(line)
 }

@@ -17,13 +17,13 @@ const (
 	maxKeptBytes = 96 << 20
 )
 
-// client is one MCP session, and all that its scripts share.
+// client is one MCP session, or the requests that have none, and all that its scripts share.
 type client struct {
 	session *mcp.ServerSession
 	// id stands for the session in the audit log, since the session's own id would let
 	// a reader take it over.
 	id    string
-	state codemode.State
+	state *codemode.State // nil if nothing is kept
 	// turns has room for as many of its scripts as may run at once.
 	turns chan struct{}
 	// ctx is done when its scripts are to be cancelled.
@@ -40,10 +40,28 @@ type client struct {
 type clients struct {
 	share int
 	mu    sync.Mutex
-	byID  map[string]*client // by the id of the session, which is empty over stdio
+	byID  map[string]*client // by the id of the session
+	// unnamed has the requests with no session id: those of the one client over stdio, or
+	// those of every HTTP client without a session, who cannot be told apart.
+	unnamed *client
 }
 
-func newClients(share int) *clients { return &clients{share: share, byID: map[string]*client{}} }
+func newClients(share int, unnamedState *codemode.State) *clients {
+	return &clients{share: share, byID: map[string]*client{}, unnamed: newClient(nil, share, unnamedState)}
+}
+
+func newClient(session *mcp.ServerSession, share int, state *codemode.State) *client {
+	c := &client{session: session, id: newID(), state: state, turns: make(chan struct{}, share), lastActive: time.Now()}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	return c
+}
+
+func (cs *clients) of(session *mcp.ServerSession) *client {
+	if session.ID() == "" {
+		return cs.unnamed
+	}
+	return cs.byID[session.ID()]
+}
 
 // welcome is middleware that makes a client of each session as it starts.
 func (cs *clients) welcome(next mcp.MethodHandler) mcp.MethodHandler {
@@ -60,7 +78,7 @@ func (cs *clients) welcome(next mcp.MethodHandler) mcp.MethodHandler {
 func (cs *clients) add(session *mcp.ServerSession) error {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	if cs.byID[session.ID()] != nil {
+	if cs.of(session) != nil {
 		return nil
 	}
 	if len(cs.byID) >= maxClients {
@@ -73,9 +91,7 @@ func (cs *clients) add(session *mcp.ServerSession) error {
 		}
 		cs.evict(idlest)
 	}
-	c := &client{session: session, id: newID(), turns: make(chan struct{}, cs.share), lastActive: time.Now()}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
-	cs.byID[session.ID()] = c
+	cs.byID[session.ID()] = newClient(session, cs.share, new(codemode.State))
 	go func() {
 		session.Wait()
 		cs.remove(session.ID())
@@ -111,6 +127,7 @@ func (cs *clients) remove(sessionID string) {
 func (cs *clients) cancelAll() {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
+	cs.unnamed.cancel()
 	for _, c := range cs.byID {
 		c.cancel()
 	}
@@ -121,7 +138,7 @@ func (cs *clients) cancelAll() {
 func (cs *clients) checkOut(session *mcp.ServerSession) (c *client, scripts int) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	if c = cs.byID[session.ID()]; c == nil {
+	if c = cs.of(session); c == nil {
 		return nil, 0
 	}
 	c.scripts++

@@ -48,10 +48,9 @@ const (
 	catalogPoll = time.Second
 )
 
-// protocolVersions ends before 2026-07-28. That version has no sessions, so nothing
-// would tell whose store a script may read, and a server cannot ask a question in the
-// middle of a call. A client that offers it is told of these, and falls back.
-var protocolVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+// sessionlessVersion is the first version of the protocol that has no sessions, and in
+// which a server cannot ask a question in the middle of a request. Versions sort as text.
+const sessionlessVersion = "2026-07-28"
 
 type gateway struct {
 	Config
@@ -61,6 +60,8 @@ type gateway struct {
 	audit   *audit
 	// posts maps the postHeader of each open HTTP request to its context.
 	posts sync.Map
+	// questions maps the id of each open question to it.
+	questions sync.Map
 
 	publishing sync.Mutex
 	published  struct {
@@ -70,12 +71,12 @@ type gateway struct {
 	}
 }
 
-// newGateway returns a gateway that runs up to clientShare of one client's scripts at once.
-func newGateway(config Config, clientShare int) *gateway {
-	g := &gateway{Config: config, clients: newClients(clientShare), queue: newQueue(config.MaxRuns), audit: newAudit(config.Audit, config.Logger)}
+// newGateway returns a gateway that runs up to clientShare of one client's scripts at
+// once. Requests without a session share unnamedState, which may be nil.
+func newGateway(config Config, clientShare int, unnamedState *codemode.State) *gateway {
+	g := &gateway{Config: config, clients: newClients(clientShare, unnamedState), queue: newQueue(config.MaxRuns), audit: newAudit(config.Audit, config.Logger)}
 	g.server = mcp.NewServer(&mcp.Implementation{Name: "cmrepl", Version: config.Version}, &mcp.ServerOptions{
-		Capabilities:              &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
-		SupportedProtocolVersions: protocolVersions,
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
 	g.server.AddReceivingMiddleware(g.clients.welcome)
 	g.publish()

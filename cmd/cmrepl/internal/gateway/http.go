@@ -20,6 +20,10 @@ import (
 
 const (
 	sessionHeader = "Mcp-Session-Id"
+	versionHeader = "Mcp-Protocol-Version"
+	// sessionsPath ends the URL at which sessionlessVersion is refused, so that a client
+	// that has the choice falls back to a session, and its scripts can store.
+	sessionsPath = "/sessions"
 	// postHeader names an HTTP request to the tool's handler, which the SDK gives only its headers.
 	postHeader = "Cmrepl-Post"
 
@@ -49,10 +53,11 @@ func Listen(address string) (net.Listener, error) {
 
 // ServeHTTP serves streamable HTTP until ctx is done and the scripts have ended.
 func ServeHTTP(ctx context.Context, config Config, web HTTPConfig) error {
-	g := newGateway(config, (config.MaxRuns+1)/2)
+	g := newGateway(config, (config.MaxRuns+1)/2, nil)
 	door := &door{gateway: g, tokenHash: sha256.Sum256([]byte(web.Token)), largePosts: make(chan struct{}, maxLargePosts)}
-	door.sessions = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return g.server },
-		&mcp.StreamableHTTPOptions{SessionTimeout: web.IdleTimeout, MaxRequestBodyBytes: maxMessageBytes})
+	serverOf := func(*http.Request) *mcp.Server { return g.server }
+	door.sessions = mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{SessionTimeout: web.IdleTimeout, MaxRequestBodyBytes: maxMessageBytes})
+	door.sessionless = mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: maxMessageBytes})
 	server := &http.Server{
 		Handler: door, ReadTimeout: stallTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: minRequestBytes,
 		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
@@ -75,12 +80,12 @@ func ServeHTTP(ctx context.Context, config Config, web HTTPConfig) error {
 	return err
 }
 
-// door decides which requests reach the SDK's handler.
+// door decides which requests reach the SDK's handlers.
 type door struct {
 	*gateway
-	sessions   http.Handler
-	tokenHash  [sha256.Size]byte
-	largePosts chan struct{}
+	sessions, sessionless http.Handler
+	tokenHash             [sha256.Size]byte
+	largePosts            chan struct{}
 }
 
 func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -118,10 +123,14 @@ func (d *door) hasToken(r *http.Request) bool {
 }
 
 func (d *door) post(w http.ResponseWriter, r *http.Request) {
+	handler := d.sessions
+	if r.Header.Get(versionHeader) >= sessionlessVersion && !strings.HasSuffix(r.URL.Path, sessionsPath) {
+		handler = d.sessionless
+	}
 	body := bufio.NewReaderSize(r.Body, minRequestBytes)
 	if _, err := body.Peek(minRequestBytes); err == nil {
-		if r.Header.Get(sessionHeader) == "" { // a session keeps its first request for life
-			http.Error(w, fmt.Sprintf("a request with no session must be under %d bytes", minRequestBytes), http.StatusRequestEntityTooLarge)
+		if handler == d.sessions && r.Header.Get(sessionHeader) == "" { // a session keeps its first request for life
+			http.Error(w, fmt.Sprintf("the request that starts a session must be under %d bytes", minRequestBytes), http.StatusRequestEntityTooLarge)
 			return
 		}
 		select {
@@ -138,7 +147,7 @@ func (d *door) post(w http.ResponseWriter, r *http.Request) {
 	r = r.Clone(r.Context())
 	r.Body = io.NopCloser(body)
 	r.Header.Set(postHeader, id)
-	d.sessions.ServeHTTP(w, r)
+	handler.ServeHTTP(w, r)
 }
 
 // postOf returns a context that is done when the connection that waits for the answer

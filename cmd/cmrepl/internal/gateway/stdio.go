@@ -14,6 +14,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode"
 )
 
 // lastAnswersTimeout is how long requests have to be answered after the input has ended.
@@ -23,14 +25,17 @@ const lastAnswersTimeout = 2 * time.Second
 // ServeStdio serves one client until it closes in, or until ctx is done and its
 // scripts have ended.
 func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	g := newGateway(config, config.MaxRuns)
+	g := newGateway(config, config.MaxRuns, new(codemode.State))
 	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(in, maxMessageBytes), out: out}, nil)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
 	ended := make(chan error, 1)
-	go func() { ended <- session.Wait() }()
+	go func() {
+		ended <- session.Wait()
+		g.clients.cancelAll()
+	}()
 	if err := g.attend(ctx, ended); err != nil {
 		return fmt.Errorf("the connection to the client failed: %w", err)
 	}
