@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/codemode/codemode/internal/plain"
 )
 
@@ -68,11 +70,11 @@ func LoadConfig(path string) ([]Server, error) {
 	return servers, nil
 }
 
-// ParseConfig reads the usual {"mcpServers": {…}} file, and expands ${VAR} and
-// ${VAR:-default} in its values. A mistake in one entry, such as an unset variable,
-// is reported when that server is started.
+// ParseConfig reads the usual {"mcpServers": {…}} file, with the comments and trailing
+// commas that editors allow, and expands ${VAR} and ${VAR:-default} in its values. A mistake
+// in one entry, such as an unset variable, is reported when that server is started.
 func ParseConfig(data []byte, lookupEnv func(string) (string, bool)) ([]Server, error) {
-	root, err := plain.ParseJSON(data, nil)
+	root, err := plain.ParseJSON(jsonc.ToJSON(data), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -156,6 +158,9 @@ var variable = sync.OnceValue(func() *regexp.Regexp {
 func (r *entryReader) text(field *plain.Node) string {
 	if kind := field.Kind(); kind != plain.Number && kind != plain.Bool && !r.present(field, plain.String) {
 		return ""
+	}
+	if strings.Contains(field.Text(), "${input:") {
+		r.failf("%q has an ${input:…}, which only an editor can ask for; use ${VAR} and set that variable", field.Key)
 	}
 	return variable().ReplaceAllStringFunc(field.Text(), func(reference string) string {
 		parts := variable().FindStringSubmatch(reference)

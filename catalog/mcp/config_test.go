@@ -31,9 +31,18 @@ func TestParseConfig(t *testing.T) {
 	}
 }
 
+func TestParseConfigAsAnEditorSavesIt(t *testing.T) {
+	text := "\ufeff// mine\r\n{\"servers\": { /* one */\r\n\"web\": {\"url\": \"http://a//b/*c*/,}\",}, // last\r\n},}\r\n// end"
+	if got, err := mcp.ParseConfig([]byte(text), lookup); err != nil || len(got) != 1 || got[0].URL != "http://a//b/*c*/,}" {
+		t.Error(got, err)
+	}
+}
+
 func TestABadFileIsAnError(t *testing.T) {
 	for text, want := range map[string]string{
 		``:                                   "invalid JSON at line 1",
+		"/* a\n*/ {\n?":                      "line 3, column 1",
+		`{} /*`:                              "invalid JSON",
 		`{"a": {}}`:                          "mcpServers",
 		`{"mcpServers": {"a": {}, "a": {}}}`: "two servers",
 	} {
@@ -47,6 +56,7 @@ func TestABadEntryFailsOnlyItsServer(t *testing.T) {
 	for entry, want := range map[string]string{
 		`{"command": "x", "env": {"K": "${UNSET}"}}`: "UNSET, which is not set",
 		`{"command": "x", "args": "-v"}`:             `"args": expected array, found string`,
+		`{"command": "x", "args": ["${input:key}"]}`: "only an editor",
 		`{"command": ["x"]}`:                         `"command": expected string, found array`,
 		`{"command": "x", "type": "sse"}`:            "its type is sse",
 		`{"url": "x", "type": "ws"}`:                 `its type is "ws"`,
