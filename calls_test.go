@@ -68,6 +68,7 @@ func TestEndings(t *testing.T) {
 		{"the call limit", `for (;;) try { await lab.echo() } catch {}`, "ToolCallLimitExceeded ok ok ok", "", ""},
 		{"the options line lowers", "// @options: {\"timeout_ms\": 5}\nlab.wait({ms: 9})", "TimeoutExceeded cancelled", "", "5ms"},
 		{"and cannot raise", "// @options: {\"timeout_ms\": 1e12}\nlab.wait({ms: 9e6})", "TimeoutExceeded cancelled", "", "1s"},
+		{"an option of the wrong type", "// @options: {\"timeout_ms\": \"5\"}\n1", "ParseError", "", "timeout_ms is a number"},
 		{"a mistyped option", "// @options: {\"timeout\": 5}\n1", "ParseError", "", "timeout_ms"},
 	} {
 		inLab(t, c.name, func(t *testing.T, l *lab) {
@@ -145,6 +146,7 @@ func TestPipeline(t *testing.T) {
 	inLab(t, "narrowing", func(t *testing.T, l *lab) {
 		only := codemode.WithTools("lab.echo*")
 		expect(t, l.run(`Object.keys(lab)`, only), `["echo","echo-cbor"]`)
+		expect(t, l.run(`lab.echo_cbor; tools.$codemode; [Object.keys(tools), Object.keys(lab)]`, only), `[["lab"],["echo","echo-cbor"]]`)
 		expect(t, l.run(`lab.write()`, only), "UnknownTool")
 	})
 }

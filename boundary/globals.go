@@ -22,18 +22,18 @@ type globals struct{ m *Machine }
 
 func (g *globals) Trace(*value.Walker) {}
 
-func (g *globals) Resolve(r *value.Run, name string) (value.Value, bool) {
+func (g *globals) Resolve(r *value.Run, name string) (v value.Value, listed, ok bool) {
 	r.Step(lookupSteps)
 	if name == ToolsName {
-		return g.m.newNamespace(g.m.Tools.Root()), true
+		return g.m.newNamespace(g.m.Tools.Root()), true, true
 	}
 	if h := g.m.helper(name); h != nil {
-		return r.NewNative(h.code).Value(), true
+		return r.NewNative(h.code).Value(), true, true
 	}
 	if _, ns := g.m.Tools.Root().Lookup(name); ns != nil && !r.Has(r.Realm.Globals, r.NewKey(name)) {
-		return r.Get(r.Get(r.Global, r.NewKey(ToolsName)).Object(), r.NewKey(name)), true
+		return r.Get(r.Get(r.Global, r.NewKey(ToolsName)).Object(), r.NewKey(name)), ns.Path() == name, true
 	}
-	return value.Undefined, false
+	return value.Undefined, false, false
 }
 
 func (g *globals) Names(r *value.Run) []string { return g.m.GlobalNames(r) }
@@ -83,7 +83,7 @@ func NamespaceOf(v value.Value) (Namespace, bool) {
 
 func (ns *namespace) Trace(w *value.Walker) { w.Bytes(value.SizeOf[namespace]()) }
 
-func (ns *namespace) Resolve(r *value.Run, name string) (value.Value, bool) {
+func (ns *namespace) Resolve(r *value.Run, name string) (v value.Value, listed, ok bool) {
 	r.Step(lookupSteps)
 	switch tool, inner := ns.Lookup(name); {
 	case tool != nil:
@@ -92,17 +92,22 @@ func (ns *namespace) Resolve(r *value.Run, name string) (value.Value, bool) {
 		call := func(_ *value.Run, _ value.Value, args value.Args) value.Value {
 			return m.current.callTool(tool, args.At(0))
 		}
-		return r.NewNative(&value.Code{Native: call, Name: value.Static(tool.Path()), Length: 1}).Value(), true
+		return r.NewNative(&value.Code{Native: call, Name: value.Static(tool.Path()), Length: 1}).Value(), ns.isExact(name, tool.Path()), true
 	case inner != nil:
-		return ns.m.newNamespace(inner), true
+		return ns.m.newNamespace(inner), ns.isExact(name, inner.Path()), true
 	case name == HelpersName && ns.Path() == "":
 		o := r.NewObjectWithProto(nil)
 		for _, name := range [...]string{"search", "describe"} {
 			r.Put(o, r.NewKey(name), r.NewNative(helpers[name].code).Value(), value.Enumerable)
 		}
-		return o.Value(), true
+		return o.Value(), false, true
 	}
-	return value.Undefined, false
+	return value.Undefined, false, false
+}
+
+// isExact reports whether name is the exact name of the member at path, and not its alias.
+func (ns *namespace) isExact(name, path string) bool {
+	return path == name || path == ns.Path()+"."+name
 }
 
 func (ns *namespace) Names(r *value.Run) []string {

@@ -74,7 +74,9 @@ func (l Limits) loweredBy(source string) (Limits, *Diagnostic) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&options)
-	if err == nil {
+	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
+		err = errors.New("it takes an object in which max_output_tokens or timeout_ms is a number")
+	} else if err == nil {
 		err = errors.Join(lower(&l.Output, options.MaxOutputTokens, bytesPerToken), lower(&l.Timeout, options.TimeoutMS, time.Millisecond))
 	}
 	if err != nil {

@@ -86,8 +86,9 @@ func DataOf[T any](v Value) (data T, ok bool) {
 // Resolver is the data of an object whose properties are too many to make in advance.
 type Resolver interface {
 	Tracer
-	// Resolve returns the property of that name. It is then kept on the object.
-	Resolve(r *Run, name string) (Value, bool)
+	// Resolve returns the property of that name, and whether it is among the Names.
+	// It is then kept on the object.
+	Resolve(r *Run, name string) (v Value, listed, ok bool)
 	// Names lists the properties that enumeration shows.
 	Names(r *Run) []string
 }
@@ -112,8 +113,12 @@ func (r *Run) resolve(o *Object, key Key) {
 	if lazy == nil {
 		r.materialize(o)
 	} else if !key.IsSymbol() && o.shape.find(key) < 0 {
-		if v, ok := lazy.data.(Resolver).Resolve(r, r.UTF8(r.KeyValue(key).Str())); ok {
-			r.add(o, key, v, Enumerable, 0)
+		if v, listed, ok := lazy.data.(Resolver).Resolve(r, r.UTF8(r.KeyValue(key).Str())); ok {
+			attrs := Enumerable
+			if !listed {
+				attrs = 0
+			}
+			r.add(o, key, v, attrs, 0)
 		}
 	}
 }
