@@ -72,6 +72,24 @@ func TestCheckRaisesNoFalseAlarm(t *testing.T) {
 	}
 }
 
+func TestOtherSpellingsLeadToTheTool(t *testing.T) {
+	l := newLab(t)
+	for script, want := range map[string]string{
+		`get_order({id: 1})`:                      "Did you mean tools.lab.get_order?",
+		`getOrder({id: 1})`:                       "Did you mean tools.lab.get_order?",
+		`tools.lab.get-order({id: 1})`:            "Did you mean tools.lab.get_order?",
+		`lab_get_order({id: 1})`:                  "Did you mean tools.lab.get_order?",
+		`mcp__lab__get_order({id: 1})`:            "Did you mean tools.lab.get_order?",
+		`describe('tools.lab["get-order"]').path`: "tools.lab.get_order",
+		`describe("lab['get_order']").path`:       "tools.lab.get_order",
+		`return tools.lab`:                        "tools.lab has: echo",
+	} {
+		if got := l.run(script); !strings.Contains(got.Text(), want) || strings.HasPrefix(script, "describe") && !got.OK() {
+			t.Errorf("%s: %s", script, got.Text())
+		}
+	}
+}
+
 func TestCheckListsTools(t *testing.T) {
 	l := newLab(t)
 	for script, want := range map[string]string{

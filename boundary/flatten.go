@@ -174,6 +174,9 @@ func (f *flattener) container(o *value.Object) (v value.Value) {
 		v = f.errorFields(o)
 	case value.ClassOpaque:
 		f.path = f.path[:len(f.path)-1]
+		if ns, ok := NamespaceOf(o.Value()); ok {
+			f.refuse("is the namespace "+spelling(ns)+", which is not data", listMembers(f.r, ns))
+		}
 		f.refuse("is "+f.r.Describe(o.Value())+", which is not data", "Spread an iterator into an array, as in [...x], or convert the object with String(x).")
 	default:
 		v = f.properties(o)

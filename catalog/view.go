@@ -84,12 +84,20 @@ func (v View) toolsUnder(n *node) iter.Seq[*Tool] {
 
 func (v View) find(path string) *node {
 	path = strings.TrimSpace(path)
-	for _, key := range []string{path, rootName + "." + path} {
+	for _, key := range []string{path, rootName + "." + path, withDots(path), rootName + "." + withDots(path)} {
 		if n := v.tree.byPath[key]; v.has(n) {
 			return n
 		}
 	}
 	return nil
+}
+
+// withDots writes tools.crm["get-user"] as tools.crm.get-user.
+func withDots(path string) string {
+	if !strings.Contains(path, "[") {
+		return path
+	}
+	return strings.NewReplacer(`["`, ".", `"]`, "", `['`, ".", `']`, "").Replace(path)
 }
 
 // namespace implements [boundary.Namespace].

@@ -126,26 +126,10 @@ func (c *checker) name(id *parser.Ident) {
 		c.definesNames = true
 		c.escape(c.Settings.Tools.Root())
 	case !c.known(id) && !c.Run.Has(c.Run.Global, c.Run.NewKey(id.Name)):
-		c.report(id.Start, false, func() *boundary.Diagnostic { return c.unknownName(id.Name) })
+		c.report(id.Start, false, func() *boundary.Diagnostic { return c.unknownName(id) })
 	case id.Name == "search" || id.Name == "describe":
 		c.probes = true
 	case id.Name == "exit":
 		c.mayHaveLeft = true
 	}
-}
-
-func (c *checker) unknownName(name string) *boundary.Diagnostic {
-	others := c.Settings.GlobalNames(c.Run)
-	if c.Bindings != nil {
-		others = append(others, c.Bindings.Names()...)
-	}
-	d := &boundary.Diagnostic{Kind: boundary.ExecutionFailure, Message: "ReferenceError: " + name + " is not defined",
-		Suggestions: interp.NameHints(c.Run.Realm, c.Script, name, others)}
-	// A model that has seen direct tool calls may leave out the tool's path.
-	for _, path := range c.Settings.Tools.Root().Suggest(c.Run, name) {
-		if lastName(path) == name {
-			d.Suggestions = []string{"Did you mean " + path + "?"}
-		}
-	}
-	return d
 }

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"strings"
-
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/internal/plain"
 	"github.com/codemode/codemode/parser"
@@ -177,5 +175,3 @@ func (c *checker) callTool(ref reference, call *parser.Call, awaited bool) {
 		})
 	}
 }
-
-func lastName(path string) string { return path[strings.LastIndex(path, ".")+1:] }
