@@ -1,20 +1,23 @@
 package builtins
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
 )
 
 var keyStack = value.StaticKey("stack")
 
-// errorStack formats the stack when it is read, as most errors' never is.
+// errorStack formats the stack when it is first read, as V8 does; most errors' never is.
 func errorStack(r *value.Run, this value.Value, _ value.Args) value.Value {
 	for o := this.Object(); o != nil; o = o.Proto() {
 		r.Step(1)
 		if e := o.Value().ErrorObject(); e != nil {
-			return formatStack(r, o, e.Sites)
+			stack := formatStack(r, o, e.Sites)
+			if _, own := r.GetOwn(o, keyStack); !own && o.Extensible() {
+				r.Hold(stack)
+				defineStack(r, o, stack)
+			}
+			return stack
 		}
 	}
 	return value.Undefined
@@ -76,12 +79,11 @@ func formatStack(r *value.Run, o *value.Object, sites []value.Site) value.Value 
 }
 
 func writeSite(r *value.Run, text *value.Builder, site value.Site) {
-	before := site.Code.Source.Text[:site.Pos]
-	r.Step(10 + len(before)/128)
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	r.Step(len(line) / 4)
+	r.Step(10 + int(site.Pos)/32)
+	line, column := parser.Locate(site.Code.Source.Text, parser.Pos(site.Pos))
+	r.Step(column)
 	text.ASCII("script:")
-	text.Number(float64(strings.Count(before, "\n") + 1))
+	text.Number(float64(line))
 	text.Byte(':')
-	text.Number(float64(utf8.RuneCountInString(line) + 1))
+	text.Number(float64(column))
 }

@@ -8,7 +8,11 @@ var (
 )
 
 func init() {
-	iteratorConstructor = defineClass(class{name: "Iterator", cost: fixed(3), construct: iteratorConstruct, prototype: value.IteratorPrototype},
+	define("Iterator.prototype", value.IteratorPrototype,
+		overridable("constructor", func() value.Value { return iteratorConstructor.Value() }),
+		overridable("@@toStringTag", value.Static("Iterator").Value),
+	)
+	iteratorConstructor = defineClass(class{name: "Iterator", cost: fixed(3), construct: iteratorConstruct, prototype: value.IteratorPrototype, linked: true},
 		method("from", 1, fixed(6), iteratorFrom),
 		method("concat", 0, scales(6), iteratorConcat),
 	)
@@ -20,12 +24,29 @@ func init() {
 		method("some", 1, scales(4), iteratorSome),
 		method("every", 1, scales(4), iteratorEvery),
 		method("find", 1, scales(4), iteratorFind),
-		toStringTag("Iterator"),
 	)
 	define("Iterator Wrapper", iteratorWrapperPrototype,
 		method("next", 0, fixed(2), iteratorWrapperNext),
 		method("return", 0, fixed(2), iteratorWrapperReturn),
 	)
+}
+
+// overridable is an accessor of Iterator.prototype whose setter gives an heir a property of its own.
+func overridable(name string, get func() value.Value) row {
+	key, _ := rowKey(name)
+	read := func(*value.Run, value.Value, value.Args) value.Value { return get() }
+	return accessor(name, fixed(2), read, func(r *value.Run, this value.Value, args value.Args) value.Value {
+		o := objectReceiver(r, this, "Iterator")
+		if o == value.IteratorPrototype {
+			r.ThrowTypeError("Cannot assign to read only property '%s' of Iterator.prototype", r.KeyText(key))
+		}
+		if _, own := r.GetOwn(o, key); own {
+			r.Set(o, key, args.At(0))
+		} else {
+			r.CreateData(o, key, args.At(0))
+		}
+		return value.Undefined
+	})
 }
 
 func iteratorConstruct(r *value.Run, newTarget *value.Object, _ value.Args) *value.Object {

@@ -145,6 +145,8 @@ type class struct {
 	prototype *value.Object
 	// parent is the constructor that it extends, if any.
 	parent *value.Object
+	// linked says that the prototype has its `constructor` already.
+	linked bool
 }
 
 // newClass makes a constructor and links it with its prototype.
@@ -161,7 +163,9 @@ func newClass(c class, statics ...row) *value.Object {
 	code := &value.Code{Native: c.call, NativeConstruct: c.construct, Name: value.Static(c.name), Length: c.length, Cost: c.cost.steps, Stack: nativeStack}
 	constructor := &value.NewSharedFunction(code, c.parent).Object
 	constructor.Install(value.KeyPrototype, c.prototype.Value())
-	c.prototype.Install(value.KeyConstructor, constructor.Value())
+	if !c.linked {
+		c.prototype.Install(value.KeyConstructor, constructor.Value())
+	}
 	declarations = append(declarations, declaration{"globalThis", c.name, c.cost})
 	define(c.name, constructor, statics...)
 	return constructor

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/codemode/codemode/interp/value"
@@ -16,6 +17,8 @@ var (
 	textEncoderPrototype = value.NewSharedPrototype(value.ObjectPrototype)
 	textDecoderPrototype = value.NewSharedPrototype(value.ObjectPrototype)
 
+	utf8Name, latinName = value.Static("utf-8"), value.Static("windows-1252")
+
 	keyFatal     = value.StaticKey("fatal")
 	keyIgnoreBOM = value.StaticKey("ignoreBOM")
 	keyStream    = value.StaticKey("stream")
@@ -24,17 +27,21 @@ var (
 )
 
 func init() {
-	encoding := constant("encoding", value.Static("utf-8").Value())
 	defineClass(class{name: "TextEncoder", cost: fixed(2), construct: textEncoderConstruct, prototype: textEncoderPrototype})
 	define("TextEncoder.prototype", textEncoderPrototype,
-		encoding,
+		constant("encoding", utf8Name.Value()),
 		method("encode", 0, scales(2), textEncoderEncode),
 		method("encodeInto", 2, scales(2), textEncoderEncodeInto),
 		toStringTag("TextEncoder"),
 	)
 	defineClass(class{name: "TextDecoder", cost: fixed(5), construct: textDecoderConstruct, prototype: textDecoderPrototype})
 	define("TextDecoder.prototype", textDecoderPrototype,
-		encoding,
+		getter("encoding", fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
+			if receiver[*textDecoder](r, this, "TextDecoder").latin {
+				return latinName.Value()
+			}
+			return utf8Name.Value()
+		}),
 		getter("fatal", fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
 			return value.Bool(receiver[*textDecoder](r, this, "TextDecoder").fatal)
 		}),
@@ -87,6 +94,7 @@ func bytesArgument(r *value.Run, v value.Value) []byte {
 
 type textDecoder struct {
 	fatal, keepBOM bool
+	latin          bool   // windows-1252, which is what the web means by Latin-1 and ASCII
 	started        bool   // the stream is past the place of a byte order mark
 	pending        []byte // the start of a character that the next chunk completes
 }
@@ -94,17 +102,37 @@ type textDecoder struct {
 func (d *textDecoder) Trace(w *value.Walker) { w.Bytes(value.SizeOf[textDecoder]()) }
 
 func textDecoderConstruct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
-	if !args.At(0).IsUndefined() {
-		label := r.ToString(args[0])
-		name := value.Shorten(label.View(r.TrimBounds(label, true, true)))
-		if !strings.EqualFold(name, "utf-8") && !strings.EqualFold(name, "utf8") {
-			r.Throw(r.Errorf(value.RangeErrorPrototype, `The %q encoding is not supported; only "utf-8" is`, name).
-				Hint(`For Latin-1, use Array.from(bytes, (b) => String.fromCharCode(b)).join("").`).Value())
-		}
-	}
-	decoder := textDecoder{fatal: optionFlag(r, args.At(1), keyFatal), keepBOM: optionFlag(r, args.At(1), keyIgnoreBOM)}
+	decoder := textDecoder{latin: !args.At(0).IsUndefined() && namesLatin(r, r.ToString(args[0]))}
+	decoder.fatal, decoder.keepBOM = optionFlag(r, args.At(1), keyFatal), optionFlag(r, args.At(1), keyIgnoreBOM)
 	o, _ := value.NewOpaque(r, r.InstanceShape(r.ProtoFor(newTarget, textDecoderPrototype)), decoder)
 	return o
+}
+
+// namesLatin tells the two encodings apart, and throws for any other.
+func namesLatin(r *value.Run, label value.String) bool {
+	switch name := value.Shorten(label.View(r.TrimBounds(label, true, true))); strings.ToLower(name) {
+	case "utf-8", "utf8":
+	case "latin1", "iso-8859-1", "windows-1252", "cp1252", "ascii", "us-ascii":
+		return true
+	default:
+		r.Throw(r.Errorf(value.RangeErrorPrototype, `The %q encoding is not supported; only "utf-8" and "latin1" are`, name).
+			Hint("For UTF-16, join each pair of bytes with String.fromCharCode(low | high << 8).").Value())
+	}
+	return false
+}
+
+func decodeLatin(r *value.Run, data []byte) value.Value {
+	text := r.NewBuilder()
+	text.Grow(len(data))
+	r.Step(len(data))
+	for _, b := range data {
+		c := charmap.Windows1252.DecodeByte(b)
+		if c == utf8.RuneError { // the web keeps the five bytes that Windows leaves unassigned
+			c = rune(b)
+		}
+		text.Unit(uint16(c))
+	}
+	return text.String().Value()
 }
 
 func optionFlag(r *value.Run, options value.Value, key value.Key) bool {
@@ -116,6 +144,9 @@ func textDecoderDecode(r *value.Run, this value.Value, args value.Args) value.Va
 	var chunk []byte
 	if !args.At(0).IsUndefined() {
 		chunk = bytesArgument(r, args[0])
+	}
+	if d.latin {
+		return decodeLatin(r, chunk)
 	}
 	data := d.take(r, chunk, optionFlag(r, args.At(1), keyStream))
 	r.Step(len(data) / codecBytesPerStep)

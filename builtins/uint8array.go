@@ -162,7 +162,8 @@ func bytesLength(r *value.Run, this value.Value, _ value.Args) value.Value {
 
 func bytesBuffer(r *value.Run, _ value.Value, _ value.Args) value.Value {
 	r.Throw(r.Errorf(value.TypeErrorPrototype, "ArrayBuffer is not supported, so a Uint8Array has no buffer or byteOffset").
-		Hint("Use the Uint8Array itself; subarray(start, end) gives a view that shares its bytes.").Value())
+		Hint("Drop `.buffer`: TextDecoder and the tools take the Uint8Array itself. In place of a DataView, " +
+			"join bytes with shifts, as in b[0] << 8 | b[1]; subarray(start, end) gives a view that shares its bytes.").Value())
 	return value.Undefined
 }
 

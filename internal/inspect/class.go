@@ -24,7 +24,7 @@ func (p *printer) className(o *value.Object) value.String {
 	for proto := o.Proto(); proto != nil; proto = proto.Proto() {
 		own, _ := p.r.GetOwn(proto, value.KeyConstructor)
 		fn := own.Value.Function()
-		if fn == nil || proto == value.IteratorPrototype { // whose constructor is an accessor in Node
+		if fn == nil {
 			continue
 		}
 		if name := p.textAt(&fn.Object, value.KeyName); name.Len() > 0 && p.r.Inherits(o, p.data(&fn.Object, value.KeyPrototype).Object()) {
