@@ -29,9 +29,11 @@ type execution struct {
 	main *value.Promise
 	// returned says that the value has been copied out, and ended that no more script code runs.
 	returned, ended bool
-	timers          timers
-	state           draft
-	logs            logBuffer
+	// returnedEarly says that the result was taken while the script's code still waited, and has a warning for that.
+	returnedEarly bool
+	timers        timers
+	state         draft
+	logs          logBuffer
 	// failedWrites holds the errors that calls that write were rejected with.
 	failedWrites map[*value.ErrorObject]bool
 	retained     int
@@ -55,6 +57,7 @@ func (e *execution) run() {
 		e.Error = e.diagnose(err)
 		e.full = e.full || e.Error.Kind == MemoryLimitExceeded
 	}
+	e.reportSlips()
 	if e.journal != nil {
 		e.journal.windDown(err)
 	} else {
@@ -147,10 +150,15 @@ func (c *completion) receive(r *value.Run, v value.Value, failed bool) {
 	if c.ValueFormat != JSON {
 		c.Value = encode(r, v, c.ValueFormat)
 	}
-	// Typically: ids.forEach(async (id) => rows.push(await …)); return rows;
+	// Typically: ids.map(async (id) => rows.push(await …)); return rows;
 	if e := (*execution)(c); v.IsObject() && e.awaitsCall() {
+		e.returnedEarly = true
 		e.warn("The script returned while its own code still waited for a tool call, so the result lacks whatever that code adds. " +
 			"If that matters, await it: use for…of or Promise.all in place of forEach(async …).")
+	}
+	if v.IsUndefined() && c.logs.size+len(c.Images)+len(c.state.changes) == 0 && c.script.LacksResult() {
+		(*execution)(c).warn("The script has no `return` and logged nothing, so it gave no result. " +
+			"Return what you need to see. If its work is in a function, end with `return await main()`.")
 	}
 	c.returned = true
 }

@@ -17,9 +17,10 @@ import (
 const (
 	maxAdvice      = 1000 // bytes of one suggestion or warning
 	maxSuggestions = 6
+	maxCause       = 300 // bytes
 )
 
-var keyKind = value.StaticKey("kind")
+var keyKind, keyErrors = value.StaticKey("kind"), value.StaticKey("errors")
 
 // newError returns an Error that the host raises, whose kind a script can read.
 func newError(r *value.Run, kind Kind, message string, hints ...string) *value.ErrorObject {
@@ -97,7 +98,7 @@ func (e *execution) explain(thrown value.Value, site value.Site) *Diagnostic {
 	if err.Kind != "" {
 		d.Kind = Kind(err.Kind)
 	}
-	d.Suggestions = briefAdvice(err.Hints)
+	d.Suggestions = briefAdvice(slices.Concat(err.Hints, causes(e.r, err)))
 	if len(err.Sites) > 0 {
 		site = err.Sites[0]
 	}
@@ -107,6 +108,33 @@ func (e *execution) explain(thrown value.Value, site value.Site) *Diagnostic {
 	}
 	d.Stack = slices.Compact(d.Stack)
 	return d
+}
+
+// causes describes what led to err: its chain of causes, or the errors that it gathers.
+func causes(r *value.Run, err *value.ErrorObject) (lines []string) {
+	const maxCauses = 3
+	add := func(cause value.Value) {
+		r.Hold(cause)
+		r.Try(func() {
+			lines = append(lines, "Caused by: "+strings.TrimPrefix(shorten(describeThrown(r, cause), maxCause), "Uncaught "))
+		})
+	}
+	if gathered, _ := r.GetOwn(&err.Object, keyErrors); gathered.Value.Array() != nil {
+		for i := range int64(maxCauses) {
+			if cause, ok := gathered.Value.Element(i); ok {
+				add(cause)
+			}
+		}
+	}
+	for i := len(lines); err != nil && i < maxCauses; i++ {
+		cause, ok := r.GetOwn(&err.Object, value.KeyCause)
+		if !ok || cause.Attrs&value.Accessor != 0 {
+			break
+		}
+		add(cause.Value)
+		err = cause.Value.ErrorObject()
+	}
+	return lines
 }
 
 // briefAdvice bounds suggestions, which can quote the script and are outside the output limit.
@@ -168,5 +196,21 @@ func (e *execution) reportUnhandled() {
 			e.r.Try(func() { text = shorten(describeThrown(e.r, p.Result), maxAdvice) })
 		}
 		e.warn("Unhandled rejection: " + strings.TrimPrefix(text, "Uncaught "))
+	}
+}
+
+// reportSlips warns of what ran as JavaScript has it, but hardly as the script meant.
+func (e *execution) reportSlips() {
+	for _, slip := range e.r.TakeSlips() {
+		if e.returnedEarly && slip.Warning == value.PromiseDropped {
+			continue
+		}
+		line, _ := parser.Locate(slip.Site.Code.Source.Text, parser.Pos(slip.Site.Pos))
+		if d := e.Error; d != nil && d.Location != nil && d.Location.Line == line && len(d.Suggestions) > 0 {
+			continue // the diagnostic explains this line
+		}
+		if warning := fmt.Sprintf("Line %d: %s", line, slip.Warning); !slices.Contains(e.Warnings, warning) {
+			e.warn(warning)
+		}
 	}
 }

@@ -40,6 +40,8 @@ type Script interface {
 	Start(r *value.Run) *value.Promise
 	// Site is where the script is parked, threw or returned.
 	Site() value.Site
+	// LacksResult reports whether the script should give a value and has no code that does.
+	LacksResult() bool
 	// Present turns what the script returned into what the host gets.
 	Present(r *value.Run, v value.Value) value.Value
 }

@@ -85,7 +85,10 @@ func setInterval(e *execution, args value.Args) value.Value { return e.setTimer(
 
 func (e *execution) setTimer(args value.Args, repeats bool) value.Value {
 	r := e.r
-	r.Callable(args.At(0))
+	if !args.At(0).IsCallable() {
+		r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not a function", r.Describe(args.At(0))).
+			Hint("A timer takes a function first. To pause, write `await new Promise((done) => setTimeout(done, ms))`.").Value())
+	}
 	milliseconds := r.ToNumber(args.At(1))
 	if !(milliseconds >= 1 && milliseconds <= math.MaxInt32) {
 		milliseconds = 1 // as in Node

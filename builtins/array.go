@@ -108,6 +108,7 @@ func arrayFrom(r *value.Run, this value.Value, args value.Args) value.Value {
 	}
 	iterate := r.GetMethod(items, value.SymbolIterator.Key())
 	if iterate.IsUndefined() {
+		r.NoteIfPromise(items, value.PromiseRead)
 		source, length := arrayLike(r, items)
 		result := constructArray(r, this, length)
 		for i := range length {

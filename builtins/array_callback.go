@@ -31,11 +31,21 @@ func (v *visit) call(element value.Value, i int64) value.Value {
 	return f.Invoke()
 }
 
+// holds reads the answer of a callback that is a test.
+func (v *visit) holds(answer value.Value) bool {
+	if answer.IsObject() {
+		v.r.NoteIfPromise(answer, value.PromiseAnswered)
+	}
+	return answer.Truthy()
+}
+
 func arrayForEach(r *value.Run, this value.Value, args value.Args) value.Value {
 	v := newVisit(r, this, args)
 	for i := range v.length {
 		if element, ok := v.at(i); ok {
-			v.call(element, i)
+			if p := v.call(element, i).Promise(); p != nil && p.State == value.Pending {
+				r.NoteIfPromise(p.Value(), value.PromiseDropped)
+			}
 		}
 	}
 	return value.Undefined
@@ -58,7 +68,7 @@ func arrayFilter(r *value.Run, this value.Value, args value.Args) value.Value {
 	mark := r.Hold(value.Undefined)
 	for i := range v.length {
 		element, ok := v.at(i)
-		if r.Rehold(mark, element); ok && v.call(element, i).Truthy() {
+		if r.Rehold(mark, element); ok && v.holds(v.call(element, i)) {
 			createElement(r, result, kept, element)
 			kept++
 		}
@@ -78,7 +88,7 @@ func arrayEvery(r *value.Run, this value.Value, args value.Args) value.Value {
 
 func (v *visit) anyGives(answer bool) bool {
 	for i := range v.length {
-		if element, ok := v.at(i); ok && v.call(element, i).Truthy() == answer {
+		if element, ok := v.at(i); ok && v.holds(v.call(element, i)) == answer {
 			return true
 		}
 	}
@@ -106,7 +116,7 @@ func findElement(r *value.Run, this value.Value, args value.Args, d direction) (
 	mark := r.Hold(value.Undefined)
 	for i, end := d.span(v.length); i != end; i += int64(d) {
 		element, _ := v.at(i)
-		if r.Rehold(mark, element); v.call(element, i).Truthy() {
+		if r.Rehold(mark, element); v.holds(v.call(element, i)) {
 			return element, value.Int(i)
 		}
 	}

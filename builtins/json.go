@@ -38,6 +38,21 @@ func jsonParseHints(argument value.Value) []string {
 		return []string{"The argument is already an object, not JSON text: use it as it is, without JSON.parse."}
 	case argument.IsUndefined():
 		return []string{"The argument is undefined: check the name of the property that it came from."}
+	case argument.IsString():
+		return jsonTextHints(value.Shorten(argument.Str()))
+	}
+	return nil
+}
+
+// jsonTextHints says what text with the given start is, if not JSON.
+func jsonTextHints(start string) []string {
+	switch start = strings.TrimSpace(start); {
+	case start == "":
+		return []string{"The text is empty: test for that before parsing."}
+	case strings.HasPrefix(start, "```"):
+		return []string{"The JSON is inside a Markdown fence: remove the first and the last line."}
+	case strings.HasPrefix(start, "\ufeff"):
+		return []string{"The text starts with a byte order mark: parse text.trim()."}
 	}
 	return nil
 }

@@ -81,6 +81,7 @@ func eachPair(r *value.Run, iterable value.Value, visit func(key, v value.Value)
 			r.ThrowTypeError("Iterator value %s is not an entry object", r.Describe(item))
 		}
 		r.Step(1)
+		r.NoteIfPromise(item, value.PromiseRead)
 		key := r.GetIndex(pair, 0)
 		r.Rehold(heldKey, key)
 		v := r.GetIndex(pair, 1)

@@ -51,6 +51,12 @@ func promiseCombiner(kind combination) value.Native {
 func (c *combinator) gather(r *value.Run, constructor, iterable value.Value) {
 	resolve := r.Callable(r.GetV(constructor, keyResolve)).Value()
 	r.Hold(resolve)
+	if o := iterable.Object(); o != nil && (o.Class() == value.ClassPromise || o.Class() == value.ClassObject) {
+		if _, holder := r.Lookup(o, value.SymbolIterator.Key()); holder == nil {
+			r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not iterable", r.Describe(iterable)).
+				Hint("Pass one array, as in `const [a, b] = await Promise.all([f(), g()])`. If the array is yet to arrive, await it first.").Value())
+		}
+	}
 	r.Iterate(iterable, func(item value.Value) {
 		index := len(c.outcomes.Elements)
 		r.Append(c.outcomes, value.Hole())

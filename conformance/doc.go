@@ -12,6 +12,7 @@
 //	kind       the allowed outcomes, split by |: ok (the default) or diagnostic kinds
 //	value      the result's value; the order of keys counts
 //	logs       the result's logs
+//	warnings   how many warnings there are
 //	truncated  whether the output is clipped
 //	line       the line of the diagnostic
 //	mentions   words that the result must contain, outside the excerpt

@@ -65,6 +65,11 @@ func (s *callSite) refuse(f *value.Frame, callee value.Value, wanted string) val
 	r := f.Run
 	hints := s.callee.hints(r, callee)
 	description := s.callee.text()
+	if s.callee.continuesLine() {
+		hints = append(hints, "A line that starts with ( continues the one before it: end that one with a semicolon.")
+	} else if len(hints) == 0 && !callee.IsCallable() {
+		hints = []string{"`" + description + "` is " + kindOf(r, callee) + "."}
+	}
 	if s.spread != nil {
 		s.spread(f)
 	}
@@ -120,6 +125,9 @@ func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	m := c.siteOf(callee, c.base(callee.Object, callee.Optional))
 	s := c.callSite(callee, e.Args)
 	if fn, ok := m.builtIn(c.r); ok {
+		if len(s.args) == 1 && listsProperties(callee) {
+			s.args[0] = c.place(e.Args[0]).present(s.args[0])
+		}
 		return s.caller(literal(fn), m.object)
 	}
 	return computed(func(f *value.Frame) value.Value {

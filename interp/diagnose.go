@@ -15,9 +15,33 @@ import (
 type place struct {
 	*unit
 	parser.Span
+	// isPattern says that the value has no expression of its own, and this is the pattern that it was given to.
+	isPattern bool
+	// origin is the end of the expression that gave the value: this one, or the initializer of the name that it is.
+	origin int32
 }
 
-func (c *compiler) place(n parser.Node) place { return place{c.unit, n.Range()} }
+func (c *compiler) place(n parser.Node) place {
+	p := place{unit: c.unit, Span: n.Range()}
+	p.origin = int32(p.End)
+	switch n := n.(type) {
+	case *parser.Ident:
+		if b := n.Binding; b != nil && b.Init != nil && !b.Reassigned {
+			p.origin = int32(b.Init.Range().End)
+		}
+	case *parser.ArrayPattern, *parser.ObjectPattern:
+		p.isPattern = true
+	}
+	return p
+}
+
+// subject names v, the value at p, in a message.
+func (p place) subject(r *value.Run, v value.Value) string {
+	if p.isPattern {
+		return r.Describe(v)
+	}
+	return p.text()
+}
 
 // maxNamed is how many bytes of an expression a message repeats.
 const maxNamed = 80
@@ -33,113 +57,25 @@ func (p place) text() string {
 	return cut + strings.ReplaceAll(strings.Join(strings.Fields(text), " "), " .", ".")
 }
 
-// miss is the latest read of a property that gave undefined. When that value
-// then causes an error, the miss says what the object did have.
-type miss struct {
-	object, key value.Value
-	end         int32 // of the expression that read it
-}
-
 // hints explains why the expression at p had the unusable value v. If the object that
 // lacked it has an error of its own for that, hints throws it.
 func (p place) hints(r *value.Run, v value.Value) []string {
 	r.Step(60)
 	m := p.state.lastMiss
 	if v.IsUndefined() && !m.object.IsUndefined() &&
-		(m.end == int32(p.End) || m.key.IsString() && m.key.Str().Is(p.source.Text[p.Start:min(p.End, p.Start+maxNamed)])) {
+		(m.end == p.origin || m.key.IsString() && m.key.Str().Is(p.source.Text[p.Start:min(p.End, p.Start+maxNamed)])) {
 		if explainer, ok := value.DataOf[value.Explainer](m.object); ok {
 			r.Throw(explainer.Missing(r, r.KeyText(r.ToKey(m.key))).Value())
 		}
 		return m.hints(r)
 	}
+	if v.IsUndefined() && strings.Trim(p.text(), "{ }") == "tools" {
+		return []string{"`tools` is a global, and an entry function gets no arguments: remove the parameter."}
+	}
+	if p.isPattern {
+		return append(value.MisuseHints(v), fmt.Sprintf("The pattern `%s` was given %s.", p.text(), r.Describe(v)))
+	}
 	return value.MisuseHints(v)
-}
-
-// Methods of other languages that models reach for, with JavaScript's word.
-var foreignMembers = map[string]string{
-	"append": "push", "add": "push", "extend": "push", "contains": "includes", "has": "includes", "size": "length",
-	"len": "length", "count": "length", "length": "size", "strip": "trim", "lower": "toLowerCase", "upper": "toUpperCase",
-	"includes": "has", "push": "add", "remove": "delete", "put": "set", "flatten": "flat", "select": "map", "where": "filter",
-}
-
-const maxCandidates, maxKeysShown = 200, 20
-
-func (m miss) hints(r *value.Run) []string {
-	if hints := value.MisuseHints(m.object); hints != nil {
-		return hints
-	}
-	if a := m.object.Array(); a != nil && m.key.IsNumber() {
-		return []string{fmt.Sprintf("The array has length %d.", a.Len())}
-	}
-	name := r.KeyText(r.ToKey(m.key))
-	own, all := memberNames(r, m.object)
-	near := spell.Closest(name, all)
-	if word := foreignMembers[name]; slices.Contains(all, word) {
-		near = []string{word}
-	}
-	var hints []string
-	if len(near) > 0 {
-		hints = append(hints, didYouMean(near))
-	}
-	if way := m.arrayWay(r, name); way != "" {
-		hints = append(hints, way)
-	}
-	switch o := m.object.Object(); {
-	case o == nil || o.Class() != value.ClassObject || o.Shared():
-		return append(hints, fmt.Sprintf("The value is %s, which has no property '%s'.", kindOf(r, m.object), name))
-	case slices.Contains(own, name):
-		return []string{fmt.Sprintf("The property '%s' exists, but its value is undefined.", name)}
-	case len(own) == 0:
-		return append(hints, "The object has no keys.")
-	case len(own) > maxKeysShown:
-		own = append(own[:maxKeysShown], "…")
-	}
-	return append(hints, fmt.Sprintf("The object has no '%s'. Its keys are: %s.", name, strings.Join(own, ", ")))
-}
-
-// arrayWay says how to get an array, if an array's method was tried on something else.
-func (m miss) arrayWay(r *value.Run, name string) string {
-	if _, ok := r.GetOwn(value.ArrayPrototype, r.ToKey(m.key)); !ok || name == "length" && m.object.Object() != nil && m.object.Object().Class() != value.ClassObject {
-		return ""
-	}
-	if _, iterable := r.Lookup(value.LookupStart(m.object), value.SymbolIterator.Key()); iterable != nil {
-		return fmt.Sprintf("'%s' belongs to arrays: spread the value first, as in [...x].%s.", name, name)
-	}
-	if m.object.IsObject() {
-		return fmt.Sprintf("'%s' belongs to arrays: use a property that holds one, or Object.values(x) or Object.entries(x).", name)
-	}
-	return ""
-}
-
-func kindOf(r *value.Run, v value.Value) string {
-	switch {
-	case v.IsCallable():
-		return "a function"
-	case v.IsObject():
-		return "an instance of " + value.Shorten(r.ConstructorName(v.Object()))
-	}
-	return "the " + value.TypeOf(v).ASCII() + " " + r.Describe(v)
-}
-
-// memberNames lists the first names that v has itself, and those with the ones it inherits.
-func memberNames(r *value.Run, v value.Value) (own, all []string) {
-	if v.IsString() || v.Array() != nil {
-		all = append(all, "length")
-	}
-	const maxPrototypes = 8
-	for o, depth := value.LookupStart(v), 0; o != nil && depth < maxPrototypes; o, depth = o.Proto(), depth+1 {
-		for i := range min(o.Shape().Len(), maxCandidates-len(all)) {
-			if key := o.Shape().Key(i); key.Raw().IsString() || key.Raw().IsNumber() {
-				all = append(all, r.KeyText(key))
-				r.Step(2 * len(all[len(all)-1]))
-			}
-		}
-		if depth == 0 {
-			own = slices.Clone(all)
-		}
-	}
-	r.Step(len(all) * spell.StepsPerCandidate)
-	return own, all
 }
 
 func didYouMean(names []string) string { return "Did you mean " + strings.Join(names, " or ") + "?" }
@@ -157,16 +93,43 @@ func (p place) throwDestructure(f *value.Frame, v, first value.Value) {
 	if f.Pos = int32(p.Start); !first.IsUndefined() {
 		what = fmt.Sprintf("property '%s' of ", r.KeyText(r.ToKey(first)))
 	}
-	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot destructure %s'%s' as it is %s.", what, p.text(), r.Describe(v)).
+	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot destructure %s'%s' as it is %s.", what, p.subject(r, v), r.Describe(v)).
 		Hint(p.hints(r, v)...).Value())
 }
 
+// continuesLine reports whether the bracket that follows p starts a line, as when a semicolon is missing.
+func (p place) continuesLine() bool {
+	after := p.source.Text[p.End:min(int(p.End)+maxNamed, len(p.source.Text))]
+	bracket := strings.TrimLeft(after, " \t\r\n")
+	return strings.HasPrefix(bracket, "(") && strings.Contains(after[:len(after)-len(bracket)], "\n")
+}
+
+// listsProperties reports whether callee is Object.keys, Object.values or Object.entries.
+func listsProperties(callee *parser.Member) bool {
+	id, ok := callee.Object.(*parser.Ident)
+	return ok && id.Name == "Object" && (callee.Name == "keys" || callee.Name == "values" || callee.Name == "entries")
+}
+
+// present is o, the expression at p, for a built-in that would refuse null and undefined without naming it.
+func (p place) present(o operand) operand {
+	return computed(func(f *value.Frame) value.Value {
+		v := o.get(f)
+		if r := f.Run; v.IsNullish() {
+			f.Pos = int32(p.Start)
+			r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot convert undefined or null to object").
+				Hint(fmt.Sprintf("`%s` is %s.", p.text(), r.Describe(v))).Hint(p.hints(r, v)...).Value())
+		}
+		return v
+	})
+}
+
 func (p place) throwNot(r *value.Run, v value.Value, wanted string) {
-	e := r.Errorf(value.TypeErrorPrototype, "%s is not %s", p.text(), wanted).Hint(p.hints(r, v)...)
-	if o := v.Object(); o != nil && o.Class() == value.ClassObject {
+	e := r.Errorf(value.TypeErrorPrototype, "%s is not %s", p.subject(r, v), wanted).Hint(p.hints(r, v)...)
+	if _, async := r.Lookup(v.Object(), value.SymbolAsyncIterator.Key()); async != nil {
+		e.Hint("It is an async iterable: use `for await (const item of x)` or `await Array.fromAsync(x)`.")
+	} else if o := v.Object(); o != nil && o.Class() == value.ClassObject {
 		own, _ := memberNames(r, v)
-		e.Hint("It is an object: loop over one of its properties, or over Object.entries(x). Its keys are: " +
-			strings.Join(own[:min(len(own), maxKeysShown)], ", ") + ".")
+		e.Hint("It is an object: use one of its properties, Object.entries(x), or a pattern in braces. Its keys are: " + listNames(own) + ".")
 	} else if len(e.Hints) == 0 {
 		e.Hint("Its value is " + r.Describe(v) + ".")
 	}
@@ -183,10 +146,11 @@ func (p place) iterate(f *value.Frame, v value.Value) value.Iterator {
 	return it
 }
 
-// missingMember returns the advice for a member of a built-in that the subset leaves out.
+// missingMember returns the advice for a member of a built-in that the subset leaves out, if
+// reading it as undefined would go unnoticed. A script may test for any other.
 func (c *compiler) missingMember(e *parser.Member) string {
 	id, ok := e.Object.(*parser.Ident)
-	if !ok || id.Binding != nil {
+	if !ok || id.Binding != nil || id.Name != "Symbol" && id.Name != "RegExp" {
 		return ""
 	}
 	hint, _ := c.r.Realm.Missing(id.Name + "." + e.Name)

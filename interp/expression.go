@@ -114,7 +114,7 @@ func (c *compiler) comma(e *parser.Sequence) operand {
 }
 
 func (c *compiler) logical(e *parser.Logical) operand {
-	return c.shortCircuit(e.Op, c.expr(e.Left), e.Right, func() operand { return c.expr(e.Right) })
+	return c.shortCircuit(e.Op, c.condition(e.Left), e.Right, func() operand { return c.expr(e.Right) })
 }
 
 // shortCircuit compiles &&, || or ??. The right side, which compileRight makes, spans rightNode.
@@ -152,7 +152,7 @@ func needsRight(op parser.Op, left value.Value) bool {
 }
 
 func (c *compiler) conditional(e *parser.Conditional) operand {
-	cond := c.expr(e.Test)
+	cond := c.condition(e.Test)
 	if c.suspends(e.Then) || c.suspends(e.Else) {
 		slot := c.temp(1)
 		arm := func(e parser.Expr) step { return c.branch(func() { c.put(slot, c.expr(e)) }) }

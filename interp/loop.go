@@ -52,7 +52,7 @@ func (c *compiler) loop(s parser.Stmt, labels []string, compile func(*loop)) ste
 
 // exitUnless emits a loop's test as a step of its body.
 func (c *compiler) exitUnless(l *loop, e parser.Expr) {
-	cond := c.expr(e)
+	cond := c.condition(e)
 	c.emit(func(f *value.Frame) value.Value {
 		if cond.get(f).Truthy() {
 			return normal()
@@ -89,7 +89,7 @@ func (c *compiler) forLoop(s *parser.For, labels []string) {
 			return
 		}
 		if s.Test != nil {
-			l.test = c.expr(s.Test).node()
+			l.test = c.condition(s.Test).node()
 		}
 		l.body = c.block(func() { c.statement(s.Body, nil) })
 		start := len(c.steps)

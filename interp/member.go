@@ -83,7 +83,7 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	}
 	v := s.Get(f.Run, object)
 	if v.IsUndefined() {
-		s.from.state.lastMiss = miss{object, s.Key.Raw(), s.end}
+		s.from.missed(f.Run, miss{object, s.Key.Raw(), s.end})
 	}
 	return v
 }
@@ -191,7 +191,7 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
 	}
 	if v.IsUndefined() {
-		s.from.state.lastMiss = miss{object, name.Raw(), s.end}
+		s.from.missed(r, miss{object, name.Raw(), s.end})
 	}
 	return v
 }

@@ -235,7 +235,7 @@ func bigIntPower(r *value.Run, base, exponent *big.Int) *big.Int {
 func (c *compiler) unary(e *parser.Unary) operand {
 	switch e.Op {
 	case parser.OpNot:
-		o := c.expr(e.Operand)
+		o := c.condition(e.Operand)
 		return computed(func(f *value.Frame) value.Value { return value.Bool(!o.get(f).Truthy()) })
 	case parser.OpDelete:
 		return c.delete(e.Operand)

@@ -74,7 +74,7 @@ func (c *compiler) declaration(s *parser.Declaration) {
 }
 
 func (c *compiler) ifStatement(s *parser.If) {
-	cond := c.expr(s.Test)
+	cond := c.condition(s.Test)
 	then, otherwise := c.branch(func() { c.statement(s.Then, nil) }), step{}
 	if s.Else != nil {
 		otherwise = c.branch(func() { c.statement(s.Else, nil) })

@@ -50,7 +50,7 @@ var slips = sync.OnceValue(func() []sign {
 	return []sign{
 		signOf(`^[A-Z][a-z']*,? ‸[\w',-]+( [\w',-]+)+[.:!?]?$`, "This line is prose. Send only the code, and put any explanation in // comments."),
 		signOf(`^\{\s*"code"\s*‸:`, "Send the JavaScript itself, not JSON that holds it."),
-		signOf(`=>\s*\{\s*(‸\.\.\.|"[^"]*"‸:|\w+(: [^;]*)?, *(\w+‸:|‸\.\.\.))`, "To return an object from an arrow function, put it in parentheses: `(x) => ({ … })`."),
+		signOf(`=>\s*\{\s*(‸\.\.\.|"[^"]*"‸:|\w+(:[^;]*)?, *(\w+‸:|‸\.\.\.))`, "To return an object from an arrow function, put it in parentheses: `(x) => ({ … })`."),
 		signOf(`^\{\s*("[^"]*"‸:|\w+\s*[:,].*‸:)`, "A statement that starts with { is a block. To give an object as the result, write `return { … }`, with the { on the line of `return`."),
 		signOf(`‸(and|or|not|is)\b|\bnot ‸`, "JavaScript writes `and`, `or`, `not` and `is` as &&, ||, ! and ===."),
 		signOf(`\bel(se)?if\b.*‸`, "Write `else if`."),

@@ -181,3 +181,14 @@ func (p *parser) returnEntry(entry *Ident) Stmt {
 		Else: use(),
 	}}
 }
+
+// Returns reports whether the script has a `return` of its own, or a form that stands for one.
+func (s *Script) Returns() (found bool) {
+	Walk(s.Main, func(n Node) bool {
+		_, isReturn := n.(*Return)
+		fn, isFunction := n.(*Function)
+		found = found || isReturn
+		return !found && (!isFunction || fn == s.Main)
+	})
+	return found
+}

@@ -76,6 +76,9 @@ func (r *resolver) node(n Node) {
 		for _, declarator := range n.Declarators {
 			r.visit.node(declarator.Init)
 			r.declarator(n.Kind, declarator.Target)
+			if name, ok := declarator.Target.(*Ident); ok && name.Binding != nil {
+				name.Binding.Init = declarator.Init
+			}
 		}
 	case *Block:
 		r.block(n, nil)

@@ -144,6 +144,7 @@ func (r *resolver) declareFunctions(scope *openScope, body []Stmt, merging bool)
 			} else {
 				r.declare(scope, decl.Name, BindFunction)
 			}
+			decl.Name.Binding.Init = decl.Function
 			scope.functions = append(scope.functions, decl)
 		}
 	}

@@ -26,6 +26,8 @@ type Binding struct {
 	Kind  BindingKind
 	Pos   Pos
 	Owner *Function
+	// Init is the function or the initializer that it is declared with, if it has one to itself.
+	Init Expr
 	// Slot is its place in Owner's frame. Scopes that are never open together share slots.
 	Slot int
 	// Captured is set when a function other than Owner uses it.

@@ -246,6 +246,7 @@ func (w *writer) members(o *value.Object) (empty bool) {
 		return empty
 	}
 	if keys == nil {
+		w.r.NoteStringified(o)
 		keys = w.r.OwnKeys(o, value.StringKeys|value.OnlyEnumerable)
 	}
 	for _, key := range keys {

@@ -30,6 +30,7 @@ type expectation struct {
 	Logs      []string
 	Truncated *bool
 	Line      int
+	Warnings  *int
 	Mentions  []string
 	Flags     []string
 	Windows   bool
@@ -125,6 +126,9 @@ func (want expectation) check(t *testing.T, result *codemode.Result) {
 	encoded, err := result.MarshalJSON()
 	if err != nil {
 		t.Fatal(err)
+	}
+	if want.Warnings != nil && len(result.Warnings) != *want.Warnings {
+		t.Errorf("the warnings are %q, want %d", result.Warnings, *want.Warnings)
 	}
 	for _, word := range want.Mentions {
 		if !bytes.Contains(encoded, []byte(word)) && !strings.Contains(result.Text(), word) {

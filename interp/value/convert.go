@@ -25,6 +25,7 @@ func (r *Run) ToPrimitive(v Value, hint Hint) Value {
 	if d := v.Date(); d != nil && hint == HintNumber && d.shape == DatePrototype.shape.instances {
 		return Number(d.Time) // a plain date, as in `a < b` or `b - a`
 	}
+	r.NoteIfPromise(v, PromiseConverted)
 	method := r.GetMethod(v, SymbolToPrimitive.Key())
 	if method.IsUndefined() {
 		return r.OrdinaryToPrimitive(v.Object(), hint)

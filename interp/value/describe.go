@@ -1,6 +1,9 @@
 package value
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // maxQuoted is how many code units of a script's text a message repeats.
 const maxQuoted = 60
@@ -74,6 +77,9 @@ func (r *Run) ConstructorName(o *Object) String {
 			return name.Value.Str()
 		}
 	}
+	if tag, _ := r.Lookup(o, SymbolToStringTag.Key()); tag.Value.IsString() { // an iterator or a generator
+		return tag.Value.Str()
+	}
 	return objectName
 }
 
@@ -100,10 +106,20 @@ func MisuseHints(v Value) []string {
 	return nil
 }
 
+// looksLikeJSON goes by the start of s, and tells `[1, 2]` from `[error] disk full`.
 func looksLikeJSON(s String) bool {
+	var opener uint16
 	for i := range min(s.Len(), maxQuoted) {
-		if c := s.At(i); !IsSpace(c) {
-			return c == '{' || c == '['
+		switch c := s.At(i); {
+		case IsSpace(c):
+		case opener == '{':
+			return c == '"' || c == '}'
+		case opener == '[':
+			return strings.ContainsRune(`{["]-0123456789tfn`, rune(c))
+		case c == '{' || c == '[':
+			opener = c
+		default:
+			return false
 		}
 	}
 	return false

@@ -23,6 +23,7 @@ func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
 			r.resolve(o, r.NewKey(name))
 		}
 	}
+	r.NoteIfPromise(o.Value(), PromiseRead)
 	props := o.shape.props
 	count, hasLength := virtualKeys(o)
 	r.Step(8 + count + len(props))

@@ -1,0 +1,83 @@
+package value
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Slip is a use of a value that JavaScript allows and a script can hardly have
+// meant, such as a promise in a template. The host warns of it.
+type Slip struct {
+	Site    Site
+	Warning string
+	// promise is what was used in place of its result, if that is the slip.
+	promise *Promise
+}
+
+const maxSlips = 3
+
+// slips are the first few of a script, one for each place.
+type slips struct{ list []Slip }
+
+// dropExcused forgets the promises that were awaited after all: the script knew what it held.
+func (s *slips) dropExcused() {
+	s.list = slices.DeleteFunc(s.list, func(slip Slip) bool { return slip.promise != nil && slip.promise.Handled })
+}
+
+// Trace judges the slips so far, so that a warning keeps no promise alive.
+func (s *slips) Trace(*Walker) {
+	s.dropExcused()
+	for i := range s.list {
+		s.list[i].promise = nil
+	}
+}
+
+func (r *Run) noteSlip(warning string, p *Promise) {
+	r.Step(5)
+	s, site := StateOf[slips](r), r.Site()
+	s.dropExcused()
+	if site.Code != nil && len(s.list) < maxSlips && !slices.ContainsFunc(s.list, func(slip Slip) bool { return slip.Site == site }) {
+		s.list = append(s.list, Slip{site, warning, p})
+	}
+}
+
+// TakeSlips returns the slips since it was last called.
+func (r *Run) TakeSlips() (list []Slip) {
+	s := StateOf[slips](r)
+	s.dropExcused()
+	list, s.list = s.list, nil
+	return list
+}
+
+// The warnings for a promise that stood in for its result.
+const (
+	PromiseConverted = "A Promise was turned into text or a number, in place of its result. Await it first."
+	PromiseRead      = "A Promise was read as if it were its result, so nothing was found. " +
+		"Await it first, as in `(await f()).x`; await an array of them with Promise.all."
+	PromiseTested   = "A Promise was used as a condition, where it always counts as true. Await it first."
+	PromiseAnswered = "A callback gave a Promise, which always counts as true. " +
+		"Get the answers first, with `await Promise.all(items.map(async …))`."
+	PromiseDropped = "forEach does not wait for an async callback, so the code after it ran first. " +
+		"If that matters, use for…of, or `await Promise.all(items.map(async …))`."
+)
+
+// NoteIfPromise notes a slip if v is a promise.
+func (r *Run) NoteIfPromise(v Value, warning string) {
+	if p := v.Promise(); p != nil {
+		r.noteSlip(warning, p)
+	}
+}
+
+// NoteMiss notes a slip if v lacks a property because it is yet to be awaited or parsed.
+func (r *Run) NoteMiss(v Value) {
+	if r.NoteIfPromise(v, PromiseRead); v.IsString() && looksLikeJSON(v.Str()) {
+		r.noteSlip("A property was read from JSON text, and gave undefined. Call JSON.parse on the text first.", nil)
+	}
+}
+
+// NoteStringified notes a slip if o has contents that JSON.stringify cannot see.
+func (r *Run) NoteStringified(o *Object) {
+	if t := cmp.Or(o.Value().Map(), o.Value().Set()); t != nil && t.Len() > 0 {
+		r.noteSlip("JSON.stringify writes a Map or a Set as {}. Convert it with Object.fromEntries(map) or [...set], or return it as it is.", nil)
+	}
+}
