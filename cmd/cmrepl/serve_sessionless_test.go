@@ -29,7 +29,7 @@ func TestStateLastsOnlyWhereAClientIsKnown(t *testing.T) {
 	}
 	c.expect(`[load("k") ?? "none", lastOutput() || "none"]`, `["none","none"]`)
 
-	s.url, s.version = s.url+"/sessions", ""
+	s.version = ""
 	c = s.connect(t, nil)
 	c.expect(`store("k", 1); 2`, "2")
 	c.expect(`load("k")`, "1")

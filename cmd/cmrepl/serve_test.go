@@ -66,7 +66,11 @@ type gatewayClient struct {
 }
 
 func (s *served) connect(t *testing.T, options *mcp.ClientOptions) gatewayClient {
-	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: s.url, HTTPClient: &http.Client{Transport: s}}
+	endpoint := s.url
+	if s.version == sessionless {
+		endpoint += "/sessionless"
+	}
+	var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: endpoint, HTTPClient: &http.Client{Transport: s}}
 	if s.url == "" {
 		stdin, _ := s.StdinPipe()
 		stdout, write, _ := os.Pipe() // Wait would close a StdoutPipe that is still being read

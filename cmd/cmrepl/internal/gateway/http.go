@@ -21,9 +21,9 @@ import (
 const (
 	sessionHeader = "Mcp-Session-Id"
 	versionHeader = "Mcp-Protocol-Version"
-	// sessionsPath ends the URL at which sessionlessVersion is refused, so that a client
-	// that has the choice falls back to a session, and its scripts can store.
-	sessionsPath = "/sessions"
+	// sessionlessPath ends the URL at which sessionlessVersion is served. Elsewhere it is refused,
+	// so that a client that has the choice falls back to a session, and its scripts can store.
+	sessionlessPath = "/sessionless"
 	// postHeader names an HTTP request to the tool's handler, which the SDK gives only its headers.
 	postHeader = "Cmrepl-Post"
 
@@ -124,7 +124,7 @@ func (d *door) hasToken(r *http.Request) bool {
 
 func (d *door) post(w http.ResponseWriter, r *http.Request) {
 	handler := d.sessions
-	if r.Header.Get(versionHeader) >= sessionlessVersion && !strings.HasSuffix(r.URL.Path, sessionsPath) {
+	if r.Header.Get(versionHeader) >= sessionlessVersion && strings.HasSuffix(r.URL.Path, sessionlessPath) {
 		handler = d.sessionless
 	}
 	body := bufio.NewReaderSize(r.Body, minRequestBytes)
