@@ -57,7 +57,9 @@ func (p *program) check(r *value.Run, script *parser.Script, limit int) check.Re
 	return check.Script(check.Input{Run: r, Script: script, Settings: &p.Settings, Bindings: p.bindings}, limit)
 }
 
-func (p *program) LacksResult() bool { return p.bindings == nil && p.execution != nil && !p.script.Returns() }
+func (p *program) LacksResult() bool {
+	return p.bindings == nil && p.execution != nil && !p.script.Returns()
+}
 
 func (p *program) Present(r *value.Run, v value.Value) value.Value {
 	if p.bindings != nil && !v.IsUndefined() {

@@ -33,9 +33,11 @@ func (v *visit) call(element value.Value, i int64) value.Value {
 
 // holds reads the answer of a callback that is a test.
 func (v *visit) holds(answer value.Value) bool {
-	if answer.IsObject() {
-		v.r.NoteIfPromise(answer, value.PromiseAnswered)
-	}
+	return answer == value.True || answer != value.False && v.truthy(answer)
+}
+
+func (v *visit) truthy(answer value.Value) bool {
+	v.r.NoteIfPromise(answer, value.PromiseAnswered)
 	return answer.Truthy()
 }
 

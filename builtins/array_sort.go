@@ -54,7 +54,11 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 	case compare != nil:
 		mergeSort(r, values, func(a, b value.Value) bool {
 			r.Step(2)
-			return r.ToNumber(callWithTwo(r, compare, value.Undefined, a, b)) < 0
+			order := callWithTwo(r, compare, value.Undefined, a, b)
+			if order == value.True {
+				r.NoteSlip("A comparator gave a boolean, which does not sort. Give a number, as in `(a, b) => a - b` or `a.localeCompare(b)`.")
+			}
+			return r.ToNumber(order) < 0
 		})
 	case !slices.ContainsFunc(values, func(v value.Value) bool { return !v.IsString() }):
 		mergeSort(r, values, func(a, b value.Value) bool { return textPrecedes(r, a, b) })

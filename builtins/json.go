@@ -23,6 +23,9 @@ func jsonParse(r *value.Run, _ value.Value, args value.Args) value.Value {
 		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "%v", err).Hint(jsonParseHints(args.At(0))...).Value())
 	}
 	if reviver := args.At(1); reviver.IsCallable() {
+		if reviver.Function().Code.Length > 2 {
+			r.NoteSlip("A reviver gets no third argument with the source text. To keep a long integer exact, put quotes around it before parsing.")
+		}
 		r.Rehold(mark, v)
 		root, key := jsonRoot(r, v)
 		return revive(r, reviver, root, key)

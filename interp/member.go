@@ -83,7 +83,10 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	}
 	v := s.Get(f.Run, object)
 	if v.IsUndefined() {
-		s.from.missed(f.Run, miss{object, s.Key.Raw(), s.end})
+		m := miss{object, s.Key.Raw(), s.end}
+		if s.from.state.lastMiss = m; m.mayBeSlip() {
+			f.Run.NoteMiss(object)
+		}
 	}
 	return v
 }
@@ -191,7 +194,10 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
 	}
 	if v.IsUndefined() {
-		s.from.missed(r, miss{object, name.Raw(), s.end})
+		m := miss{object, name.Raw(), s.end}
+		if s.from.state.lastMiss = m; m.mayBeSlip() {
+			r.NoteMiss(object)
+		}
 	}
 	return v
 }

@@ -16,12 +16,9 @@ type miss struct {
 	end         int32 // of the expression that read it
 }
 
-func (u *unit) missed(r *value.Run, m miss) {
-	u.state.lastMiss = m
-	// Reading past the end of a string, or asking for a symbol, is no slip.
-	if m.object.Promise() != nil || m.object.IsString() && m.key.IsString() {
-		r.NoteMiss(m.object)
-	}
+// mayBeSlip leaves out ordinary objects, and reading past the end of a string.
+func (m miss) mayBeSlip() bool {
+	return m.object.Promise() != nil || m.object.IsString() && m.key.IsString()
 }
 
 const maxCandidates, maxKeysShown = 200, 20

@@ -32,6 +32,9 @@ func (s *slips) Trace(*Walker) {
 	}
 }
 
+// NoteSlip has the host warn of the place where the script stands.
+func (r *Run) NoteSlip(warning string) { r.noteSlip(warning, nil) }
+
 func (r *Run) noteSlip(warning string, p *Promise) {
 	r.Step(5)
 	s, site := StateOf[slips](r), r.Site()
@@ -71,13 +74,13 @@ func (r *Run) NoteIfPromise(v Value, warning string) {
 // NoteMiss notes a slip if v lacks a property because it is yet to be awaited or parsed.
 func (r *Run) NoteMiss(v Value) {
 	if r.NoteIfPromise(v, PromiseRead); v.IsString() && looksLikeJSON(v.Str()) {
-		r.noteSlip("A property was read from JSON text, and gave undefined. Call JSON.parse on the text first.", nil)
+		r.NoteSlip("A property was read from JSON text, and gave undefined. Call JSON.parse on the text first.")
 	}
 }
 
 // NoteStringified notes a slip if o has contents that JSON.stringify cannot see.
 func (r *Run) NoteStringified(o *Object) {
 	if t := cmp.Or(o.Value().Map(), o.Value().Set()); t != nil && t.Len() > 0 {
-		r.noteSlip("JSON.stringify writes a Map or a Set as {}. Convert it with Object.fromEntries(map) or [...set], or return it as it is.", nil)
+		r.NoteSlip("JSON.stringify writes a Map or a Set as {}. Convert it with Object.fromEntries(map) or [...set], or return it as it is.")
 	}
 }
