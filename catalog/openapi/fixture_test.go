@@ -45,7 +45,7 @@ func serve(t *testing.T, document string, options openapi.Options, handler http.
 	f := fixture{T: t, received: make(chan received, 20)}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		f.received <- received{r, string(body)}
+		f.received <- received{r.Clone(r.Context()), string(body)} // the server goes on using r
 		if handler != nil {
 			handler(w, r)
 		}
