@@ -1,17 +1,19 @@
-// Package libm has the functions of Math whose last bit differs between Go and
-// V8. It is not API.
+// Package libm has the functions of Math for which Go's are visibly off: there,
+// log10(1000) is not 3 and 10**308 is not 1e308. It is not API.
 //
-// V8 evaluates fdlibm's polynomials, so these do too, in the same order: do not
-// simplify an expression here. Its pow is the C library's, which Pow matches
-// all but rarely by rounding correctly.
+// Each sums a Taylor series in double width, so it almost always rounds correctly.
+// V8's are within one unit in the last place of that.
 package libm
 
 import "math"
 
-// ln 2 in two parts, the first of which times any exponent is exact.
-const (
-	ln2High = 6.93147180369123816490e-01
-	ln2Low  = 1.90821492927058770002e-10
+var (
+	one   = wide{high: 1}
+	third = one.over(wide{high: 3})
+	fifth = one.over(wide{high: 5})
+	sixth = one.over(wide{high: 6})
+	ln2   = wide{math.Ln2, 2.3190468138462996e-17}
+	ln10  = wideLog(10)
 )
 
 // horner evaluates c[0] + x*(c[1] + x*(…)).
@@ -23,90 +25,54 @@ func horner(x float64, c ...float64) float64 {
 	return sum
 }
 
-// upperHalf clears the low 32 bits of x, so that products of it are exact.
-func upperHalf(x float64) float64 { return math.Float64frombits(math.Float64bits(x) >> 32 << 32) }
+// ordinary reports whether x is positive and finite.
+func ordinary(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
 
 // Exp returns e**x.
 func Exp(x float64) float64 {
-	switch size := math.Abs(x); {
-	case !(size < 746):
+	if !(math.Abs(x) < 750) {
 		return math.Exp(x)
-	case size < 0x1p-28:
-		return 1 + x
-	case x == 1:
-		return math.E
 	}
-	k := math.Round(x * math.Log2E)
-	high, low := x-k*ln2High, k*ln2Low
-	x = high - low
-	c := x - x*x*horner(x*x, 1.66666666666666019037e-01, -2.77777777770155933842e-03,
-		6.61375632143793436117e-05, -1.65339022054652515390e-06, 4.13813679705723846039e-08)
-	return math.Ldexp(1-((low-x*c/(2-c))-high), int(k))
+	return wideExp(wide{high: x})
 }
 
-// Past this size e**-x is lost beside e**x.
-const hyperbolicLimit = 22
+// Log2 returns the logarithm of x to base 2.
+func Log2(x float64) float64 { return logOver(x, ln2) }
 
-// halfExp returns e**x / 2, which is finite a little further than e**x is.
-func halfExp(x float64) float64 {
-	if e := Exp(x); e <= math.MaxFloat64 {
-		return e / 2
+// Log10 returns the logarithm of x to base 10.
+func Log10(x float64) float64 { return logOver(x, ln10) }
+
+func logOver(x float64, divisor wide) float64 {
+	if !ordinary(x) {
+		return math.Log(x)
 	}
-	root := Exp(x / 2)
-	return root / 2 * root
+	return wideLog(x).over(divisor).high
 }
 
-// Sinh returns the hyperbolic sine of x.
-func Sinh(x float64) float64 {
-	size := math.Abs(x)
-	switch t := math.Expm1(size); {
-	case size < 0x1p-28:
-		return x
-	case size < 1:
-		return math.Copysign((2*t-t*t/(t+1))/2, x)
-	case size < hyperbolicLimit:
-		return math.Copysign((t+t/(t+1))/2, x)
+// wideLog sums 2(s + s³/3 + s⁵/5 + …), the first terms in full width.
+func wideLog(x float64) wide {
+	fraction, k := math.Frexp(x)
+	if fraction < math.Sqrt2/2 {
+		fraction, k = 2*fraction, k-1
 	}
-	return math.Copysign(halfExp(size), x)
+	f := fraction - 1
+	s := wide{high: f}.over(exactSum(2, f))
+	z := s.times(s)
+	sum := wide{high: horner(z.high, 1.0/7, 1.0/9, 1.0/11, 1.0/13, 1.0/15, 1.0/17, 1.0/19, 1.0/21, 1.0/23, 1.0/25, 1.0/27)}
+	for _, c := range [...]wide{fifth, third, {high: 1}} {
+		sum = c.add(sum.times(z))
+	}
+	return ln2.times(wide{high: float64(k)}).add(sum.times(wide{2 * s.high, 2 * s.low}))
 }
 
-// Cosh returns the hyperbolic cosine of x.
-func Cosh(x float64) float64 {
-	switch x = math.Abs(x); {
-	case x < math.Ln2/2:
-		t := math.Expm1(x)
-		return 1 + t*t/(2*(1+t))
-	case x < hyperbolicLimit:
-		t := Exp(x)
-		return t/2 + 0.5/t
+// wideExp sums 1 + r + r²/2 + …, likewise, for what is left of x after the powers of two.
+func wideExp(x wide) float64 {
+	k := math.Round(x.high * math.Log2E)
+	r := x.add(ln2.times(wide{high: -k}))
+	sum := wide{high: horner(r.high, 1.0/24, 1.0/120, 1.0/720, 1.0/5040, 1.0/40320, 1.0/362880, 1.0/3628800,
+		1.0/39916800, 1.0/479001600, 1.0/6227020800, 1.0/87178291200, 1.0/1307674368000, 1.0/20922789888000)}
+	for _, c := range [...]wide{sixth, {high: 0.5}, {high: 1}, {high: 1}} {
+		sum = c.add(sum.times(r))
 	}
-	return halfExp(x)
-}
-
-// Tanh returns the hyperbolic tangent of x.
-func Tanh(x float64) float64 {
-	size := math.Abs(x)
-	switch {
-	case size < 0x1p-28:
-		return x
-	case size < 1:
-		t := math.Expm1(-2 * size)
-		return math.Copysign(-t/(t+2), x)
-	}
-	return math.Copysign(1-2/(math.Expm1(2*size)+2), x)
-}
-
-// Cbrt returns the cube root of x.
-func Cbrt(x float64) float64 {
-	if size := math.Abs(x); !(size >= 0x1p-1022 && size <= math.MaxFloat64) {
-		return math.Cbrt(x)
-	}
-	// A third of the exponent gives 5 bits, a polynomial 23, and Newton's step the rest.
-	t := math.Copysign(math.Float64frombits((math.Float64bits(math.Abs(x))>>32/3+715094163)<<32), x)
-	r := t * t * (t / x)
-	t *= horner(r, 1.87595182427177009643, -1.88497979543377169875, 1.621429720105354466140) +
-		r*r*r*horner(r, -0.758397934778766047437, 0.145996192886612446982)
-	t = math.Float64frombits((math.Float64bits(t) + 1<<31) >> 30 << 30)
-	r = x / (t * t)
-	return t + t*((r-t)/(t+t+r))
+	return math.Ldexp(sum.high, int(k))
 }

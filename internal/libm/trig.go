@@ -27,7 +27,7 @@ func Sin(x float64) float64 {
 	if x == 0 || !(math.Abs(x) < maxAngle) {
 		return math.Sin(x)
 	}
-	return sineAfter(reduce(x))
+	return sineAfter(reduce(x)).high
 }
 
 // Cos returns the cosine of x.
@@ -36,40 +36,7 @@ func Cos(x float64) float64 {
 		return math.Cos(x)
 	}
 	angle, quarters := reduce(x)
-	return sineAfter(angle, quarters+1)
-}
-
-func sineAfter(angle wide, quarters int) float64 {
-	sign := float64(1 - quarters&2)
-	if quarters&1 == 0 {
-		return sign * sine(angle.high, angle.low)
-	}
-	return sign * cosine(angle.high, angle.low)
-}
-
-func sine(x, tail float64) float64 {
-	const first = -1.66666666666666324348e-01
-	z := x * x
-	cube := z * x
-	rest := horner(z, 8.33333333332248946124e-03, -1.98412698298579493134e-04, 2.75573137070700676789e-06,
-		-2.50507602534068634195e-08, 1.58969099521155010221e-10)
-	if tail == 0 {
-		return x + cube*(first+z*rest)
-	}
-	return x - ((z*(tail/2-cube*rest) - tail) - cube*first)
-}
-
-func cosine(x, tail float64) float64 {
-	z := x * x
-	rest := z * horner(z, 4.16666666666666019037e-02, -1.38888888888741095749e-03, 2.48015872894767294178e-05,
-		-2.75573143513906633035e-07, 2.08757232129817482790e-09, -1.13596475577881948265e-11)
-	var shift float64 // taken exactly from both 1 and z/2, to lose less in their difference
-	if size := math.Abs(x); size > 0.78125 {
-		shift = 0.28125
-	} else if size >= 0.3 {
-		shift = upperHalf(size / 4)
-	}
-	return (1 - shift) - ((z/2 - shift) - (z*rest - x*tail))
+	return sineAfter(angle, quarters+1).high
 }
 
 // Tan returns the tangent of x.
@@ -78,31 +45,57 @@ func Tan(x float64) float64 {
 		return math.Tan(x)
 	}
 	angle, quarters := reduce(x)
-	x, tail, sign, odd := math.Abs(angle.high), angle.low, math.Copysign(1, angle.high), quarters&1 != 0
-	if x >= 0.6743354797363281 { // the series is better at π/4 - x
-		x = (halfPi/2 - x) + (halfPiLow/2 - sign*tail)
-		rest, one := tangentRest(x, 0), float64(1-2*(quarters&1))
-		t := x + rest
-		return sign * (one - 2*(x-(t*t/(t+one)-rest)))
-	}
-	rest := tangentRest(x, sign*tail)
-	t := x + rest
-	if !odd {
-		return sign * t
-	}
-	// -1/t, corrected for what rounding left out of t.
-	high, inverse := upperHalf(t), -1/t
-	guess := upperHalf(inverse)
-	return sign * (guess + inverse*((1+guess*high)+guess*(rest-(high-x))))
+	return sineAfter(angle, quarters).over(sineAfter(angle, quarters+1)).high
 }
 
-// tangentRest returns tan(x + tail) - x.
-func tangentRest(x, tail float64) float64 {
-	z := x * x
-	cube, w := z*x, z*z
-	series := horner(w, 1.33333333333201242699e-01, 2.18694882948595424599e-02, 3.59207910759131235356e-03,
-		5.88041240820264096874e-04, 7.81794442939557092300e-05, -1.85586374855275456654e-05) +
-		z*horner(w, 5.39682539762260521377e-02, 8.86323982359930005737e-03, 1.45620945432529025516e-03,
-			2.46463134818469906812e-04, 7.14072491382608190305e-05, 2.59073051863633712884e-05)
-	return tail + z*(cube*series+tail) + 3.33333333333334091986e-01*cube
+// sineAfter returns the sine of a reduced angle and some quarter turns. Both series
+// are 1 - x²/(n(n+1)) * (1 - x²/((n+2)(n+3)) * …), the outer terms in full width.
+func sineAfter(angle wide, quarters int) wide {
+	const terms, wideTerms = 10, 3
+	square, first, sum := angle.times(angle), float64(2-quarters&1), one
+	for i := terms - 1; i >= 0; i-- {
+		n := first + float64(2*i)
+		if divisor := -n * (n + 1); i < wideTerms {
+			sum = one.add(sum.times(square).over(wide{high: divisor}))
+		} else {
+			sum = exactSum(1, sum.high*square.high/divisor)
+		}
+	}
+	if quarters&1 == 0 {
+		sum = sum.times(angle)
+	}
+	return sum.times(wide{high: float64(1 - quarters&2)})
+}
+
+// Asin returns the arcsine of x.
+func Asin(x float64) float64 { return angleOf(wide{high: x}, otherSide(x)) }
+
+// Acos returns the arccosine of x.
+func Acos(x float64) float64 { return angleOf(otherSide(x), wide{high: x}) }
+
+// Atan returns the arctangent of x.
+func Atan(x float64) float64 { return Atan2(x, 1) }
+
+// Atan2 returns the angle of the point (x, y).
+func Atan2(y, x float64) float64 { return angleOf(wide{high: y}, wide{high: x}) }
+
+// otherSide returns √(1 - x²).
+func otherSide(x float64) wide {
+	square := exactSum(1, -x).times(exactSum(1, x))
+	root := math.Sqrt(square.high)
+	if !ordinary(root) {
+		return wide{high: root}
+	}
+	return normalized(root, (math.FMA(-root, root, square.high)+square.low)/(2*root))
+}
+
+// angleOf corrects Go's answer by the angle that is left when the point is turned back by it.
+func angleOf(y, x wide) float64 {
+	guess := math.Atan2(y.high, x.high)
+	if size := math.Abs(y.high) + math.Abs(x.high); guess == 0 || !(size > 0x1p-500 && size < 0x1p500) {
+		return guess
+	}
+	angle, quarters := reduce(guess)
+	minusSine, cosine := sineAfter(angle, quarters+2), sineAfter(angle, quarters+1)
+	return guess + y.times(cosine).add(x.times(minusSine)).high/(x.high*cosine.high-y.high*minusSine.high)
 }
