@@ -26,10 +26,14 @@ func Func[In, Out any](name, description string, effect boundary.Effect, fn func
 	input, inputErr := schema.For(reflect.TypeFor[In](), schema.Input)
 	output, outputErr := schema.For(reflect.TypeFor[Out](), schema.Output)
 	spec := Spec{Name: name, Description: description, Effect: effect, Input: input, Output: output}
+	decode := json.Unmarshal // which is quicker, but cannot keep numbers
+	if holdsInterface(reflect.TypeFor[In](), map[reflect.Type]bool{}) {
+		decode = decodeKeepingNumbers
+	}
 	if fn != nil {
 		spec.Handler = func(ctx context.Context, data boundary.Data) (boundary.Data, error) {
 			var in In
-			if err := decodeInput(data.Bytes, &in); err != nil {
+			if err := decodeInput(decode, data.Bytes, &in); err != nil {
 				return boundary.Data{}, err
 			}
 			out, err := fn(ctx, in)
@@ -46,12 +50,33 @@ func Func[In, Out any](name, description string, effect boundary.Effect, fn func
 	return d
 }
 
-// decodeInput reads input that has been validated. What can still be wrong with it
-// is declared to the script, unless the words are those of the host's own code.
-func decodeInput(data []byte, into any) error {
+func holdsInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	switch seen[t] = true; t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		return holdsInterface(t.Elem(), seen)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if holdsInterface(field.Type, seen) {
+				return true
+			}
+		}
+	}
+	return t.Kind() == reflect.Interface
+}
+
+func decodeKeepingNumbers(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	err := decoder.Decode(into)
+	return decoder.Decode(into)
+}
+
+// decodeInput reads input that has been validated. What can still be wrong with it
+// is declared to the script, unless the words are those of the host's own code.
+func decodeInput(decode func([]byte, any) error, data []byte, into any) error {
+	err := decode(data, into)
 	if err == nil {
 		return nil
 	}

@@ -18,7 +18,6 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 		script:   script,
 		source:   &value.Source{Text: script.Source, Constants: make([]value.Value, 0, 16)},
 		bindings: bindings,
-		strings:  make(map[string]value.String, 16),
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
@@ -26,7 +25,6 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 	u.charge(len(script.Source))
 	code := u.newCode(script.Main, "")
 	body := u.compileBody(script.Main, code)
-	u.strings = nil
 	r.Release(mark)
 
 	x := &Execution{asyncCall{promise: r.NewPromise()}}
@@ -56,8 +54,9 @@ type unit struct {
 	source   *value.Source
 	bindings *Bindings
 	state    *state
-	strings  map[string]value.String
 	nodes    int
+	// recent holds, by a hash of their text, the places of strings among the constants, plus one.
+	recent [128]uint16
 }
 
 // These estimate a syntax node with the closure made from it, and a step with its closure.
@@ -87,16 +86,22 @@ func (u *unit) constant(v value.Value) value.Value {
 	return v
 }
 
-// str gives equal texts one string, so that comparing them mostly ends at their addresses.
+// str mostly gives equal texts one string, so that comparing them ends at their addresses.
 func (u *unit) str(text string) value.String {
-	if len(text) == 1 {
+	switch len(text) {
+	case 0:
+		return value.String{}
+	case 1:
 		return u.r.Char(uint16(text[0]))
 	}
-	s, ok := u.strings[text]
-	if !ok {
-		s = u.constant(u.r.NewString(text).Value()).Str()
-		u.strings[text] = s
+	at := &u.recent[(len(text)+7*int(text[0])+31*int(text[len(text)/2])+131*int(text[len(text)-1]))%len(u.recent)]
+	if *at > 0 {
+		if known := u.source.Constants[*at-1]; known.IsString() && known.Str().IsASCII() && known.Str().ASCII() == text {
+			return known.Str()
+		}
 	}
+	s := u.constant(u.r.NewString(text).Value()).Str()
+	*at = uint16(len(u.source.Constants))
 	return s
 }
 

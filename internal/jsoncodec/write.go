@@ -50,9 +50,9 @@ type writer struct {
 
 const (
 	// chunkRoom is more than is appended between two calls of makeRoom.
-	chunkRoom      = 1024
-	firstChunkSize = 2 * chunkRoom
-	maxChunkSize   = 64 * chunkRoom
+	chunkRoom      = 512
+	firstChunkSize = 3 * chunkRoom / 2
+	maxChunkSize   = 128 * chunkRoom
 	itemSteps      = 3
 )
 

@@ -6,7 +6,7 @@ import (
 )
 
 // spareSize is the size of the block that a run lends to its builders.
-const spareSize = 512
+const spareSize = 256
 
 // Builder makes a string piece by piece and pays as it grows. Its memory counts
 // as live until String is called or the built-in that made it returns.
