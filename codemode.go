@@ -82,6 +82,7 @@ func New(config Config) (*Runtime, error) {
 func (rt *Runtime) Run(ctx context.Context, script string, options ...Option) *Result {
 	s := rt.setUp(options)
 	p := &program{setup: s, source: script}
+	defer p.release()
 	if s.journal != nil {
 		return s.newMachine().Record(ctx, p, s.journal)
 	}

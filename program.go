@@ -40,6 +40,13 @@ func (p *program) Start(r *value.Run) *value.Promise {
 	return p.execution.Promise()
 }
 
+// release gives the tree back, once its heap is gone.
+func (p *program) release() {
+	if p.script != nil {
+		p.script.Release()
+	}
+}
+
 func (p *program) parse() (*parser.Script, *Diagnostic) {
 	script, err := parser.Parse(p.source, parser.Options{Session: p.bindings != nil})
 	syntax, failed := errors.AsType[*parser.Error](err)

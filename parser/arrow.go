@@ -160,7 +160,7 @@ func (p *parser) arrow(start Pos, async bool, params []Expr, m mode) *Function {
 	if async && p.fn.awaitAsName > start {
 		panic(errorAt(p.fn.awaitAsName, "'await' cannot be a name in the parameters of an async function"))
 	}
-	fn := &Function{Kind: FunctionArrow, Async: async}
+	fn := p.arrows.new(Function{Kind: FunctionArrow, Async: async})
 	fn.Params, fn.Rest = toElements(params)
 	eachParameterTarget(fn, checkBindable)
 	p.next()

@@ -48,8 +48,8 @@ func Parse(source string, options Options) (*Script, error) {
 
 func parse(source string, code Span, options Options, objectFirst bool) (script *Script, err *Error) {
 	err = catch(func() {
-		p := parser{source: source, options: options, lex: lexer.Scan(source[:code.End], int(code.Start))}
-		script = &Script{Source: source, Main: p.script(objectFirst)}
+		p := parser{source: source, options: options, lex: lexer.Scan(source[:code.End], int(code.Start)), arena: arenas.Get().(*arena)}
+		script = &Script{Source: source, Main: p.script(objectFirst), arena: p.arena}
 		resolve(script, options)
 	})
 	return script, err
@@ -69,15 +69,7 @@ type parser struct {
 	// defaultExport is the name that `export default` has declared.
 	defaultExport *Ident
 	speculation
-
-	idents  slab[Ident]
-	strings slab[StringLit]
-	numbers slab[NumberLit]
-	members slab[Member]
-	calls   slab[Call]
-	exprs   lists[Expr]
-	props   lists[Property]
-	stmts   lists[Stmt]
+	*arena
 }
 
 func (p *parser) next() {

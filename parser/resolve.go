@@ -20,14 +20,11 @@ type resolver struct {
 	frames    []frame
 	captures  int
 	lastScope int32
-
-	bindings slab[Binding]
-	scopes   slab[Scope]
-	declared lists[*Binding]
+	*arena
 }
 
 func resolve(script *Script, options Options) {
-	r := &resolver{script: script, session: options.Session, visible: map[string]*Binding{}, frames: make([]frame, 0, 4)}
+	r := &resolver{script: script, arena: script.arena, session: options.Session, visible: map[string]*Binding{}, frames: make([]frame, 0, 4)}
 	r.visit = r.node
 	r.function(script.Main, false)
 	slices.SortFunc(script.Free, func(a, b *Ident) int { return cmp.Compare(a.Start, b.Start) })

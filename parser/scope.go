@@ -77,4 +77,6 @@ type Script struct {
 	Main *Function
 	// Free lists the uses of names that the script does not declare.
 	Free []*Ident
+
+	arena *arena
 }

@@ -11,19 +11,24 @@ const (
 
 // slab hands out values from chunks, to save an allocation for each.
 type slab[T any] struct {
-	free []T
-	size int
+	chunk, free []T
 }
 
 // take returns n zero values. Appending to them copies.
 func (s *slab[T]) take(n int) []T {
 	if n > len(s.free) {
-		s.size = min(max(2*s.size, firstChunk), lastChunk)
-		s.free = make([]T, max(n, s.size))
+		s.chunk = make([]T, max(n, min(max(2*len(s.chunk), firstChunk), lastChunk)))
+		s.free = s.chunk
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]
 	return taken
+}
+
+// reset takes back the latest chunk.
+func (s *slab[T]) reset() {
+	clear(s.chunk[:len(s.chunk)-len(s.free)])
+	s.free = s.chunk
 }
 
 func (s *slab[T]) new(value T) *T {
@@ -58,3 +63,9 @@ func (l *lists[T]) end(begin int) []T {
 
 // drop abandons the lists begun since begin.
 func (l *lists[T]) drop(begin int) { l.stack = l.stack[:begin] }
+
+func (l *lists[T]) reset() {
+	clear(l.stack[:cap(l.stack)])
+	l.stack = l.stack[:0]
+	l.store.reset()
+}

@@ -1,0 +1,41 @@
+package parser
+
+import "sync"
+
+// arena is the memory of one tree's commonest parts. Allocating them is much of
+// what a short script costs, so a host that is done with a tree gives it back.
+type arena struct {
+	idents   slab[Ident]
+	strings  slab[StringLit]
+	numbers  slab[NumberLit]
+	members  slab[Member]
+	calls    slab[Call]
+	arrays   slab[ArrayLit]
+	objects  slab[ObjectLit]
+	arrows   slab[Function]
+	bindings slab[Binding]
+	scopes   slab[Scope]
+	exprs    lists[Expr]
+	props    lists[Property]
+	stmts    lists[Stmt]
+	declared lists[*Binding]
+}
+
+var arenas = sync.Pool{New: func() any { return new(arena) }}
+
+// maxReusedSource keeps a large script's memory out of the pool.
+const maxReusedSource = 16 << 10
+
+// Release lets a later Parse reuse the tree's memory. Nothing may use the tree,
+// or code compiled from it, afterward.
+func (s *Script) Release() {
+	a := s.arena
+	if s.Main, s.Free, s.arena = nil, nil, nil; len(s.Source) > maxReusedSource {
+		return
+	}
+	for _, part := range [...]interface{ reset() }{&a.idents, &a.strings, &a.numbers, &a.members, &a.calls, &a.arrays,
+		&a.objects, &a.arrows, &a.bindings, &a.scopes, &a.exprs, &a.props, &a.stmts, &a.declared} {
+		part.reset()
+	}
+	arenas.Put(a)
+}
