@@ -19,6 +19,9 @@ import (
 //go:embed small-script.js
 var smallScript string
 
+//go:embed workloads/group.js
+var groupWorkload string
+
 // contest is one cost of embedding, beside the way that a host would otherwise pay it.
 type contest struct {
 	name, peerName string
@@ -36,7 +39,8 @@ var contests = []contest{
 		return all.reduce((sum, order) => sum + order.total, 0);`)},
 	{"10 MB reply as JSON", "encoding/json", 3, replyJobs(boundary.JSON)},
 	{"The same reply as CBOR", "encoding/json", 3, replyJobs(boundary.CBOR)},
-	{"4,000 small scripts on two cores", "ourselves on one", 1, coreJobs},
+	{"4,000 small scripts on two cores", "ourselves on one", 1, coreJobs(smallScript, 4000)},
+	{"8 group workloads on two cores", "ourselves on one", 1, coreJobs(groupWorkload, 8)},
 	{"One call through the gateway", "a direct MCP call", 500, gatewayJobs},
 }
 
@@ -140,19 +144,23 @@ func replyJobs(format boundary.Format) func(context.Context) (us, peer job, err 
 	}
 }
 
-func coreJobs(context.Context) (us, peer job, err error) {
-	rt, err := codemode.New(codemode.Config{})
-	onCores := func(cores int) job {
-		return func() (string, error) {
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-			results := make([]timing, cores)
-			var workers sync.WaitGroup
-			for i := range results {
-				workers.Go(func() { results[i] = repeat(ours(rt, smallScript), 4000/cores) })
-			}
-			workers.Wait()
-			return results[0].result, errors.Join(results[0].err, results[cores-1].err)
-		}
+func coreJobs(script string, runs int) func(context.Context) (us, peer job, err error) {
+	return func(context.Context) (us, peer job, err error) {
+		rt, err := codemode.New(codemode.Config{})
+		return onCores(2, ours(rt, script), runs), onCores(1, ours(rt, script), runs), err
 	}
-	return onCores(2), onCores(1), err
+}
+
+// onCores shares some runs of j among goroutines, one for each core that Go may use.
+func onCores(cores int, j job, runs int) job {
+	return func() (string, error) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		results := make([]timing, cores)
+		var workers sync.WaitGroup
+		for i := range results {
+			workers.Go(func() { results[i] = repeat(j, runs/cores) })
+		}
+		workers.Wait()
+		return results[0].result, errors.Join(results[0].err, results[cores-1].err)
+	}
 }

@@ -168,7 +168,7 @@ func (e *execution) start(c *call) {
 		e.callHook(func() { e.Observer.CallStarted(c.Call) })
 	}
 	e.running++
-	c.ctx, c.started = WithCallKey(ctx, e.callKey(c)), time.Now()
+	c.ctx, c.started = &keyedContext{ctx, e.callKey(c)}, time.Now()
 	c.worker.calls <- c
 }
 

@@ -57,7 +57,7 @@ func (d *durable) pause(calls []*call) *Diagnostic {
 		if d.history.Attempts(c.Index) > 0 {
 			status = StatusUnknown
 		}
-		d.e.Pending = append(d.e.Pending, PendingCall{d.pendingID(c), d.e.callKey(c), c.Tool.Path(), c.Input, status})
+		d.e.Pending = append(d.e.Pending, PendingCall{d.pendingID(c), d.e.callKey(c).String(), c.Tool.Path(), c.Input, status})
 	}
 	paused := &Diagnostic{Kind: Paused, Message: "The run is paused until these calls are approved: " + listPending(d.e.Pending)}
 	if d.e.Pending[0].Status == StatusUnknown {

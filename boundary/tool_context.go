@@ -3,6 +3,7 @@ package boundary
 import (
 	"context"
 	"math"
+	"strconv"
 	"sync"
 )
 
@@ -11,9 +12,29 @@ type (
 	receiptKey struct{}
 )
 
-// WithCallKey returns a context in which [CallKey] gives key.
+// WithCallKey returns a context in which [CallKey] gives key, for calling a tool outside a run.
 func WithCallKey(ctx context.Context, key string) context.Context {
 	return context.WithValue(ctx, callKeyKey{}, key)
+}
+
+// callKey is spelled out only for the few tools that ask for it.
+type callKey struct {
+	run   string
+	index int
+}
+
+func (k callKey) String() string { return k.run + "-" + strconv.Itoa(k.index) }
+
+type keyedContext struct {
+	context.Context
+	key callKey
+}
+
+func (c *keyedContext) Value(key any) any {
+	if key == (callKeyKey{}) {
+		return c.key.String()
+	}
+	return c.Context.Value(key)
 }
 
 // CallKey identifies the tool call that ctx belongs to. It stays the same when

@@ -61,11 +61,11 @@ func (w *world) random() uint64 {
 }
 
 // callKey names a call among those of all runs.
-func (e *execution) callKey(c *call) string {
+func (e *execution) callKey(c *call) callKey {
 	if e.key == "" {
 		e.key = rand.Text()
 	}
-	return e.key + "-" + strconv.Itoa(c.Index)
+	return callKey{e.key, c.Index}
 }
 
 // consult gives the host's answer on some topic, which depends on nothing but the subject.

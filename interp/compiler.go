@@ -25,7 +25,6 @@ type (
 type compiler struct {
 	*unit
 	fn    *parser.Function
-	steps []step
 	jumps []*jumpTarget
 	// opened lists the slots of block scopes that scoped has yet to clear.
 	opened []int

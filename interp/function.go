@@ -147,10 +147,11 @@ func newPrototype(r *value.Run, fn *value.Function) *value.Object {
 // function or a generator may also give a suspension or the thrown signal.
 func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
 	c := &compiler{unit: u, fn: fn, temps: fn.Slots, slots: fn.Slots}
+	start := len(c.steps)
 	body := c.block(func() {
 		c.prologue()
 		c.statements(fn.Body)
-		if n := len(c.steps); n == 0 || !c.steps[n-1].is(leaves) {
+		if n := len(c.steps); n == start || !c.steps[n-1].is(leaves) {
 			c.emit(returnUndefined, flows|leaves)
 		}
 	}).node()

@@ -18,6 +18,7 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 		script:   script,
 		source:   &value.Source{Text: script.Source, Constants: make([]value.Value, 0, 16)},
 		bindings: bindings,
+		steps:    make([]step, 0, 16),
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
@@ -25,6 +26,7 @@ func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
 	u.charge(len(script.Source))
 	code := u.newCode(script.Main, "")
 	body := u.compileBody(script.Main, code)
+	u.steps = nil
 	r.Release(mark)
 
 	x := &Execution{asyncCall{promise: r.NewPromise()}}
@@ -55,6 +57,8 @@ type unit struct {
 	bindings *Bindings
 	state    *state
 	nodes    int
+	// steps is a stack of the sequences that are being compiled.
+	steps []step
 	// recent holds, by a hash of their text, the places of strings among the constants, plus one.
 	recent [128]uint16
 }
