@@ -10,7 +10,9 @@ import (
 func (c *compiler) expr(e parser.Expr) operand {
 	temps, steps := c.temps, len(c.steps)
 	c.enter()
+	depth := c.deepen(e)
 	o := c.compileExpr(e)
+	c.surface(depth)
 	if c.leave(); len(c.steps) == steps { // its temporaries are live only while it runs
 		c.temps = temps
 	}
@@ -18,7 +20,6 @@ func (c *compiler) expr(e parser.Expr) operand {
 }
 
 func (c *compiler) compileExpr(e parser.Expr) operand {
-	defer c.surface(c.deepen(e))
 	switch e := e.(type) {
 	case *parser.Ident:
 		return c.load(e)

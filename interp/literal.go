@@ -82,20 +82,26 @@ func (c *compiler) array(whole parser.Node, elements []parser.Expr) operand {
 	if slices.ContainsFunc(elements, isSpread) || c.suspends(whole) {
 		return c.inline(whole, func() operand { return c.arrayBySteps(elements) })
 	}
-	slot, site := c.temp(1), new(value.ArraySite)
-	items := make([]operand, len(elements))
+	s := &arraySite{slot: c.temp(1), items: make([]operand, len(elements))}
 	for i, e := range elements {
-		items[i] = c.element(e)
+		s.items[i] = c.element(e)
 	}
 	return computed(func(f *value.Frame) value.Value {
-		a := site.New(f.Run, len(items))
-		a.Elements = a.Elements[:len(items)]
-		f.Slots[slot] = a.Value()
-		for i := range items {
-			a.Elements[i] = items[i].get(f)
+		a := s.New(f.Run, len(s.items))
+		a.Elements = a.Elements[:len(s.items)]
+		f.Slots[s.slot] = a.Value()
+		for i := range s.items {
+			a.Elements[i] = s.items[i].get(f)
 		}
-		return take(f, slot)
+		return take(f, s.slot)
 	})
+}
+
+// arraySite is one array literal that spreads nothing.
+type arraySite struct {
+	value.ArraySite
+	items []operand
+	slot  int
 }
 
 func (c *compiler) element(e parser.Expr) operand {
