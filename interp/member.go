@@ -83,12 +83,16 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	}
 	v := s.Get(f.Run, object)
 	if v.IsUndefined() {
-		m := miss{object, s.Key.Raw(), s.end}
-		if s.from.state.lastMiss = m; m.mayBeSlip() {
-			f.Run.NoteMiss(object)
-		}
+		s.from.state.note(f.Run, miss{object, s.Key.Raw(), s.end})
 	}
 	return v
+}
+
+// note keeps a read that gave undefined for a later diagnostic or warning.
+func (s *state) note(r *value.Run, m miss) {
+	if s.lastMiss = m; m.mayBeSlip() {
+		r.NoteMiss(m.object)
+	}
 }
 
 func (s *memberSite) store(f *value.Frame, object, v value.Value) {
@@ -194,10 +198,7 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
 	}
 	if v.IsUndefined() {
-		m := miss{object, name.Raw(), s.end}
-		if s.from.state.lastMiss = m; m.mayBeSlip() {
-			r.NoteMiss(object)
-		}
+		s.from.state.note(r, miss{object, name.Raw(), s.end})
 	}
 	return v
 }

@@ -60,8 +60,10 @@ func (c *compiler) bindElement(e parser.Element, v operand, initialize bool) {
 			c.put(slot, c.withDefault(e, v))
 			return
 		}
-		if write = c.assigner(target); initialize {
+		if initialize {
 			write = c.initializer(target)
+		} else {
+			write = c.assigner(target)
 		}
 	default:
 		write = c.reference(target, e.Default).store

@@ -133,9 +133,6 @@ func (v Value) IsObject() bool { return v.bits == objectBits }
 // IsHole reports whether v is the Hole marker.
 func (v Value) IsHole() bool { return v.bits == holeBits }
 
-// IsSignal reports whether v came from Signal.
-func (v Value) IsSignal() bool { return v.ptr == nil && v.bits <= firstSignalBits }
-
 // Is reports whether v is the given hole or signal, in one comparison.
 func (v Value) Is(marker Value) bool { return v.bits == marker.bits }
 
