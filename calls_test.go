@@ -98,7 +98,8 @@ func TestPipeline(t *testing.T) {
 	for _, tool := range []string{"wait", "single"} {
 		inLab(t, "the loser of a race gives up its place to "+tool, func(t *testing.T, l *lab) {
 			script := fmt.Sprintf(`const lose = (ms) => Promise.race([lab.%s({ms}), new Promise((r) => setTimeout(r, 5))]); await lose(9e6); await lose(9e6); lab.%[1]s({ms: 1})`, tool)
-			if expect(t, l.run(script, limits(codemode.Limits{Concurrency: 2})), "1 cancelled cancelled ok"); l.peak > 2 {
+			expect(t, l.run(script, limits(codemode.Limits{Concurrency: 2})), "1 cancelled cancelled ok")
+			if l.peak > 2 {
 				t.Errorf("%d calls overlapped", l.peak)
 			}
 		})
@@ -158,7 +159,8 @@ func TestApproval(t *testing.T) {
 	})
 	inLab(t, "the wait is not run time", func(t *testing.T, l *lab) {
 		approver := codemode.WithApprover(func(_ context.Context, call codemode.Call) codemode.Decision {
-			if time.Sleep(time.Hour); string(call.Input) == `{"text":"b"}` {
+			time.Sleep(time.Hour)
+			if string(call.Input) == `{"text":"b"}` {
 				return codemode.Deny("not b")
 			}
 			return codemode.Allow()

@@ -62,7 +62,8 @@ func (s *Session) follow(r *value.Run, path []string) value.Value {
 			break
 		}
 		p, _ := r.Lookup(value.LookupStart(v), r.NewKey(name))
-		if v = p.Value; p.Attrs&value.Accessor != 0 {
+		v = p.Value
+		if p.Attrs&value.Accessor != 0 {
 			return value.Undefined
 		}
 	}

@@ -89,7 +89,8 @@ func resuming(history *journal.History) Option {
 			limits = Limits{Steps: min(limits.Steps, hosts.Steps), Memory: min(limits.Memory, hosts.Memory), Timeout: min(limits.Timeout, hosts.Timeout),
 				Calls: min(limits.Calls, hosts.Calls), Concurrency: min(limits.Concurrency, hosts.Concurrency), Output: limits.Output}
 		}
-		if s.Limits = limits.Or(hosts); s.Approver == nil {
+		s.Limits = limits.Or(hosts)
+		if s.Approver == nil {
 			s.Approver = AskLater
 		}
 	}

@@ -84,7 +84,8 @@ func (w *ledger) call(ctx context.Context, input marked) (int, error) {
 	if w.schedule != nil {
 		delay = time.Duration(slices.Index(w.schedule, "call "+index)+1)*time.Second - time.Since(w.began)
 	}
-	if time.Sleep(delay); luck.IntN(6) == 0 {
+	time.Sleep(delay)
+	if luck.IntN(6) == 0 {
 		return 0, catalog.Failf("call %d failed", n)
 	}
 	return luck.IntN(100), nil

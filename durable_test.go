@@ -192,7 +192,8 @@ func (j *brittleJournal) Create() (_ boundary.JournalMedium, err error) {
 }
 
 func (j *brittleJournal) Sync() error {
-	if j.syncsLeft--; j.syncsLeft < 0 {
+	j.syncsLeft--
+	if j.syncsLeft < 0 {
 		return errors.New("the disk is full")
 	}
 	j.synced = j.Bytes()
@@ -257,7 +258,8 @@ func TestJournalKeepsTheZone(t *testing.T) {
 func TestRepetitionTakesNoRoomInAJournal(t *testing.T) {
 	inLab(t, "clock and helpers", func(t *testing.T, l *lab) {
 		journal, result := l.record(`for (let i = 0; i < 1e5; i++) Date.now(), Math.random(), load("k"), lastOutput()`)
-		if expectReproduced(t, journal, result); len(journal.Bytes()) > 1000 {
+		expectReproduced(t, journal, result)
+		if len(journal.Bytes()) > 1000 {
 			t.Errorf("the journal takes %d bytes", len(journal.Bytes()))
 		}
 	})

@@ -167,7 +167,8 @@ func TestABugIsAnInternalErrorWhereverItStrikes(t *testing.T) {
 	} {
 		log.Reset()
 		for _, result := range []*codemode.Result{rt.Run(t.Context(), script), session.Run(t.Context(), script)} {
-			if expect(t, result, "InternalError"); strings.Contains(result.Text(), "secret") || len(result.Logs) > 0 || !strings.Contains(log.String(), "secret") {
+			expect(t, result, "InternalError")
+			if strings.Contains(result.Text(), "secret") || len(result.Logs) > 0 || !strings.Contains(log.String(), "secret") {
 				t.Errorf("%s\nresult %s\nlog %s", script, result.Text(), &log)
 			}
 		}

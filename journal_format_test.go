@@ -47,7 +47,8 @@ func TestAJournalIsACBORSequence(t *testing.T) {
 			Payload    []byte
 		}
 		var record map[string]any
-		if rest, err = cbor.UnmarshalFirst(rest, &frame); err == nil {
+		rest, err = cbor.UnmarshalFirst(rest, &frame)
+		if err == nil {
 			err = cbor.Unmarshal(frame.Payload, &record)
 		}
 		for kind := range record {

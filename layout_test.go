@@ -67,7 +67,8 @@ func folderOf(importPath string) (folder string, ours bool) {
 // placeOf gives the entry that covers a folder, and its layer.
 func placeOf(t *testing.T, folder string) (entry string, layer int) {
 	for entry = folder; entry != ""; entry = entry[:max(strings.LastIndex(entry, "/"), 0)] {
-		if layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, entry) }); layer >= 0 {
+		layer = slices.IndexFunc(layers, func(l []string) bool { return slices.Contains(l, entry) })
+		if layer >= 0 {
 			return entry, layer
 		}
 	}

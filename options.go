@@ -96,7 +96,8 @@ func (d *directory) Search(m boundary.Meter, text []byte) ([]byte, error) {
 	var query catalog.Query
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	if m.Step(len(text)); decoder.Decode(&query) != nil {
+	m.Step(len(text))
+	if decoder.Decode(&query) != nil {
 		return nil, errors.New("it takes a string, or {query?: string, namespace?: string, limit?: integer, offset?: integer}")
 	}
 	page, err := catalog.View(*d).Search(m, query)

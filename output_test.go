@@ -101,7 +101,8 @@ func TestEnvironment(t *testing.T) {
 func TestPanicInTheInterpreterIsAnInternalError(t *testing.T) {
 	l := newLab(t)
 	result := l.run(`Object.keys(tools)`, codemode.WithFilter(func(boundary.Tool) bool { panic("secret") }))
-	if expect(t, result, "InternalError"); strings.Contains(result.Text(), "secret") || !strings.Contains(l.log.String(), "secret") {
+	expect(t, result, "InternalError")
+	if strings.Contains(result.Text(), "secret") || !strings.Contains(l.log.String(), "secret") {
 		t.Errorf("result %s\nlog %s", result.Text(), &l.log)
 	}
 }

@@ -26,7 +26,8 @@ func (p *program) Source() string   { return p.source }
 func (p *program) Site() value.Site { return p.execution.Site() }
 
 func (p *program) Prepare(r *value.Run) (problem *Diagnostic) {
-	if p.script, problem = p.parse(); problem != nil || p.unchecked {
+	p.script, problem = p.parse()
+	if problem != nil || p.unchecked {
 		return problem
 	}
 	if problems := p.check(r, p.script, 1).Problems; len(problems) > 0 {

@@ -44,7 +44,8 @@ func (e *execution) decide(c *call) Decision {
 	case e.Approver == nil:
 		return Deny("it needs approval, and there is nobody to ask")
 	}
-	if decision = e.askApprover(c.Call); decision.verdict == asked {
+	decision = e.askApprover(c.Call)
+	if decision.verdict == asked {
 		return Deny("it was not approved")
 	}
 	return decision

@@ -98,7 +98,8 @@ func (c *call) receive(r *value.Run, input value.Value, failed bool) {
 	e := c.e
 	if !failed {
 		var thrown value.Value
-		if thrown, failed = r.Try(func() { c.encodeInput(r, input) }); failed {
+		thrown, failed = r.Try(func() { c.encodeInput(r, input) })
+		if failed {
 			input = thrown
 		}
 	}
@@ -131,11 +132,14 @@ func (e *execution) admit(c *call) {
 	}
 	if refused != nil {
 		e.fail(c, refused)
-	} else if e.accept(c); c.deferred {
-		d.deferred = append(d.deferred, c)
 	} else {
-		e.enqueue(c)
-		e.startQueued()
+		e.accept(c)
+		if c.deferred {
+			d.deferred = append(d.deferred, c)
+		} else {
+			e.enqueue(c)
+			e.startQueued()
+		}
 	}
 }
 
@@ -246,7 +250,8 @@ func (e *execution) end(c *call, status Status) {
 	c.ended = true
 	e.open.remove(c)
 	if c.accepted {
-		if e.inFlight--; c.writes {
+		e.inFlight--
+		if c.writes {
 			e.writes--
 		}
 	}
@@ -264,7 +269,8 @@ func (e *execution) end(c *call, status Status) {
 type callList struct{ oldest, newest *call }
 
 func (l *callList) add(c *call) {
-	if c.older = l.newest; c.older != nil {
+	c.older = l.newest
+	if c.older != nil {
 		c.older.newer = c
 	} else {
 		l.oldest = c

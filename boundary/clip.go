@@ -88,7 +88,8 @@ func fairShare(limit int, sizes ...int) int {
 	slices.Sort(sizes)
 	share := limit
 	for i, size := range sizes {
-		if share = limit / (len(sizes) - i); size > share {
+		share = limit / (len(sizes) - i)
+		if size > share {
 			break
 		}
 		limit -= size

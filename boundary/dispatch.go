@@ -39,7 +39,8 @@ func (q callQueue) first() *call {
 
 func (q *callQueue) pop() *call {
 	c := (*q)[0]
-	if (*q)[0] = nil; len(*q) == 1 {
+	(*q)[0] = nil
+	if len(*q) == 1 {
 		*q = (*q)[:0]
 	} else {
 		*q = (*q)[1:]
@@ -118,13 +119,15 @@ func (w *worker) finish(c *call, err error) {
 
 // accept counts a call that was not refused.
 func (e *execution) accept(c *call) {
-	if c.accepted, e.inFlight = true, e.inFlight+1; c.writes {
+	c.accepted, e.inFlight = true, e.inFlight+1
+	if c.writes {
 		e.writes++
 	}
 }
 
 func (e *execution) enqueue(c *call) {
-	if c.queued = true; c.Tool.Sequential() {
+	c.queued = true
+	if c.Tool.Sequential() {
 		if waiting := e.turns[c.Tool]; waiting != nil {
 			*waiting = append(*waiting, c)
 			return
@@ -145,7 +148,8 @@ func (e *execution) startQueued() {
 }
 
 func (e *execution) start(c *call) {
-	if c.queued = false; e.journal != nil {
+	c.queued = false
+	if e.journal != nil {
 		e.journal.recordAttempt(c)
 	}
 	if e.readContext == nil {
@@ -186,7 +190,8 @@ func (e *execution) release(c *call) {
 	if c.worker == nil {
 		return // its outcome is from the journal or the host
 	}
-	if e.running--; !c.worker.gone {
+	e.running--
+	if !c.worker.gone {
 		e.idle = append(e.idle, c.worker)
 	}
 	c.worker = nil

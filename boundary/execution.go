@@ -75,7 +75,8 @@ func (e *execution) setLimits() error {
 		return &Diagnostic{Kind: InternalError, Message: conceal(e.Logger, "The run was set up", err)}
 	}
 	var invalid *Diagnostic
-	if e.limits, invalid = e.Limits.loweredBy(e.script.Source()); invalid != nil {
+	e.limits, invalid = e.Limits.loweredBy(e.script.Source())
+	if invalid != nil {
 		return invalid
 	}
 	e.deadline = time.Now().Add(e.limits.Timeout)
@@ -227,7 +228,8 @@ func (e *execution) countOutput() {
 const maxWarnings = 20
 
 func (e *execution) warn(text string) {
-	if e.warnings++; e.warnings <= maxWarnings {
+	e.warnings++
+	if e.warnings <= maxWarnings {
 		e.Warnings = append(e.Warnings, text)
 	}
 }
@@ -257,7 +259,8 @@ func (e *execution) conclude() {
 		e.warn("What the script stored is not kept, as this run has no session. Return what a later script needs.")
 	}
 	e.Warnings = e.allWarnings()
-	if e.fit(&e.logs, e.limits.Output); e.Truncated && keepsState {
+	e.fit(&e.logs, e.limits.Output)
+	if e.Truncated && keepsState {
 		e.readOn = true
 		e.State.setLastOutput(e.whole)
 	}

@@ -14,7 +14,8 @@ func (e *execution) export(v value.Value, to destination, next receiver) {
 	f := flattener{r: r, destination: to}
 	mark := r.Hold(v)
 	thrown, failed := r.Try(func() {
-		if v = f.flatten(v); len(f.pending) > 0 {
+		v = f.flatten(v)
+		if len(f.pending) > 0 {
 			r.Rehold(mark, v)
 			f.snapshot, f.pending, f.size = true, nil, 0
 			v = f.flatten(v)
@@ -25,7 +26,8 @@ func (e *execution) export(v value.Value, to destination, next receiver) {
 	} else if f.nonFinite != "" {
 		e.warn(f.nonFinite + ". JSON has no NaN or Infinity, so each became null.")
 	}
-	if r.Rehold(mark, v); failed || len(f.pending) == 0 {
+	r.Rehold(mark, v)
+	if failed || len(f.pending) == 0 {
 		next.receive(r, v, failed)
 	} else {
 		r.Alloc(value.SizeOf[pendingExport]())
@@ -47,7 +49,8 @@ type pendingExport struct {
 }
 
 func (p *pendingExport) React(r *value.Run, v value.Value, rejected bool) {
-	switch p.left--; {
+	p.left--
+	switch {
 	case p.left < 0 || p.e.ended:
 	case rejected:
 		p.left = 0

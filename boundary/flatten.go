@@ -52,7 +52,8 @@ type pathStep struct {
 func (f *flattener) flatten(v value.Value) value.Value {
 	f.r.Step(flattenSteps)
 	// Shared parts are written once for each use, so small data can stand for a huge text.
-	if f.size += 2; f.size > f.r.Limits().Memory {
+	f.size += 2
+	if f.size > f.r.Limits().Memory {
 		f.r.Abort(value.ErrMemory)
 	}
 	switch v.Type() {
@@ -91,13 +92,15 @@ func (f *flattener) number(v value.Value) value.Value {
 
 // text replaces lone surrogates, which UTF-8 cannot carry.
 func (f *flattener) text(s value.String) value.String {
-	if f.size += s.Len(); s.IsASCII() {
+	f.size += s.Len()
+	if s.IsASCII() {
 		return s
 	}
 	f.r.Step(s.Len() / 4)
 	for i := 0; i < s.Len(); {
 		c, size := s.CodePointAt(i)
-		if i += size; utf16.IsSurrogate(c) {
+		i += size
+		if utf16.IsSurrogate(c) {
 			return f.r.NewString(f.r.UTF8(s))
 		}
 	}
@@ -118,7 +121,8 @@ func (f *flattener) object(v value.Value) value.Value {
 	}
 	if toJSON := f.r.Get(o, keyToJSON); toJSON.IsCallable() {
 		converted := f.r.Call(toJSON, v, f.currentKey())
-		if f.r.Hold(converted); converted != v {
+		f.r.Hold(converted)
+		if converted != v {
 			return f.standIn(converted)
 		}
 	}
@@ -134,7 +138,8 @@ func (f *flattener) standIn(v value.Value) value.Value {
 }
 
 func (f *flattener) promise(p *value.Promise) value.Value {
-	switch p.Handled = true; p.State {
+	p.Handled = true
+	switch p.State {
 	case value.Fulfilled:
 		return f.standIn(p.Result)
 	case value.Rejected:
@@ -146,7 +151,8 @@ func (f *flattener) promise(p *value.Promise) value.Value {
 }
 
 func (f *flattener) bytes(b *value.Bytes) value.Value {
-	if f.size += len(b.Data); !f.snapshot && b.Shape() == value.BytesPrototype.InstanceShape() {
+	f.size += len(b.Data)
+	if !f.snapshot && b.Shape() == value.BytesPrototype.InstanceShape() {
 		return b.Value()
 	}
 	return newBytes(f.r, b.Data)
@@ -252,7 +258,8 @@ func (f *flattener) properties(o *value.Object) value.Value {
 				f.r.Put(changed, shape.Key(i), f.r.Get(o, shape.Key(i)), value.Plain)
 			}
 		}
-		if done++; changed != nil {
+		done++
+		if changed != nil {
 			f.r.Put(changed, flatKey, flat, value.Plain)
 		}
 	})

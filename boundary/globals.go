@@ -143,7 +143,8 @@ func spelling(ns Namespace) string { return strings.TrimSuffix(ToolsName+"."+ns.
 func listMembers(m Meter, ns Namespace) string {
 	const maxListed = 20
 	names := ns.Names()
-	switch m.Step(lookupSteps * len(names)); {
+	m.Step(lookupSteps * len(names))
+	switch {
 	case len(names) == 0:
 		return "The host has given this script no tools."
 	case len(names) > maxListed:

@@ -45,7 +45,8 @@ func imageBase64(r *value.Run, v value.Value) (string, bool) {
 		if data := r.Get(o, keyData); data.IsString() {
 			return r.UTF8(data.Str()), true
 		}
-		if v = r.Get(o, keyImageURL); v.IsObject() {
+		v = r.Get(o, keyImageURL)
+		if v.IsObject() {
 			v = r.Get(v.Object(), keyURL)
 		}
 	}

@@ -84,7 +84,8 @@ func (d *durable) recordOutcome(c *call) {
 	for _, image := range c.reply.Images {
 		outcome.Images = append(outcome.Images, image.Bytes)
 	}
-	if d.writer.Add(journal.Record{Outcome: outcome}); c.writes {
+	d.writer.Add(journal.Record{Outcome: outcome})
+	if c.writes {
 		d.writer.Sync()
 	} else {
 		d.writer.Flush()

@@ -54,7 +54,8 @@ func (d *durable) replayCall(c *call) {
 		d.diverge(describeCall(c.Index, c.Tool.Path(), c.Input))
 	}
 	d.history.Advance()
-	if c.Replayed, c.writes = true, recorded.Writes; recorded.Failure != nil {
+	c.Replayed, c.writes = true, recorded.Writes
+	if recorded.Failure != nil {
 		d.e.fail(c, failureFrom(recorded.Failure))
 		return
 	}

@@ -114,7 +114,8 @@ func (d *durable) recovery(c *call) (recovery Recovery, doubtful bool) {
 }
 
 func (c *call) assume(recovery Recovery) {
-	if c.assumed = true; recovery.verdict == assumeDone {
+	c.assumed = true
+	if recovery.verdict == assumeDone {
 		c.settleAs(Reply{Data: Data{JSON, recovery.reply}}, nil)
 	} else {
 		c.settleAs(Reply{}, &callFailure{ToolFailure, cmp.Or(recovery.reason, "The call to "+c.Tool.Path()+" was interrupted, and is taken to have failed")})

@@ -54,7 +54,8 @@ func clipEntries(text string, size, limit int) []string {
 	if text == "" {
 		return nil
 	}
-	if text = strings.TrimSuffix(text, entryEnd); len(text) > limit || weigh(text) > limit {
+	text = strings.TrimSuffix(text, entryEnd)
+	if len(text) > limit || weigh(text) > limit {
 		text = keepEnds(text, size, limit, entryEnd)
 	}
 	return strings.Split(text, entryEnd)

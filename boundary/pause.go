@@ -83,7 +83,8 @@ func listPending(pending []PendingCall) string {
 func (e *execution) finishCalls() {
 	for e.endReplied(); e.interruption() == nil && e.needsOpenCall(); e.endReplied() {
 		e.reclaimPlaces()
-		if e.startQueued(); e.running == 0 {
+		e.startQueued()
+		if e.running == 0 {
 			return
 		}
 		e.sleep(e.deadline, e.ctx.Done())

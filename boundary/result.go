@@ -148,9 +148,11 @@ func (r *Result) fit(logs *logBuffer, limit int) {
 	}
 	sizes := [...]int{weigh(r.shownValue), weigh(strings.TrimSuffix(logText, entryEnd)), weigh(warningText), weigh(message)}
 	share := limit
-	if r.Truncated = sizes[0]+sizes[1]+sizes[2]+sizes[3] > limit; r.Truncated {
+	r.Truncated = sizes[0]+sizes[1]+sizes[2]+sizes[3] > limit
+	if r.Truncated {
 		whole := r.layOut(strings.ReplaceAll(strings.TrimSuffix(logText, entryEnd), entryEnd, "\n"), r.shownValue)
-		if r.whole = whole; len(whole) > maxWholeOutput {
+		r.whole = whole
+		if len(whole) > maxWholeOutput {
 			r.whole = keepEnds(whole, len(whole), maxWholeOutput, "\n")
 		}
 		share = fairShare(limit, sizes[0], sizes[1], sizes[2], sizes[3])

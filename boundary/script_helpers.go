@@ -100,7 +100,8 @@ func store(e *execution, args value.Args) value.Value {
 	r := e.r
 	key := stringArgument(r, args.At(0), "store takes a string as its key")
 	data := encode(r, exportNow(r, args.At(1), destination{name: "value"}), CBOR)
-	if r.Alloc(storeEntrySize); e.state.changes == nil {
+	r.Alloc(storeEntrySize)
+	if e.state.changes == nil {
 		r.Step(len(e.state.Values))
 		e.state.changes, e.state.size = storedValues{}, e.consultNumber("stored", "", e.state.Values.size)
 	}

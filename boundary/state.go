@@ -132,7 +132,8 @@ func (d *draft) store(key string, data, original []byte) error {
 	if size > maxStoredTotal {
 		return fmt.Errorf("the stored values would take %d bytes, and may take %d in all; store(key, undefined) deletes one", size, maxStoredTotal)
 	}
-	if d.size, d.changes[key] = size, data; data == nil && original == nil {
+	d.size, d.changes[key] = size, data
+	if data == nil && original == nil {
 		delete(d.changes, key)
 	}
 	return nil

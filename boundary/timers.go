@@ -120,7 +120,8 @@ func clearTimer(e *execution, args value.Args) value.Value {
 }
 
 func (e *execution) fire(t *timer) {
-	if e.r.Step(timerSteps); e.journal != nil {
+	e.r.Step(timerSteps)
+	if e.journal != nil {
 		e.journal.recordTimer(t)
 	}
 	if t.interval > 0 {

@@ -74,13 +74,15 @@ func (e *execution) endReplied() {
 
 // endUnseen records a call whose outcome the script will not get.
 func (e *execution) endUnseen(c *call) {
-	switch c.noteReply(); {
+	c.noteReply()
+	switch {
 	case c.interrupted:
 		e.end(c, StatusCancelled)
 	case c.failure == nil:
 		e.end(c, StatusOK)
 	default:
-		if c.Error = clip(c.failure.message, maxFailureMessage, " "); c.writes {
+		c.Error = clip(c.failure.message, maxFailureMessage, " ")
+		if c.writes {
 			e.failLate(c, c.failure.kind, c.Error)
 		}
 		e.end(c, c.failure.status())

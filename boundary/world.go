@@ -103,7 +103,8 @@ func (e *execution) nextEvent() event {
 		if d.replaying() {
 			return d.replayEvent()
 		}
-		if d.catchUp(); len(d.deferred) > 0 {
+		d.catchUp()
+		if len(d.deferred) > 0 {
 			e.finishCalls()
 			e.r.Abort(d.pause(d.deferred))
 		}

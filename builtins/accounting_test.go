@@ -184,7 +184,8 @@ func runMarked(t testing.TB, source string, limits value.Limits, mark func(*valu
 			return value.Undefined
 		}}).Value())
 		result := interp.Start(r, script, nil).Promise()
-		if r.RunJobs(); result.State != value.Fulfilled {
+		r.RunJobs()
+		if result.State != value.Fulfilled {
 			t.Fatalf("the script threw %s", r.UTF8(r.ToString(result.Result)))
 		}
 	})

@@ -20,7 +20,8 @@ func newVisit(r *value.Run, this value.Value, args value.Args) visit {
 func (v *visit) at(i int64) (value.Value, bool) { return v.r.FindIndex(v.source, i) }
 
 func (v *visit) call(element value.Value, i int64) value.Value {
-	if v.r.Step(1); v.fn.Code.Ignores(1) {
+	v.r.Step(1)
+	if v.fn.Code.Ignores(1) {
 		if f := v.r.TryPush(v.fn, v.this, 1); f != nil {
 			f.Slots[0] = element
 			return f.Invoke()
@@ -70,7 +71,8 @@ func arrayFilter(r *value.Run, this value.Value, args value.Args) value.Value {
 	mark := r.Hold(value.Undefined)
 	for i := range v.length {
 		element, ok := v.at(i)
-		if r.Rehold(mark, element); ok && v.holds(v.call(element, i)) {
+		r.Rehold(mark, element)
+		if ok && v.holds(v.call(element, i)) {
 			createElement(r, result, kept, element)
 			kept++
 		}
@@ -118,7 +120,8 @@ func findElement(r *value.Run, this value.Value, args value.Args, d direction) (
 	mark := r.Hold(value.Undefined)
 	for i, end := d.span(v.length); i != end; i += int64(d) {
 		element, _ := v.at(i)
-		if r.Rehold(mark, element); v.holds(v.call(element, i)) {
+		r.Rehold(mark, element)
+		if v.holds(v.call(element, i)) {
 			return element, value.Int(i)
 		}
 	}

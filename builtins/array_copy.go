@@ -48,7 +48,8 @@ func denseLength(values ...value.Value) (n int) {
 
 // concatItem adds item, or its elements, at the given length and returns the new one.
 func concatItem(r *value.Run, result *value.Object, length int64, item value.Value) int64 {
-	if r.Step(2); !isSpreadable(r, item) {
+	r.Step(2)
+	if !isSpreadable(r, item) {
 		checkGrowth(r, length+1)
 		createElement(r, result, length, item)
 		return length + 1

@@ -34,7 +34,8 @@ func arrayFromAsync(r *value.Run, this value.Value, args value.Args) value.Value
 	c.attempt(r, func() {
 		c.mapping = newMapping(r, args)
 		var iterable bool
-		if c.iterator, iterable = r.GetAsyncIterator(args.At(0)); iterable {
+		c.iterator, iterable = r.GetAsyncIterator(args.At(0))
+		if iterable {
 			c.result = constructEmptyArray(r, this)
 		} else {
 			c.source, c.length = arrayLike(r, args.At(0))
@@ -52,7 +53,8 @@ func (c *asyncCollector) attempt(r *value.Run, work func()) {
 }
 
 func (c *asyncCollector) request(r *value.Run) {
-	switch c.awaits = waitItem; {
+	c.awaits = waitItem
+	switch {
 	case c.source == nil:
 		r.Await(r.Call(c.iterator.NextMethod(), c.iterator.Source()), c)
 	case c.count < c.length:
@@ -88,7 +90,8 @@ func (c *asyncCollector) receive(r *value.Run, v value.Value) {
 			}
 			v = r.Get(step, value.KeyValue)
 		}
-		if c.awaits = waitMapped; c.mapping.fn != nil {
+		c.awaits = waitMapped
+		if c.mapping.fn != nil {
 			r.Await(c.mapping.apply(r, v, c.count), c)
 			return
 		}
@@ -101,7 +104,8 @@ func (c *asyncCollector) receive(r *value.Run, v value.Value) {
 // fail rejects, after closing an iterator that is not itself at fault.
 func (c *asyncCollector) fail(r *value.Run, reason value.Value) {
 	closing := false
-	if c.failure = reason; c.awaits == waitMapped && c.source == nil {
+	c.failure = reason
+	if c.awaits == waitMapped && c.source == nil {
 		c.awaits = waitClosed
 		r.Try(func() {
 			if stop := r.GetMethod(c.iterator.Source(), value.KeyReturn); !stop.IsUndefined() {

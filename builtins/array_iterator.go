@@ -45,7 +45,8 @@ func arrayIteratorStep(r *value.Run, this value.Value) (value.Value, bool) {
 		it.source = nil
 		return value.Undefined, false
 	}
-	switch it.next = i + 1; it.gives {
+	it.next = i + 1
+	switch it.gives {
 	case arrayKeys:
 		return value.Int(i), true
 	case arrayValues:

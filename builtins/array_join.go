@@ -44,7 +44,8 @@ func (j *joins) close() {
 // each one that is not null or undefined.
 func joinElements(r *value.Run, source *value.Object, length int64, separator value.String, convert func(value.Value) value.Value) value.Value {
 	j := value.StateOf[joins](r)
-	if r.Step(len(j.open) / 8); length == 0 || slices.Contains(j.open, source) {
+	r.Step(len(j.open) / 8)
+	if length == 0 || slices.Contains(j.open, source) {
 		return value.String{}.Value()
 	}
 	j.open = append(j.open, source)
@@ -54,7 +55,8 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 	b := r.NewBuilder()
 	b.Grow(joinedLength(r, source.Value().Array(), separator))
 	for i := range length {
-		if r.Step(2); i > 0 {
+		r.Step(2)
+		if i > 0 {
 			b.Append(separator)
 		}
 		switch v := r.GetIndex(source, i); {

@@ -106,7 +106,8 @@ func createElement(r *value.Run, o *value.Object, i int64, v value.Value) {
 
 // setElement assigns o[i], or deletes it if there is no value for it.
 func setElement(r *value.Run, o *value.Object, i int64, v value.Value, present bool) {
-	if r.Step(3); present {
+	r.Step(3)
+	if present {
 		r.SetIndex(o, i, v)
 	} else {
 		r.Delete(o, r.IndexKey(i))

@@ -29,7 +29,8 @@ func arrayIncludes(r *value.Run, this value.Value, args value.Args) value.Value 
 		return value.Bool(scanElements(r, a.Elements, int(from), wanted) >= 0)
 	}
 	for i := from; i < length; i++ {
-		if r.Step(1); r.SameValueZero(wanted, r.GetIndex(source, i)) {
+		r.Step(1)
+		if r.SameValueZero(wanted, r.GetIndex(source, i)) {
 			return value.True
 		}
 	}
@@ -52,7 +53,8 @@ func arrayLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Val
 	source, length := arrayLike(r, this)
 	from := float64(length - 1)
 	if length > 0 && len(args) > 1 {
-		if from = min(from, r.ToInteger(args[1])); from < 0 {
+		from = min(from, r.ToInteger(args[1]))
+		if from < 0 {
 			from = max(from+float64(length), -1)
 		}
 	}
@@ -95,7 +97,8 @@ func indexOfValue(r *value.Run, values []value.Value, wanted value.Value) int {
 			if v.IsString() && v.Str().Len() != wanted.Str().Len() {
 				continue
 			}
-			if r.Step(1); r.StrictEqual(wanted, v) {
+			r.Step(1)
+			if r.StrictEqual(wanted, v) {
 				return i
 			}
 		}

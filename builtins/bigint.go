@@ -46,7 +46,8 @@ func bigIntConstruct(r *value.Run, _ *value.Object, _ value.Args) *value.Object 
 
 // toBigInt is the specification's ToBigInt, which refuses a Number.
 func toBigInt(r *value.Run, v value.Value) value.Value {
-	switch v = r.ToPrimitive(v, value.HintNumber); v.Type() {
+	v = r.ToPrimitive(v, value.HintNumber)
+	switch v.Type() {
 	case value.TypeBigInt:
 		return v
 	case value.TypeBoolean:

@@ -87,7 +87,8 @@ func toTimeValue(r *value.Run, v value.Value) float64 {
 	if date := v.Date(); date != nil {
 		return date.Time
 	}
-	if v = r.ToPrimitive(v, value.HintDefault); v.IsString() {
+	v = r.ToPrimitive(v, value.HintDefault)
+	if v.IsString() {
 		return parseDate(r, v.Str())
 	}
 	return datetime.Clip(r.ToNumber(v))

@@ -62,7 +62,8 @@ func argumentList(r *value.Run, v value.Value) []value.Value {
 		return nil
 	}
 	if a := v.Array(); a != nil && a.Dense() {
-		if r.Step(len(a.Elements) / 8); !slices.ContainsFunc(a.Elements, value.Value.IsHole) {
+		r.Step(len(a.Elements) / 8)
+		if !slices.ContainsFunc(a.Elements, value.Value.IsHole) {
 			return a.Elements
 		}
 	}

@@ -111,7 +111,8 @@ func iteratorSearch(r *value.Run, this, callback value.Value, wanted func(answer
 	it, index := checkedIterator(r, this, func() { r.Callable(callback) }), -1
 	it.Each(r, func(v value.Value) bool {
 		index++
-		if found = wanted(r.Call(callback, value.Undefined, v, value.Int(index))); found {
+		found = wanted(r.Call(callback, value.Undefined, v, value.Int(index)))
+		if found {
 			item = v
 		}
 		return !found
@@ -150,7 +151,8 @@ func iteratorReduce(r *value.Run, this value.Value, args value.Args) value.Value
 	total, index := args.At(1), 0
 	if len(args) < 2 {
 		var ok bool
-		if total, ok = it.Next(r); !ok {
+		total, ok = it.Next(r)
+		if !ok {
 			r.ThrowTypeError("Reduce of a done iterator with no initial value")
 		}
 		index++

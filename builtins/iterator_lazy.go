@@ -58,7 +58,8 @@ func helperWithCount(next helperNext) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		var count float64
 		source := checkedIterator(r, this, func() {
-			if count = math.Trunc(r.ToNumber(args.At(0))); !(count >= 0) {
+			count = math.Trunc(r.ToNumber(args.At(0)))
+			if !(count >= 0) {
 				r.ThrowRangeError("%s must be positive", r.Describe(args.At(0)))
 			}
 		})
@@ -115,7 +116,8 @@ func (h *helper) nextFiltered(r *value.Run) (value.Value, bool) {
 	held := r.Hold(value.Undefined)
 	for {
 		item, ok := h.source.Next(r)
-		if r.Rehold(held, item); !ok || h.callBack(r, item).Truthy() {
+		r.Rehold(held, item)
+		if !ok || h.callBack(r, item).Truthy() {
 			return item, ok
 		}
 	}
@@ -135,7 +137,8 @@ func (h *helper) nextFlattened(r *value.Run) (value.Value, bool) {
 }
 
 func (h *helper) nextTaken(r *value.Run) (value.Value, bool) {
-	if h.count--; h.count < 0 {
+	h.count--
+	if h.count < 0 {
 		h.source.Close(r)
 	}
 	return h.source.Next(r)

@@ -49,7 +49,8 @@ func jsonParseHints(argument value.Value) []string {
 
 // jsonTextHints says what text with the given start is, if not JSON.
 func jsonTextHints(start string) []string {
-	switch start = strings.TrimSpace(start); {
+	start = strings.TrimSpace(start)
+	switch {
 	case start == "":
 		return []string{"The text is empty: test for that before parsing."}
 	case strings.HasPrefix(start, "```"):

@@ -189,7 +189,8 @@ func (it *tableIterator) next(r *value.Run) (key, v value.Value, ok bool) {
 	if it.table == nil {
 		return key, v, false
 	}
-	if key, v, ok = it.table.Next(r, &it.cursor); !ok {
+	key, v, ok = it.table.Next(r, &it.cursor)
+	if !ok {
 		it.table = nil
 	} else if it.of.class == value.ClassSet {
 		v = key
@@ -209,14 +210,16 @@ func (it *tableIterator) step(r *value.Run) (value.Value, bool) {
 }
 
 func (it *tableIterator) Trace(w *value.Walker) {
-	if w.Bytes(value.SizeOf[tableIterator]()); it.table != nil {
+	w.Bytes(value.SizeOf[tableIterator]())
+	if it.table != nil {
 		w.Object(&it.table.Object)
 	}
 }
 
 func (it *tableIterator) Inspect(r *value.Run) inspect.View {
 	name, rest, items := it.of.name+" Iterator", *it, r.NewArray(0)
-	if r.Hold(items.Value()); it.gives == arrayEntries {
+	r.Hold(items.Value())
+	if it.gives == arrayEntries {
 		name = it.of.name + " Entries"
 	}
 	for item, ok := rest.step(r); ok; item, ok = rest.step(r) {

@@ -106,7 +106,8 @@ func roundToHalfPrecision(x float64) float64 {
 	const precision, lowestBit, largest = 11, -24, 65504
 	_, exponent := math.Frexp(x)
 	unit := math.Ldexp(1, max(exponent-precision, lowestBit))
-	if x = math.RoundToEven(x/unit) * unit; math.Abs(x) > largest {
+	x = math.RoundToEven(x/unit) * unit
+	if math.Abs(x) > largest {
 		return x * math.Inf(1)
 	}
 	return x
@@ -157,7 +158,8 @@ func mathHypot(r *value.Run, _ value.Value, args value.Args) value.Value {
 	largest, sum, lost := 0.0, 0.0, 0.0
 	for i := range args {
 		size := math.Abs(r.ToNumber(args[i]))
-		if args[i] = value.Number(size); size > largest {
+		args[i] = value.Number(size)
+		if size > largest {
 			largest = size
 		}
 	}
@@ -184,7 +186,8 @@ func mathSumPrecise(r *value.Run, _ value.Value, args value.Args) value.Value {
 	sum.SetPrec(exactBits).Neg(&sum)
 	nonFinite := 0.0
 	r.Iterate(args.At(0), func(v value.Value) {
-		if r.Step(30); !v.IsNumber() {
+		r.Step(30)
+		if !v.IsNumber() {
 			r.ThrowTypeError("%s is not a number", r.Describe(v))
 		}
 		if f := v.Float(); isFiniteNumber(f) {

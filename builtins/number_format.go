@@ -78,7 +78,8 @@ func placePoint(digits []byte, decimals int) []byte {
 }
 
 func appendExponent(text []byte, exponent int) []byte {
-	if text = append(text, 'e'); exponent >= 0 {
+	text = append(text, 'e')
+	if exponent >= 0 {
 		text = append(text, '+')
 	}
 	return strconv.AppendInt(text, int64(exponent), 10)
@@ -86,13 +87,15 @@ func appendExponent(text []byte, exponent int) []byte {
 
 // significantDigits rounds x to count digits, and gives the power of ten of the first.
 func significantDigits(r *value.Run, x float64, count int) (digits []byte, exponent int) {
-	if r.Step(count / 4); x == 0 {
+	r.Step(count / 4)
+	if x == 0 {
 		return slices.Repeat([]byte{'0'}, count), 0
 	}
 	digits = make([]byte, 0, count+8)
 	// The estimate is never too high, and at most two too low.
 	for exponent = int(math.Floor(float64(math.Ilogb(x)) * (math.Ln2 / math.Ln10))); ; exponent++ {
-		if digits = appendScaled(r, digits[:0], x, count-1-exponent); len(digits) == count {
+		digits = appendScaled(r, digits[:0], x, count-1-exponent)
+		if len(digits) == count {
 			return digits, exponent
 		}
 	}
@@ -106,7 +109,8 @@ func appendScaled(r *value.Run, text []byte, x float64, power int) []byte {
 	if power >= 0 && power < 20 && shift > 1 && x*math.Pow10(power) < 1<<62 {
 		high, low := bits.Mul64(mantissa, uint64(math.Pow10(power)))
 		var halves uint64
-		if shift--; shift < 64 {
+		shift--
+		if shift < 64 {
 			halves = high<<(64-shift) | low>>shift
 		} else {
 			halves = high >> (shift - 64)

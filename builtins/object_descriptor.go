@@ -68,7 +68,8 @@ func toDescriptor(r *value.Run, v value.Value) (d value.Descriptor) {
 		}
 		found := r.Read(p, v)
 		r.Hold(found)
-		if d.Has |= has; found.Truthy() {
+		d.Has |= has
+		if found.Truthy() {
 			d.Attrs |= value.Attrs(has & value.HasAttrs)
 		}
 		return found
@@ -77,10 +78,12 @@ func toDescriptor(r *value.Run, v value.Value) (d value.Descriptor) {
 	field(keyConfigurable, value.HasConfigurable)
 	d.Value = field(value.KeyValue, value.HasValue)
 	field(keyWritable, value.HasWritable)
-	if d.Getter = field(keyGet, value.HasGetter); !d.Getter.IsUndefined() && !d.Getter.IsCallable() {
+	d.Getter = field(keyGet, value.HasGetter)
+	if !d.Getter.IsUndefined() && !d.Getter.IsCallable() {
 		r.ThrowTypeError("Getter must be a function: %s", r.Describe(d.Getter))
 	}
-	if d.Setter = field(keySet, value.HasSetter); !d.Setter.IsUndefined() && !d.Setter.IsCallable() {
+	d.Setter = field(keySet, value.HasSetter)
+	if !d.Setter.IsUndefined() && !d.Setter.IsCallable() {
 		r.ThrowTypeError("Setter must be a function: %s", r.Describe(d.Setter))
 	}
 	if d.Has&(value.HasGetter|value.HasSetter) != 0 && d.Has&(value.HasValue|value.HasWritable) != 0 {

@@ -58,7 +58,8 @@ func objectAssign(r *value.Run, _ value.Value, args value.Args) value.Value {
 		}
 	}
 	for _, source := range args.From(1) {
-		if r.Step(1); !source.IsNullish() {
+		r.Step(1)
+		if !source.IsNullish() {
 			r.EachEntry(r.ToObject(source), value.StringKeys|value.SymbolKeys, assign)
 		}
 	}

@@ -83,7 +83,8 @@ func objectToString(r *value.Run, this value.Value, _ value.Args) value.Value {
 		tag = r.GetV(this, value.SymbolToStringTag.Key())
 	}
 	text := r.NewBuilder()
-	if text.ASCII("[object "); tag.IsString() {
+	text.ASCII("[object ")
+	if tag.IsString() {
 		text.Append(tag.Str())
 	} else {
 		text.ASCII(builtinTag(this))

@@ -81,7 +81,8 @@ func (c *capability) settle(r *value.Run, v value.Value, rejected bool) value.Va
 }
 
 func (c *capability) trace(w *value.Walker) {
-	if w.Object(c.promise); c.resolvers != nil {
+	w.Object(c.promise)
+	if c.resolvers != nil {
 		w.Visit(c.resolvers)
 	}
 }

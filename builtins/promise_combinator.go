@@ -30,7 +30,8 @@ type combinator struct {
 
 func (c *combinator) Trace(w *value.Walker) {
 	w.Bytes(value.SizeOf[combinator]())
-	if c.result.trace(w); c.outcomes != nil {
+	c.result.trace(w)
+	if c.outcomes != nil {
 		w.Object(&c.outcomes.Object)
 	}
 }
@@ -92,7 +93,8 @@ func (c *combinator) receive(r *value.Run, index int, v value.Value, rejected bo
 }
 
 func (c *combinator) countDown(r *value.Run) value.Value {
-	if c.remaining--; c.remaining > 0 {
+	c.remaining--
+	if c.remaining > 0 {
 		return value.Undefined
 	}
 	if c.kind != combineAny {

@@ -116,7 +116,8 @@ func (p *pattern) find(s value.String, from int, sticky bool) []int {
 type regExp struct{ *pattern }
 
 func (re *regExp) Trace(w *value.Walker) {
-	if w.Bytes(value.SizeOf[regExp]()); w.First(&re.mark) {
+	w.Bytes(value.SizeOf[regExp]())
+	if w.First(&re.mark) {
 		w.Bytes(value.SizeOf[pattern]() + re.program.Size())
 		w.Value(re.source.Value())
 		w.Value(re.flags.Value())
@@ -211,7 +212,8 @@ func escapeSource(r *value.Run, source value.String) value.String {
 		if !escaped && (lineBreak != "" || u == '/' && !inClass) {
 			text.Byte('\\')
 		}
-		if text.ASCII(lineBreak); lineBreak == "" {
+		text.ASCII(lineBreak)
+		if lineBreak == "" {
 			text.Unit(u)
 		}
 		if !escaped && (u == '[' || u == ']') {
@@ -250,7 +252,8 @@ func regExpEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
 		case at == 0 && c < 0x80 && value.DigitValue(byte(c)) < 36,
 			strings.ContainsRune(",-=<>#&!%:;@~'`\"", c), size == 1 && value.IsSpace(uint16(c)), utf16.IsSurrogate(c):
 			format := `\u%04x`
-			if r.Step(10); c <= 0xFF {
+			r.Step(10)
+			if c <= 0xFF {
 				format = `\x%02x`
 			}
 			text.ASCII(fmt.Sprintf(format, c))

@@ -65,7 +65,8 @@ func (m *match) groupCount(r *value.Run) int {
 
 // group returns a string, or undefined for a group that took no part.
 func (m *match) group(r *value.Run, i int) value.Value {
-	if r.Step(1); m.result != nil {
+	r.Step(1)
+	if m.result != nil {
 		v := r.GetIndex(m.result, int64(i))
 		if v.IsUndefined() && i > 0 {
 			return v
@@ -265,7 +266,8 @@ func stringMatch(r *value.Run, this value.Value, args value.Args) value.Value {
 func stringSearch(r *value.Run, this value.Value, args value.Args) value.Value {
 	s, o := thisString(r, this), toRegExp(r, args.At(0), value.Undefined)
 	before, at := lastIndex(r, o), -1
-	if r.Hold(before); !r.SameValue(before, value.Int(0)) {
+	r.Hold(before)
+	if !r.SameValue(before, value.Int(0)) {
 		setLastIndex(r, o, value.Int(0))
 	}
 	if m, ok := execute(r, o, s); ok {

@@ -35,7 +35,8 @@ func stringReplace(all bool) value.Native {
 		if x.callback == nil {
 			x.template = heldString(r, args.At(1))
 		}
-		if x.text = r.NewBuilder(); isRegExp {
+		x.text = r.NewBuilder()
+		if isRegExp {
 			x.replaceMatches(r, args[0].Object())
 		} else {
 			x.replaceText(r, part, all)
@@ -56,7 +57,8 @@ func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
 			return
 		}
 		x.replace(r, &match{subject: x.subject, spans: []int{at, at + part.Len()}})
-		if from = at + max(part.Len(), 1); !all {
+		from = at + max(part.Len(), 1)
+		if !all {
 			return
 		}
 	}
@@ -87,7 +89,8 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 func (x *replacer) replace(r *value.Run, m *match) {
 	start := m.start(r)
 	end := min(start+m.length(r), x.subject.Len())
-	if r.Step(3); start < x.copied {
+	r.Step(3)
+	if start < x.copied {
 		return
 	}
 	x.text.Append(x.subject.View(x.copied, start))
@@ -138,7 +141,8 @@ func (x *replacer) expand(r *value.Run, m *match, start, end int) {
 			x.text.Append(x.subject.View(end, x.subject.Len()))
 		default:
 			var group value.Value
-			if group, used = referredGroup(r, m, t); used == 0 {
+			group, used = referredGroup(r, m, t)
+			if used == 0 {
 				x.text.Byte('$')
 			} else if !group.IsUndefined() {
 				x.text.Append(r.ToString(group))

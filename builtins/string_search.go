@@ -33,7 +33,8 @@ func indexOf(r *value.Run, s, part value.String, from int) int {
 	if part.Len() == 1 {
 		scanned /= 8
 	}
-	if r.Step(1 + scanned/8); i < 0 {
+	r.Step(1 + scanned/8)
+	if i < 0 {
 		return -1
 	}
 	return from + i
@@ -56,7 +57,8 @@ func indexOfUnits(r *value.Run, s, part value.String, from int) int {
 			return -1
 		}
 		r.Step(1 + skipped/16)
-		if from += skipped; occursAt(r, s, part, from) {
+		from += skipped
+		if occursAt(r, s, part, from) {
 			return from
 		}
 	}
@@ -79,7 +81,8 @@ func stringLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Va
 		at = int(min(max(from, 0), float64(at)))
 	}
 	for ; at >= 0; at-- {
-		if r.Step(1); occursAt(r, s, part, at) {
+		r.Step(1)
+		if occursAt(r, s, part, at) {
 			return value.Int(at)
 		}
 	}
@@ -88,7 +91,8 @@ func stringLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Va
 
 // searchText reads the receiver and the text that includes, startsWith or endsWith looks for.
 func searchText(r *value.Run, this value.Value, args value.Args) (s, part value.String) {
-	if s = thisString(r, this); asRegExp(args.At(0)) != nil {
+	s = thisString(r, this)
+	if asRegExp(args.At(0)) != nil {
 		r.Throw(r.Errorf(value.TypeErrorPrototype, "First argument to String.prototype.%s must not be a regular expression",
 			r.Callee().Code.Name.ASCII()).Hint("Use pattern.test(text).").Value())
 	}

@@ -54,7 +54,8 @@ func mayExpand(u uint16) bool {
 }
 
 func upperWide(r *value.Run, s value.String) value.String {
-	if r.Step(2 * s.Len()); !slices.ContainsFunc(s.Units(), mayExpand) {
+	r.Step(2 * s.Len())
+	if !slices.ContainsFunc(s.Units(), mayExpand) {
 		text := r.NewBuilder()
 		text.Grow(s.Len())
 		for _, u := range s.Units() {
@@ -136,7 +137,8 @@ func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Valu
 func loneSurrogate(r *value.Run, s value.String, from int) int {
 	for at := from; at < s.Len() && !s.IsASCII(); {
 		c, size := s.CodePointAt(at)
-		if r.Step(1); utf16.IsSurrogate(c) {
+		r.Step(1)
+		if utf16.IsSurrogate(c) {
 			return at
 		}
 		at += size

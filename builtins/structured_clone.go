@@ -21,7 +21,8 @@ type cloner struct {
 
 func (c cloner) clone(v value.Value) value.Value {
 	r := c.r
-	if r.Step(1); !v.IsObject() && !v.IsSymbol() {
+	r.Step(1)
+	if !v.IsObject() && !v.IsSymbol() {
 		return v
 	}
 	if known, ok := c.copies.Get(r, v); ok {

@@ -80,7 +80,8 @@ func symbolDescription(r *value.Run, this value.Value, args value.Args) value.Va
 func symbolToString(r *value.Run, this value.Value, args value.Args) value.Value {
 	description := symbolDescription(r, this, args)
 	text := r.NewBuilder()
-	if text.ASCII("Symbol("); description.IsString() {
+	text.ASCII("Symbol(")
+	if description.IsString() {
 		text.Append(description.Str())
 	}
 	text.Byte(')')

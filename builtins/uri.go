@@ -55,7 +55,8 @@ func uriEncoder(unescaped string) value.Native {
 		for i := 0; i < s.Len(); {
 			r.Step(1)
 			c, size := s.CodePointAt(i)
-			if i += size; isAlphanumericOr(unescaped, c) {
+			i += size
+			if isAlphanumericOr(unescaped, c) {
 				text.Byte(byte(c))
 				continue
 			}
@@ -76,7 +77,8 @@ func uriDecoder(kept string) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		s, text := heldString(r, args.At(0)), r.NewBuilder()
 		for i := 0; i < s.Len(); {
-			if r.Step(1); s.At(i) != '%' {
+			r.Step(1)
+			if s.At(i) != '%' {
 				text.Unit(s.At(i))
 				i++
 				continue
@@ -84,7 +86,8 @@ func uriDecoder(kept string) value.Native {
 			start, bytes := i, make([]byte, 0, utf8.UTFMax)
 			for ; !utf8.FullRune(bytes); i += 3 {
 				b, ok := readHex(s, i, "%", 2)
-				if r.Step(5); !ok {
+				r.Step(5)
+				if !ok {
 					throwMalformedURI(r)
 				}
 				bytes = append(bytes, byte(b))
@@ -122,7 +125,8 @@ func globalUnescape(r *value.Run, _ value.Value, args value.Args) value.Value {
 	s, text := heldString(r, args.At(0)), r.NewBuilder()
 	for i := 0; i < s.Len(); i++ {
 		u := s.At(i)
-		if r.Step(1); u == '%' {
+		r.Step(1)
+		if u == '%' {
 			r.Step(12)
 			if n, ok := readHex(s, i, "%u", 4); ok {
 				u, i = n, i+5

@@ -82,7 +82,8 @@ func (k *weakKind) delete(r *value.Run, this value.Value, args value.Args) value
 
 func (k *weakKind) put(r *value.Run, this value.Value, args value.Args) value.Value {
 	t, v := k.table(r, this), value.Undefined
-	if t.checkKey(r, args.At(0)); k.pairs {
+	t.checkKey(r, args.At(0))
+	if k.pairs {
 		v = args.At(1)
 	}
 	t.entries.Put(r, args[0], v)

@@ -143,7 +143,8 @@ func (l *layout) showInTurn() {
 		turns = slices.DeleteFunc(turns, func(t turn) bool { return len(t.waiting) == 0 || t.misses == patience })
 		for i := range turns {
 			t := &turns[i]
-			if t.misses++; l.showIfRoom(t.waiting[0], inListing) {
+			t.misses++
+			if l.showIfRoom(t.waiting[0], inListing) {
 				t.misses = 0
 			}
 			t.waiting = t.waiting[1:]

@@ -76,7 +76,8 @@ func matchGlob(glob, text string) bool {
 	text, ok := strings.CutPrefix(text, prefix)
 	for ok {
 		var part string
-		if part, rest, starred = strings.Cut(rest, "*"); !starred {
+		part, rest, starred = strings.Cut(rest, "*")
+		if !starred {
 			return strings.HasSuffix(text, part)
 		}
 		_, text, ok = strings.Cut(text, part)

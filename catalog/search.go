@@ -59,7 +59,8 @@ func (v View) Search(meter boundary.Meter, q Query) (Page, error) {
 	}
 	scope := v.tree.root
 	if q.Namespace != "" {
-		if scope = v.findPaying(m, q.Namespace); scope == nil || scope.tool != nil {
+		scope = v.findPaying(m, q.Namespace)
+		if scope == nil || scope.tool != nil {
 			return Page{}, v.notFound(m, "namespace", q.Namespace)
 		}
 	}

@@ -75,7 +75,8 @@ func stem(word string) string {
 	const shortest = 3
 	cut := func(suffix string) bool {
 		base, ok := strings.CutSuffix(word, suffix)
-		if ok = ok && (len(base) >= shortest || suffix == "s" && len(base) == 2); ok {
+		ok = ok && (len(base) >= shortest || suffix == "s" && len(base) == 2)
+		if ok {
 			word = base
 		}
 		return ok

@@ -77,7 +77,8 @@ func parseKnownFailures(list string) (reasons map[string]string, err error) {
 	reasons = map[string]string{}
 	reason := ""
 	for line := range strings.Lines(list) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "":
 			reason = ""
 		case line[0] == '#':
@@ -129,7 +130,8 @@ func runSuite(ctx context.Context, checkout fs.FS, only string) ([]outcome, erro
 func listTests(checkout fs.FS, only string) (names []string, err error) {
 	for _, folder := range []string{"test/built-ins", "test/language"} {
 		err := fs.WalkDir(checkout, folder, func(name string, _ fs.DirEntry, err error) error {
-			if name = strings.TrimPrefix(name, "test/"); path.Ext(name) == ".js" && strings.Contains(name, only) {
+			name = strings.TrimPrefix(name, "test/")
+			if path.Ext(name) == ".js" && strings.Contains(name, only) {
 				names = append(names, name)
 			}
 			return err

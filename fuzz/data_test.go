@@ -77,7 +77,8 @@ func FuzzBoundary(f *testing.F) {
 	var reply boundary.Data
 	l := newLab(f, rawTool("reply", boundary.JSON, func(context.Context, boundary.Data) (boundary.Data, error) { return reply, nil }))
 	f.Fuzz(func(t *testing.T, data []byte, isCBOR bool) {
-		if reply = (boundary.Data{Bytes: data}); isCBOR {
+		reply = (boundary.Data{Bytes: data})
+		if isCBOR {
 			reply.Format = boundary.CBOR
 		}
 		direct := l.run(t, `({v: await lab.reply()})`)

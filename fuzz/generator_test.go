@@ -107,7 +107,8 @@ func (g *generator) choose(n int) (choice int) {
 func (g *generator) expand(text string, allowed []string, depth int) {
 	for {
 		literal, rest, found := strings.Cut(text, "«")
-		if g.out.WriteString(literal); !found {
+		g.out.WriteString(literal)
+		if !found {
 			return
 		}
 		var reference string

@@ -47,7 +47,8 @@ func FuzzLexer(f *testing.F) {
 		for end := int32(0); ; {
 			mark := l.Mark()
 			token := nextToken(&l)
-			if l.Reset(mark); nextToken(&l) != token {
+			l.Reset(mark)
+			if nextToken(&l) != token {
 				t.Fatalf("%+v is not read the same way twice", token)
 			}
 			if token.Start < end || token.End < token.Start || int(token.End) > len(source) {
@@ -56,7 +57,8 @@ func FuzzLexer(f *testing.F) {
 			if token.Kind == lexer.EOF || token.Kind == lexer.Illegal {
 				return
 			}
-			if end = token.End; end == token.Start || !utf8.ValidString(source[token.Start:end]) {
+			end = token.End
+			if end == token.Start || !utf8.ValidString(source[token.Start:end]) {
 				t.Fatalf("%+v is empty or splits a character", token)
 			}
 		}
@@ -65,7 +67,8 @@ func FuzzLexer(f *testing.F) {
 
 // nextToken stands in for the parser, and lets the offset decide what a slash or a brace is.
 func nextToken(l *lexer.Lexer) (token lexer.Token) {
-	switch l.Next(&token); {
+	l.Next(&token)
+	switch {
 	case token.Start%2 == 1:
 	case token.Kind == lexer.Slash:
 		l.RegExp(&token)

@@ -146,7 +146,8 @@ func updateBigInt(f *value.Frame, write store, old value.Value, delta int64, pre
 	mark := r.Hold(old)
 	next := r.NewBigInt(bigIntOp(r, parser.OpAdd, old.BigInt(), big.NewInt(delta)))
 	write(f, next)
-	if r.Release(mark); prefix {
+	r.Release(mark)
+	if prefix {
 		return next
 	}
 	return old
@@ -165,11 +166,13 @@ func (c *compiler) update(e *parser.Update) operand {
 		if !old.IsNumber() {
 			f.Pos = pos
 			old = f.Run.ToNumeric(old)
-			if next = value.Number(old.Float() + delta); old.IsBigInt() {
+			next = value.Number(old.Float() + delta)
+			if old.IsBigInt() {
 				return updateBigInt(f, ref.store, old, int64(delta), prefix)
 			}
 		}
-		if ref.store(f, next); prefix {
+		ref.store(f, next)
+		if prefix {
 			return next
 		}
 		return old
@@ -184,7 +187,8 @@ func (c *compiler) update(e *parser.Update) operand {
 		if !old.IsNumber() {
 			return general(f)
 		}
-		if p.SetFloat(old.Float() + delta); prefix {
+		p.SetFloat(old.Float() + delta)
+		if prefix {
 			return *p
 		}
 		return old

@@ -63,7 +63,8 @@ func (c *compiler) createClass(e *parser.Class, name naming, slots classSlots) {
 
 func inheritedPrototype(f *value.Frame, base value.Value, at place) *value.Object {
 	r := f.Run
-	if f.Pos = int32(at.Start); base.IsNull() {
+	f.Pos = int32(at.Start)
+	if base.IsNull() {
 		return nil
 	}
 	if !base.IsConstructor() {
@@ -125,7 +126,8 @@ func derivedConstructor(body, this node) node {
 		if !v.IsUndefined() {
 			f.Run.ThrowTypeError("Derived constructors may only return object or undefined")
 		}
-		if v = this(f); v.IsHole() {
+		v = this(f)
+		if v.IsHole() {
 			throwUninitialized(f, parser.ThisName, f.Callee.Code.Start)
 		}
 		return v

@@ -99,7 +99,8 @@ func orderOfSign(sign int) order { return 1 << (sign + 1) }
 
 func (s *binarySite) order(f *value.Frame, a, b value.Value) order {
 	r := f.Run
-	if f.Pos = s.pos; a.IsObject() || b.IsObject() {
+	f.Pos = s.pos
+	if a.IsObject() || b.IsObject() {
 		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintNumber) })
 	}
 	if a.IsString() && b.IsString() {
@@ -110,7 +111,8 @@ func (s *binarySite) order(f *value.Frame, a, b value.Value) order {
 
 // numericOrder compares two primitives as numbers.
 func numericOrder(r *value.Run, a, b value.Value) order {
-	switch r.Step(1); {
+	r.Step(1)
+	switch {
 	case a.IsBigInt():
 		return bigIntOrder(r, a.BigInt(), b)
 	case b.IsBigInt():

@@ -200,7 +200,8 @@ func (c *compiler) operands(exprs []parser.Expr, compile func(parser.Expr) opera
 	}
 	list := make([]operand, len(exprs))
 	for i, e := range exprs {
-		if list[i] = compile(e); i < last {
+		list[i] = compile(e)
+		if i < last {
 			list[i] = c.before(list[i], exprs[last])
 		}
 	}

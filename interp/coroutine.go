@@ -44,7 +44,8 @@ func (co *coroutine) run(r *value.Run) value.Value {
 	if threw {
 		v, co.state.resuming = thrown(), false
 	}
-	if co.pos = f.Pos; !isSuspension(v) {
+	co.pos = f.Pos
+	if !isSuspension(v) {
 		clear(co.slots)
 	}
 	f.Slots = pooled[:0]
@@ -126,7 +127,8 @@ func settle(r *value.Run, p *value.Promise, completion value.Value) {
 }
 
 func (call *asyncCall) proceed(r *value.Run, v value.Value) {
-	if v = call.await(r, v, call); !v.Is(value.Signal(signalAwait)) {
+	v = call.await(r, v, call)
+	if !v.Is(value.Signal(signalAwait)) {
 		settle(r, call.promise, v)
 	}
 }

@@ -90,7 +90,8 @@ func (p place) throwNullish(r *value.Run, v value.Value, verb string, key value.
 // throwDestructure throws for a pattern whose source is null or undefined. The first key may be undefined.
 func (p place) throwDestructure(f *value.Frame, v, first value.Value) {
 	r, what := f.Run, ""
-	if f.Pos = int32(p.Start); !first.IsUndefined() {
+	f.Pos = int32(p.Start)
+	if !first.IsUndefined() {
 		what = fmt.Sprintf("property '%s' of ", r.KeyText(r.ToKey(first)))
 	}
 	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot destructure %s'%s' as it is %s.", what, p.subject(r, v), r.Describe(v)).
@@ -167,7 +168,8 @@ func (p place) unsupported(hint string) operand {
 
 func throwUninitialized(f *value.Frame, name string, pos int32) {
 	r := f.Run
-	if f.Pos = pos; name == parser.ThisName {
+	f.Pos = pos
+	if name == parser.ThisName {
 		r.Throw(r.Errorf(value.ReferenceErrorPrototype,
 			"Must call super constructor in derived class before accessing 'this' or returning from derived constructor").Value())
 	}

@@ -13,7 +13,8 @@ func (c *compiler) expr(e parser.Expr) operand {
 	depth := c.deepen(e)
 	o := c.compileExpr(e)
 	c.surface(depth)
-	if c.leave(); len(c.steps) == steps { // its temporaries are live only while it runs
+	c.leave()
+	if len(c.steps) == steps { // its temporaries are live only while it runs
 		c.temps = temps
 	}
 	return o

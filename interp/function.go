@@ -73,7 +73,8 @@ func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, e
 	// A capture is a slot of this frame or, complemented, a capture of this function.
 	captures := make([]int, len(fn.Captures))
 	for i, capture := range fn.Captures {
-		if captures[i] = ^capture.Outer; capture.Outer < 0 {
+		captures[i] = ^capture.Outer
+		if capture.Outer < 0 {
 			captures[i] = capture.Binding.Slot
 		}
 	}
@@ -130,7 +131,8 @@ func (u *unit) compile(fn *parser.Function, name naming) *value.Code {
 	case fn.Async:
 		code.Body = u.asyncBody(body)
 	default:
-		if code.Body = body; fn.Kind == parser.FunctionPlain {
+		code.Body = body
+		if fn.Kind == parser.FunctionPlain {
 			code.Prototype, code.Construct = newPrototype, baseConstructor(body, false)
 		}
 	}
@@ -248,7 +250,8 @@ func baseConstructor(body node, isClass bool) node {
 			proto = value.ObjectPrototype
 		}
 		o := r.NewShaped(r.InstanceShape(proto), capacity)
-		if f.This = o.Value(); isClass {
+		f.This = o.Value()
+		if isClass {
 			initializeInstance(r, o, f.Callee)
 		}
 		if v := body(f); v.IsObject() {

@@ -50,11 +50,13 @@ func (g *generator) Resume(r *value.Run, how value.Resumption, sent value.Value)
 		return value.Undefined, true, false
 	}
 	g.status = running
-	if v = g.resume(r, how, sent); isSuspension(v) {
+	v = g.resume(r, how, sent)
+	if isSuspension(v) {
 		g.status = atYield
 		return g.state.take(), false, v.Is(value.Signal(signalDelegated))
 	}
-	if g.status = finished; v.Is(thrown()) {
+	g.status = finished
+	if v.Is(thrown()) {
 		r.Rethrow()
 	}
 	return v, true, false
@@ -83,7 +85,8 @@ type request struct {
 func (g *asyncGenerator) Request(r *value.Run, how value.Resumption, sent value.Value) *value.Promise {
 	p := r.NewPromise()
 	r.Alloc(2 * value.SizeOf[request]())
-	if g.queue = append(g.queue, request{how, sent, p}); len(g.queue) == 1 {
+	g.queue = append(g.queue, request{how, sent, p})
+	if len(g.queue) == 1 {
 		g.serve(r)
 	}
 	return p

@@ -72,7 +72,8 @@ func (v *variable) declarer(constant bool) store {
 }
 
 func (v *variable) hoist(*value.Frame) value.Value {
-	if v.constant = false; v.value.IsHole() {
+	v.constant = false
+	if v.value.IsHole() {
 		v.value = value.Undefined
 	}
 	return normal()
@@ -117,7 +118,8 @@ func (g *global) load(f *value.Frame) value.Value {
 }
 
 func (g *global) store(f *value.Frame, v value.Value) {
-	switch g.load(f); {
+	g.load(f)
+	switch {
 	case g.session == nil || g.session.value.IsHole():
 		if _, holder := f.Run.Lookup(f.Run.Global, g.key); holder != nil {
 			f.Run.Set(holder, g.key, v)

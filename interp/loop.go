@@ -73,7 +73,8 @@ func (c *compiler) forLoop(s *parser.For, labels []string) {
 	}
 	c.renewCells(s.Scope)
 	advance := func() {
-		if c.renewCells(s.Scope); s.Update != nil {
+		c.renewCells(s.Scope)
+		if s.Update != nil {
 			c.effect(s.Update)
 		}
 	}

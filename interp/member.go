@@ -75,7 +75,8 @@ func (s *memberSite) builtIn(r *value.Run) (value.Value, bool) {
 }
 
 func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
-	if f.Pos = s.pos; object.IsNullish() {
+	f.Pos = s.pos
+	if object.IsNullish() {
 		s.from.throwNullish(f.Run, object, "read", s.Key)
 	}
 	if s.isLength && (object.IsString() || object.Array() != nil) {
@@ -90,13 +91,15 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 
 // note keeps a read that gave undefined for a later diagnostic or warning.
 func (s *state) note(r *value.Run, m miss) {
-	if s.lastMiss = m; m.mayBeSlip() {
+	s.lastMiss = m
+	if m.mayBeSlip() {
 		r.NoteMiss(m.object)
 	}
 }
 
 func (s *memberSite) store(f *value.Frame, object, v value.Value) {
-	if f.Pos = s.pos; object.IsNullish() {
+	f.Pos = s.pos
+	if object.IsNullish() {
 		s.from.throwNullish(f.Run, object, "set", s.Key)
 	}
 	s.Set(f.Run, object, v)
@@ -224,7 +227,8 @@ func (s *indexSite) storer() store {
 // toKey converts key, once object is known to have properties.
 func (s *indexSite) toKey(f *value.Frame, object, key value.Value, verb string) value.Key {
 	r := f.Run
-	if f.Pos = s.pos; object.IsObject() && key.IsString() {
+	f.Pos = s.pos
+	if object.IsObject() && key.IsString() {
 		return r.StringKey(key.Str())
 	}
 	if object.IsNullish() {

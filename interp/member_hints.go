@@ -75,7 +75,8 @@ func (m miss) advice(r *value.Run, name string, names []string) (hints []string)
 func (m miss) owner(r *value.Run) string {
 	globals := r.Realm.Globals
 	for i := 0; m.object.IsObject() && m.object.Object().Shared() && i < globals.Shape().Len(); i++ {
-		if r.Step(1); globals.Installed(globals.Shape().Key(i)) == m.object {
+		r.Step(1)
+		if globals.Installed(globals.Shape().Key(i)) == m.object {
 			return r.KeyText(globals.Shape().Key(i))
 		}
 	}

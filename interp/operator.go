@@ -193,7 +193,8 @@ func bigIntOp(r *value.Run, op parser.Op, a, b *big.Int) *big.Int {
 		if b.Sign() == 0 {
 			r.ThrowRangeError("Division by zero")
 		}
-		if r.PayProduct(2*a.BitLen(), b.BitLen()); op == parser.OpDiv {
+		r.PayProduct(2*a.BitLen(), b.BitLen())
+		if op == parser.OpDiv {
 			return z.Quo(a, b)
 		}
 		return z.Rem(a, b)

@@ -169,7 +169,8 @@ func (c *compiler) restObject(slot int, keys []operand, pos int32) operand {
 	}
 	return computed(func(f *value.Frame) value.Value {
 		r, s := f.Run, fixed
-		if f.Pos = pos; s == nil {
+		f.Pos = pos
+		if s == nil {
 			r.Alloc(value.SizeOf[value.Spreader]() + len(keys)*value.SizeOf[value.Key]())
 			s = spreader(r, f)
 		}

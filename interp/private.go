@@ -26,7 +26,8 @@ func (c *compiler) privateIn(e *parser.PrivateIn) operand {
 	s := c.privateSite(e.Name, c.expr(e.Object))
 	return computed(func(f *value.Frame) value.Value {
 		object := s.object.get(f)
-		if f.Pos = s.pos; !object.IsObject() {
+		f.Pos = s.pos
+		if !object.IsObject() {
 			f.Run.ThrowTypeError("Cannot use 'in' operator to search for '%s' in %s", s.text, f.Run.Describe(object))
 		}
 		p, _ := s.cache.Private(f.Run, object, s.name.get(f))
@@ -37,7 +38,8 @@ func (c *compiler) privateIn(e *parser.PrivateIn) operand {
 func (s *privateSite) load(f *value.Frame) value.Value {
 	r, object := f.Run, s.object.get(f)
 	p, attrs := s.cache.Private(r, object, s.name.get(f))
-	if f.Pos = s.pos; p == nil {
+	f.Pos = s.pos
+	if p == nil {
 		r.ThrowTypeError("Cannot read private member %s from an object whose class did not declare it", s.text)
 	}
 	if attrs&value.Accessor == 0 {
@@ -53,7 +55,8 @@ func (s *privateSite) load(f *value.Frame) value.Value {
 func (s *privateSite) store(f *value.Frame, v value.Value) {
 	r, object := f.Run, s.object.get(f)
 	p, attrs := s.cache.Private(r, object, s.name.get(f))
-	switch f.Pos = s.pos; {
+	f.Pos = s.pos
+	switch {
 	case p == nil:
 		r.ThrowTypeError("Cannot write private member %s to an object whose class did not declare it", s.text)
 	case attrs&value.Writable != 0:

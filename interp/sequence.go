@@ -153,7 +153,8 @@ func (c *compiler) join(steps []step) step {
 	for _, s := range steps {
 		t |= s.traits
 	}
-	if steps = slices.Clone(steps); t&parks != 0 {
+	steps = slices.Clone(steps)
+	if t&parks != 0 {
 		return stepOf(c.resumable(steps, c.outerTemp(), false), t)
 	}
 	return stepOf(sequence(steps), t)

@@ -85,7 +85,8 @@ func (c *compiler) ifStatement(s *parser.If) {
 func (c *compiler) returnStatement(s *parser.Return) {
 	v, pos := literal(value.Undefined), position(s)
 	if s.Value != nil {
-		if v = c.expr(s.Value); c.fn.Async && c.fn.Generator {
+		v = c.expr(s.Value)
+		if c.fn.Async && c.fn.Generator {
 			v = c.await(v, pos)
 		}
 	}
@@ -184,7 +185,8 @@ func (c *compiler) switchStatement(s *parser.Switch) {
 		for i, clause := range s.Cases {
 			bodies[i] = c.branch(func() { c.statements(clause.Body) })
 			all |= bodies[i].traits & inherited
-			if most = max(most, c.unpaid); bodies[i].is(leaves) {
+			most = max(most, c.unpaid)
+			if bodies[i].is(leaves) {
 				c.unpaid = before
 			}
 		}

@@ -91,7 +91,8 @@ func (c *compiler) delegate(iterable operand, at place) operand {
 		d.iterator, d.generatorNext = c.temp(iteratorSlots), value.GeneratorPrototype.Installed(value.KeyNext)
 		c.do(func(f *value.Frame) value.Value {
 			r, v := f.Run, iterable.get(f)
-			if f.Pos = d.pos; v.Array() != nil { // a real iterator object is needed
+			f.Pos = d.pos
+			if v.Array() != nil { // a real iterator object is needed
 				v = r.CallMethod(v, value.SymbolIterator.Key())
 				*iteratorIn(f, d.iterator) = r.IteratorFrom(v)
 			} else {
@@ -131,7 +132,8 @@ func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Val
 	method, args := it.NextMethod(), []value.Value{sent}
 	switch how {
 	case value.ResumeReturn:
-		if method = r.GetMethod(it.Source(), value.KeyReturn); method.IsUndefined() {
+		method = r.GetMethod(it.Source(), value.KeyReturn)
+		if method.IsUndefined() {
 			if !d.async {
 				return sent
 			}
@@ -139,8 +141,10 @@ func (d *delegation) passOn(f *value.Frame, how value.Resumption, sent value.Val
 			return d.h.give(signalAwait, sent)
 		}
 	case value.ResumeThrow:
-		if method = r.GetMethod(it.Source(), value.KeyThrow); method.IsUndefined() {
-			if method = r.GetMethod(it.Source(), value.KeyReturn); method.IsUndefined() {
+		method = r.GetMethod(it.Source(), value.KeyThrow)
+		if method.IsUndefined() {
+			method = r.GetMethod(it.Source(), value.KeyReturn)
+			if method.IsUndefined() {
 				throwNoThrowMethod(r)
 			}
 			how, args = closingInner, nil

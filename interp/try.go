@@ -48,7 +48,8 @@ func (c *compiler) catch(body step, s *parser.Try) step {
 	slot := c.outerTemp()
 	handler := c.branch(func() {
 		c.scoped(s.CatchScope, func() {
-			if c.enterScope(s.CatchScope); s.Param != nil {
+			c.enterScope(s.CatchScope)
+			if s.Param != nil {
 				c.bind(s.Param, taken(slot), true)
 			} else {
 				c.do(taken(slot).eval)
@@ -84,7 +85,8 @@ func (c *compiler) finally(body, finalizer step, firstWins bool) step {
 			if isSuspension(v) {
 				return v
 			}
-			if f.Slots[completion] = v; v.Is(thrown()) {
+			f.Slots[completion] = v
+			if v.Is(thrown()) {
 				f.Slots[exception] = r.TakeException()
 			}
 		}

@@ -13,7 +13,8 @@ func scanAll(source string) (tokens []Token) {
 	for {
 		var t Token
 		l.Next(&t)
-		if tokens = append(tokens, t); t.Kind == EOF || t.Kind == Illegal {
+		tokens = append(tokens, t)
+		if t.Kind == EOF || t.Kind == Illegal {
 			return tokens
 		}
 	}

@@ -36,7 +36,8 @@ func (l *Lexer) maskFirstLetter(offset int) {
 func (l *Lexer) name(t *Token) {
 	var text []byte
 	end := int(t.Start)
-	if t.Kind = Name; l.source[end] == '#' {
+	t.Kind = Name
+	if l.source[end] == '#' {
 		t.Kind, text = PrivateName, []byte{'#'}
 		end++
 	}
@@ -44,7 +45,8 @@ func (l *Lexer) name(t *Token) {
 		r, size := utf8.DecodeRuneInString(l.source[end:])
 		if strings.HasPrefix(l.source[end:], `\u`) {
 			var problem string
-			if r, size, problem = unicodeEscape(l.source[end+1:]); problem != "" || !regex.IsIdentifierChar(r, first) {
+			r, size, problem = unicodeEscape(l.source[end+1:])
+			if problem != "" || !regex.IsIdentifierChar(r, first) {
 				t.refuse(end-int(t.Start), "this escape stands for no character that a name can have")
 				return
 			}

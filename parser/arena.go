@@ -30,7 +30,8 @@ const maxReusedSource = 16 << 10
 // or code compiled from it, afterward.
 func (s *Script) Release() {
 	a := s.arena
-	if s.Main, s.Free, s.arena = nil, nil, nil; len(s.Source) > maxReusedSource {
+	s.Main, s.Free, s.arena = nil, nil, nil
+	if len(s.Source) > maxReusedSource {
 		return
 	}
 	for _, part := range [...]interface{ reset() }{&a.idents, &a.strings, &a.numbers, &a.members, &a.calls, &a.arrays,

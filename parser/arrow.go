@@ -79,12 +79,14 @@ func (p *parser) arrowOrHead(m mode) (head Expr, arrow *Function) {
 		if !p.skipTypeParameters() || !p.at(lexer.LParen) {
 			panic(angleBracketError(start))
 		}
-		if arrow = p.arrowAfter(start, false, p.parenthesized(), m&^beforeColon); arrow == nil {
+		arrow = p.arrowAfter(start, false, p.parenthesized(), m&^beforeColon)
+		if arrow == nil {
 			panic(angleBracketError(start))
 		}
 	case lexer.LParen:
 		list := p.parenthesized()
-		if arrow = p.arrowAfter(start, false, list, m); arrow == nil {
+		arrow = p.arrowAfter(start, false, list, m)
+		if arrow == nil {
 			head = p.group(list)
 		}
 	}
@@ -99,7 +101,8 @@ func angleBracketError(pos Pos) *Error {
 func (p *parser) asyncArrowOrCall(m mode) (call Expr, arrow *Function) {
 	keyword := Span{p.pos(), Pos(p.tok.End)}
 	isHead := p.skipIf(func() bool {
-		switch p.next(); {
+		p.next()
+		switch {
 		case p.tok.AfterNewline:
 			return false
 		case p.tok.IsIdentifier():
@@ -114,7 +117,8 @@ func (p *parser) asyncArrowOrCall(m mode) (call Expr, arrow *Function) {
 		return nil, p.arrow(keyword.Start, true, []Expr{p.identifier("a parameter")}, m)
 	}
 	list := p.parenthesized()
-	if arrow = p.arrowAfter(keyword.Start, true, list, m); arrow != nil {
+	arrow = p.arrowAfter(keyword.Start, true, list, m)
+	if arrow != nil {
 		return nil, arrow
 	}
 	if list.typed != 0 || p.atOnLine(lexer.LBrace) {

@@ -167,7 +167,8 @@ func (p *parser) template(tagged bool) *Template {
 
 // resumeTemplate reads on from the } of a substitution in the template at start.
 func (p *parser) resumeTemplate(start Pos) {
-	if p.lex.Template(&p.tok); p.at(lexer.Illegal) {
+	p.lex.Template(&p.tok)
+	if p.at(lexer.Illegal) {
 		p.tok.Start = int32(start)
 		p.checkToken()
 	}

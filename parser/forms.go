@@ -20,7 +20,8 @@ func (p *parser) script(objectFirst bool) *Function {
 	}
 	for last := Stmt(nil); !p.at(lexer.EOF); {
 		stmt := p.topLevelItem(last)
-		if last = stmt; stmt != nil {
+		last = stmt
+		if stmt != nil {
 			p.stmts.add(stmt)
 		}
 	}
@@ -144,7 +145,8 @@ func (p *parser) entryName(body []Stmt) *Ident {
 		}
 		return entry
 	}
-	if body = body[len(directives(body)):]; len(body) == 1 {
+	body = body[len(directives(body)):]
+	if len(body) == 1 {
 		if decl, ok := body[0].(*FunctionDecl); ok {
 			return decl.Name
 		}

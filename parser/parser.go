@@ -36,7 +36,8 @@ func Parse(source string, options Options) (*Script, error) {
 	if err != nil && options.Session {
 		// A leading { that starts no object literal starts a block.
 		asObject := err
-		if script, err = parse(source, code, options, false); err != nil && !err.incomplete && (asObject.incomplete || asObject.Pos > err.Pos) {
+		script, err = parse(source, code, options, false)
+		if err != nil && !err.incomplete && (asObject.incomplete || asObject.Pos > err.Pos) {
 			err = asObject
 		}
 	}
@@ -171,7 +172,8 @@ func (p *parser) semicolon() {
 
 // enter counts a level of nesting, which leave gives back.
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		panic(tooDeep(p.pos()))
 	}
 }

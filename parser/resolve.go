@@ -31,7 +31,8 @@ func resolve(script *Script, options Options) {
 }
 
 func (r *resolver) enter(n Node) {
-	if r.depth++; r.depth > MaxTreeDepth {
+	r.depth++
+	if r.depth > MaxTreeDepth {
 		panic(limitError(n.Range().Start, fmt.Sprintf("this chain of operators, calls or branches is more than %d levels deep", MaxTreeDepth)).
 			suggest("Split it into several statements, or put the parts in an array and loop over it."))
 	}

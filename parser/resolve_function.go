@@ -48,7 +48,8 @@ func (r *resolver) function(fn *Function, expression bool) {
 	}
 	r.parametersAndBody(fn)
 	if ownName != nil {
-		if r.conceal(ownName); ownName.used {
+		r.conceal(ownName)
+		if ownName.used {
 			fn.Callee = ownName
 		}
 	}
@@ -56,7 +57,8 @@ func (r *resolver) function(fn *Function, expression bool) {
 }
 
 func (r *resolver) parametersAndBody(fn *Function) {
-	if fn.SimpleParams = allSimple(fn.Params); !fn.SimpleParams {
+	fn.SimpleParams = allSimple(fn.Params)
+	if !fn.SimpleParams {
 		fn.Slots, r.frame().nextSlot = len(fn.Params), len(fn.Params)
 	}
 	params := r.openScope()
@@ -138,7 +140,8 @@ func (r *resolver) closeFunction(fn *Function) {
 // if that function owns it. It adds b to each function that does not hold it yet.
 func (r *resolver) capture(b *Binding, use Pos) int {
 	for int(b.holder) < len(r.frames)-1 {
-		if r.captures++; r.captures > maxCaptures {
+		r.captures++
+		if r.captures > maxCaptures {
 			panic(limitError(use, "too many variables are shared by deeply nested functions").suggest("Keep the values in one object or array."))
 		}
 		b.holder++

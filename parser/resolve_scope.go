@@ -67,7 +67,8 @@ func (r *resolver) newBinding(level int, name string, kind BindingKind, pos Pos)
 func (r *resolver) allocate(scope *openScope, name *Ident, kind BindingKind) *Binding {
 	b := r.newBinding(len(r.frames)-1, name.Name, kind, name.Start)
 	b.scope = scope.id
-	if b.Persistent = scope.persistent; !b.Persistent {
+	b.Persistent = scope.persistent
+	if !b.Persistent {
 		b.Slot = r.frame().takeSlot()
 	}
 	r.declared.add(b)

@@ -34,7 +34,8 @@ type checkpoint struct {
 func (p *parser) checkpoint() checkpoint { return checkpoint{p.lex.Mark(), p.tok, p.lastEnd} }
 
 func (p *parser) rewind(c checkpoint) {
-	if p.reread += int(p.tok.End - c.tok.End); p.reread > maxRereadBytes {
+	p.reread += int(p.tok.End - c.tok.End)
+	if p.reread > maxRereadBytes {
 		panic(limitError(Pos(c.tok.Start), "too much of this code reads as both types and expressions; split it into simpler statements"))
 	}
 	p.lex.Reset(c.mark)

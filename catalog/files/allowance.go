@@ -30,10 +30,12 @@ func newAllowance(ctx context.Context) *allowance { return &allowance{ctx: ctx, 
 func (a *allowance) grant(bytes int) { a.steps = min(a.steps, baseSteps) + int64(bytes)*stepsPerByte }
 
 func (a *allowance) Step(n int) {
-	if a.steps -= int64(n); a.steps < 0 {
+	a.steps -= int64(n)
+	if a.steps < 0 {
 		panic(stop{catalog.Failf("the pattern takes too long to match; avoid nested repetition such as (a+)+")})
 	}
-	if a.untilPoll -= int64(n); a.untilPoll < 0 {
+	a.untilPoll -= int64(n)
+	if a.untilPoll < 0 {
 		a.untilPoll = stepsPerPoll
 		if err := a.ctx.Err(); err != nil {
 			panic(stop{err})

@@ -100,7 +100,8 @@ func newSearch(ctx context.Context, in grepInput) (*search, error) {
 		flags = "i"
 	}
 	var err error
-	if s.program, err = regex.CompileUnflagged(in.Pattern, flags, s.allowance); err != nil {
+	s.program, err = regex.CompileUnflagged(in.Pattern, flags, s.allowance)
+	if err != nil {
 		return nil, catalog.Failf("the pattern is not a JavaScript regular expression: %v", err)
 	}
 	s.matcher = regex.NewMatcher(s.allowance)
@@ -144,7 +145,8 @@ func (s *search) keep(line string) string {
 func (s *search) keepAll(text string) []string {
 	lines := []string{}
 	for line := range strings.Lines(text) {
-		if lines = append(lines, s.keep(line)); s.bytes > maxMatchBytes {
+		lines = append(lines, s.keep(line))
+		if s.bytes > maxMatchBytes {
 			break
 		}
 	}

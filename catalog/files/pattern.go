@@ -96,13 +96,15 @@ func firstBraces(glob string) []int {
 		case c == '\\':
 			i++
 		case c == '{':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				cuts = append(cuts, i)
 			}
 		case c == ',' && depth == 1:
 			cuts = append(cuts, i)
 		case c == '}' && depth > 0:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return append(cuts, i)
 			}
 		}
@@ -115,7 +117,8 @@ func (p position) with(s *segment) position {
 	if slices.Contains(p, s) {
 		return p
 	}
-	if p = append(p, s); s.pattern == anyDepth {
+	p = append(p, s)
+	if s.pattern == anyDepth {
 		return p.with(s.next)
 	}
 	return p

@@ -50,7 +50,8 @@ func (d *Dir) read(_ context.Context, in readInput) (readOutput, error) {
 // lineStart returns the offset that follows count lines, or the end.
 func lineStart(text string, count int) (offset int) {
 	for line := range strings.Lines(text) {
-		if count--; count < 0 {
+		count--
+		if count < 0 {
 			break
 		}
 		offset += len(line)
@@ -90,7 +91,8 @@ func (d *Dir) load(path string) (text string, binary bool, err error) {
 	}
 	var content bytes.Buffer
 	_, err = content.ReadFrom(io.LimitReader(file, sampleBytes))
-	if binary = bytes.IndexByte(content.Bytes(), 0) >= 0; binary && info.Size() <= maxFileBytes {
+	binary = bytes.IndexByte(content.Bytes(), 0) >= 0
+	if binary && info.Size() <= maxFileBytes {
 		return "", true, nil
 	}
 	if err == nil && info.Size() <= maxFileBytes {

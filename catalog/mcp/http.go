@@ -68,7 +68,8 @@ func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 		return response, nil
 	}
 	defer release()
-	if response.Body, err = tap.readWhole(response.Body); err != nil {
+	response.Body, err = tap.readWhole(response.Body)
+	if err != nil {
 		return nil, err
 	}
 	return response, nil
@@ -110,7 +111,8 @@ func (t *replyTap) refuse() error {
 // scanEvents takes the next part of a stream of server-sent events.
 func (t *replyTap) scanEvents(chunk []byte) error {
 	for part := range bytes.Lines(chunk) {
-		if t.line = append(t.line, part...); len(t.line)+len(t.data) > t.limit {
+		t.line = append(t.line, part...)
+		if len(t.line)+len(t.data) > t.limit {
 			return t.refuse()
 		}
 		if part[len(part)-1] != '\n' {
@@ -143,7 +145,8 @@ func (s *eventStream) Read(p []byte) (int, error) {
 	if s.tap == nil {
 		return n, err
 	}
-	if s.err = s.tap.scanEvents(p[:n]); s.err == nil && err == io.EOF {
+	s.err = s.tap.scanEvents(p[:n])
+	if s.err == nil && err == io.EOF {
 		s.err = s.tap.scanEvents([]byte("\n\n")) // the SDK accepts an unfinished last event
 	}
 	if s.err != nil {

@@ -104,7 +104,8 @@ func withoutListCache(next sdk.MethodHandler) sdk.MethodHandler {
 func (c *client) transport(l *link, kind Transport) (_ sdk.Transport, err error) {
 	limit := c.options.MaxReplyBytes
 	if kind == Stdio {
-		if l.process, err = startProcess(&c.server, c.options.Stderr); err != nil {
+		l.process, err = startProcess(&c.server, c.options.Stderr)
+		if err != nil {
 			return nil, err
 		}
 		return tappedTransport{newStdioConn(l.process, limit)}, nil

@@ -45,7 +45,8 @@ func (c *client) listTools(ctx context.Context, l *link) (members []catalog.Memb
 		if reply.result == nil {
 			return nil, reply.failure()
 		}
-		if size += len(reply.result); size > c.options.MaxReplyBytes {
+		size += len(reply.result)
+		if size > c.options.MaxReplyBytes {
 			return nil, fmt.Errorf("the list is larger than the limit of %d bytes", c.options.MaxReplyBytes)
 		}
 		page, err := plain.ParseJSON(reply.result, nil)
@@ -56,7 +57,8 @@ func (c *client) listTools(ctx context.Context, l *link) (members []catalog.Memb
 		for i := range tools {
 			members = append(members, c.tool(&tools[i]))
 		}
-		switch cursor = textOf(page.Get("nextCursor")); {
+		cursor = textOf(page.Get("nextCursor"))
+		switch {
 		case cursor == "":
 			return members, nil
 		case seen[cursor]:

@@ -66,7 +66,8 @@ func Start(ctx context.Context, servers []Server, options Options) *Servers {
 		c := newClient(server, options.withDefaults())
 		s.clients = append(s.clients, c)
 		starting.Go(func() {
-			if _, errs[i] = c.connected(ctx); errs[i] != nil {
+			_, errs[i] = c.connected(ctx)
+			if errs[i] != nil {
 				c.close()
 			}
 		})

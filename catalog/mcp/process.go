@@ -41,7 +41,8 @@ func startProcess(s *Server, stderr io.Writer) (*process, error) {
 	}
 	defer childEnd.Close()
 	p.stdout, p.cmd.Stdout = stdout, childEnd
-	if p.stdin, err = p.cmd.StdinPipe(); err == nil {
+	p.stdin, err = p.cmd.StdinPipe()
+	if err == nil {
 		p.group, err = startGroup(p.cmd)
 	}
 	if err != nil {

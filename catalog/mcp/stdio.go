@@ -91,7 +91,8 @@ func (c *stdioConn) readLine() (line []byte, cut bool, err error) {
 	for {
 		part, err := c.lines.ReadSlice('\n')
 		line = append(line, part...)
-		if cut = cut || len(line) > c.limit; cut && len(line) > 2*endBytes {
+		cut = cut || len(line) > c.limit
+		if cut && len(line) > 2*endBytes {
 			line = append(line[:endBytes:endBytes], line[len(line)-endBytes:]...)
 		}
 		if err != bufio.ErrBufferFull {

@@ -89,10 +89,12 @@ func Load(name string, document []byte, options Options) (catalog.Member, error)
 	a := &api{options: options, refs: plain.NewDocument(root), variablesUsed: map[string]bool{}}
 	a.schemas = schema.NewDocument(a.refs)
 	a.client = &http.Client{Transport: options.HTTPTransport, CheckRedirect: checkRedirect}
-	if a.home, err = a.baseURL(root.Get("servers")); err != nil && options.BaseURL != "" {
+	a.home, err = a.baseURL(root.Get("servers"))
+	if err != nil && options.BaseURL != "" {
 		return nil, err
 	}
-	if a.security, err = a.readSecurity(); err != nil {
+	a.security, err = a.readSecurity()
+	if err != nil {
 		return nil, err
 	}
 	tools := a.tools()

@@ -59,14 +59,16 @@ func (a *api) operation(e entry, r *route) (op *operation, err error) {
 		return nil, errors.New("its path does not start with a slash")
 	}
 	op = &operation{api: a, route: r}
-	if op.base, err = a.baseURL(e.servers(a.refs.Root)); err != nil {
+	op.base, err = a.baseURL(e.servers(a.refs.Root))
+	if err != nil {
 		return nil, err
 	}
 	if a.home != nil && remote.SameOrigin(op.base, a.home) {
 		op.credentials, op.unmet = a.security.choose(cmp.Or(e.node.Get("security"), a.refs.Root.Get("security")))
 	}
 	if body := e.node.Get("requestBody"); body != nil && !e.onlyReads() { // HTTP gives a body no meaning there
-		if op.body, err = a.readBody(body); err != nil {
+		op.body, err = a.readBody(body)
+		if err != nil {
 			return nil, err
 		}
 	}

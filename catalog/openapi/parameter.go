@@ -100,7 +100,8 @@ func (op *operation) assignKeys() {
 		uses[p.name]++
 	}
 	for _, p := range op.parameters {
-		if p.key = p.name; uses[p.name] > 1 {
+		p.key = p.name
+		if uses[p.name] > 1 {
 			for uses[p.key] > 0 {
 				p.key = string(p.in) + "_" + p.key
 			}
@@ -127,13 +128,15 @@ func (a *api) readSerialization(p *parameter, node *plain.Node) (err error) {
 		return errors.New("its name is not valid")
 	}
 	if content := node.Get("content"); content != nil || p.in == inQueryString {
-		if p.media, err = a.chooseMedia(content); err != nil {
+		p.media, err = a.chooseMedia(content)
+		if err != nil {
 			return err
 		}
 		if p.media.kind == multipartMedia {
 			return errors.New("a parameter cannot be multipart")
 		}
-		if p.schema, node = p.media.schema, nil; p.in == inQueryString {
+		p.schema, node = p.media.schema, nil
+		if p.in == inQueryString {
 			return nil
 		}
 	}

@@ -37,7 +37,8 @@ func (a *api) readReplies(e entry) (replies, error) {
 		case strings.HasPrefix(status, "2"):
 			response, _ := a.refs.Follow(&declared)
 			offered, schema := a.readResponse(response)
-			if types = append(types, offered...); schema == nil {
+			types = append(types, offered...)
+			if schema == nil {
 				complete = false
 			} else {
 				schemas = append(schemas, *schema)
@@ -146,7 +147,8 @@ func (op *operation) advice(response *http.Response) string {
 
 func excerpt(body []byte) string {
 	const maxBytes = 2000
-	switch body = bytes.TrimSpace(body); {
+	body = bytes.TrimSpace(body)
+	switch {
 	case len(body) == 0:
 		return ""
 	case len(body) > maxBytes:

@@ -67,7 +67,8 @@ func (op *operation) newRequest(input *plain.Node) (r *request, err error) {
 	}
 	if body := input.Get(bodyField); body != nil && op.body != nil {
 		var contentType string
-		if r.body, contentType, err = op.body.media.encode(body); err != nil {
+		r.body, contentType, err = op.body.media.encode(body)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", bodyField, err)
 		}
 		r.header.Set("Content-Type", contentType)

@@ -28,7 +28,8 @@ func encodeLiteral(template string) string {
 	for template != "" {
 		literal, name, rest, found := cutVariable(template)
 		out.WriteString(percentEncode(literal, "%!$&'()*+,/:;=@"))
-		if template = rest; found {
+		template = rest
+		if found {
 			out.WriteString("{" + name + "}")
 		}
 	}
@@ -38,7 +39,8 @@ func encodeLiteral(template string) string {
 // cutVariable splits a template around its first {name}.
 func cutVariable(template string) (before, name, after string, found bool) {
 	before, rest, _ := strings.Cut(template, "{")
-	if name, after, found = strings.Cut(rest, "}"); !found {
+	name, after, found = strings.Cut(rest, "}")
+	if !found {
 		return template, "", "", false
 	}
 	return before, name, after, true
@@ -49,7 +51,8 @@ func expandTemplate(template string, lookup func(name string) (string, error)) (
 	for template != "" {
 		literal, name, rest, found := cutVariable(template)
 		out.WriteString(literal)
-		if template = rest; found {
+		template = rest
+		if found {
 			value, err := lookup(name)
 			if err != nil {
 				return "", err

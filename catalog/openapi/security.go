@@ -59,7 +59,8 @@ func (a *api) readSecurity() (security, error) {
 		scheme, _ := a.refs.Follow(&declared)
 		if c, ok := credentialFor(scheme); ok {
 			usable = append(usable, declared.Key)
-			if c.secret = given[declared.Key]; c.secret == nil {
+			c.secret = given[declared.Key]
+			if c.secret == nil {
 				c.secret = given[AnyScheme]
 			}
 			s.byScheme[declared.Key] = c

@@ -27,7 +27,8 @@ type yamlReader struct {
 }
 
 func (r *yamlReader) value(n *yaml.Node, depth int) (plain.Node, error) {
-	if r.copies += min(r.openAliases, 1); r.copies > 1_000_000 {
+	r.copies += min(r.openAliases, 1)
+	if r.copies > 1_000_000 {
 		return plain.Node{}, errors.New("the document's YAML aliases expand to over a million values")
 	}
 	if depth > plain.MaxDepth {
@@ -44,7 +45,8 @@ func (r *yamlReader) value(n *yaml.Node, depth int) (plain.Node, error) {
 	children := make([]plain.Node, len(n.Content))
 	for i, child := range n.Content {
 		var err error
-		if children[i], err = r.value(child, depth+1); err != nil {
+		children[i], err = r.value(child, depth+1)
+		if err != nil {
 			return plain.Node{}, err
 		}
 	}

@@ -86,7 +86,8 @@ func (d decisions) add(id string, decision codemode.Option) error {
 }
 
 func (j *job) setJournal(path string) error {
-	if j.journal = path; path == "" {
+	j.journal = path
+	if path == "" {
 		return errors.New("want a file")
 	}
 	return nil

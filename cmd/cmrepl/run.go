@@ -87,7 +87,8 @@ func (c *hostCommand) run(j job, streams cli.Streams) (*codemode.Result, error) 
 		return nil, err
 	}
 	options := h.Options()
-	if calls.OfferLater = j.journal != ""; calls.OfferLater {
+	calls.OfferLater = j.journal != ""
+	if calls.OfferLater {
 		options = append(options, codemode.WithApprover(codemode.AskLater))
 	}
 	options = append(options, calls.Options()...)

@@ -78,7 +78,8 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 		f.config.Audit = file
 	}
 	if f.address != "" {
-		if f.web.Listener, err = gateway.Listen(f.address); err != nil {
+		f.web.Listener, err = gateway.Listen(f.address)
+		if err != nil {
 			return fmt.Errorf("--http: %w", err)
 		}
 		defer f.web.Listener.Close()
@@ -98,7 +99,8 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 }
 
 func (f *serveFlags) serveHTTP(ctx context.Context, stderr io.Writer) error {
-	if f.web.Token = strings.TrimSpace(os.Getenv(tokenVariable)); f.web.Token == "" {
+	f.web.Token = strings.TrimSpace(os.Getenv(tokenVariable))
+	if f.web.Token == "" {
 		f.web.Token = rand.Text()
 		fmt.Fprintf(stderr, "cmrepl: %s is not set, so the bearer token is %s\n", tokenVariable, f.web.Token)
 	}

@@ -56,7 +56,8 @@ func TestFiftyClientsWithRunaways(t *testing.T) {
 	}
 	bound, _ := strconv.Atoi(stated[1])
 	peak := int(s.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10)
-	if t.Logf("peak resident memory: %d MiB of %d MiB", peak, bound); peak > bound {
+	t.Logf("peak resident memory: %d MiB of %d MiB", peak, bound)
+	if peak > bound {
 		t.Fail()
 	}
 }

@@ -75,7 +75,8 @@ func (s *served) connect(t *testing.T, options *mcp.ClientOptions) gatewayClient
 		stdin, _ := s.StdinPipe()
 		stdout, write, _ := os.Pipe() // Wait would close a StdoutPipe that is still being read
 		defer write.Close()
-		if s.Stdout = write; s.Start() != nil {
+		s.Stdout = write
+		if s.Start() != nil {
 			t.Fatal("cmrepl did not start")
 		}
 		t.Cleanup(func() { s.Wait() })
@@ -297,7 +298,8 @@ func TestGatewayAudits(t *testing.T) {
 	var got []line
 	text, _ := os.ReadFile(path)
 	for text := range strings.Lines(string(text)) {
-		if got = append(got, line{}); json.Unmarshal([]byte(text), &got[len(got)-1]) != nil {
+		got = append(got, line{})
+		if json.Unmarshal([]byte(text), &got[len(got)-1]) != nil {
 			t.Errorf("not JSON: %s", text)
 		}
 	}

@@ -37,7 +37,8 @@ func onConsole(t *testing.T, rows int, cmd *exec.Cmd, env ...string) *console {
 	c := &console{Cmd: cmd, t: t, emulator: vt10x.New(vt10x.WithSize(80, rows))}
 	c.Env = append(append(c.Env, "TERM=xterm", "NO_COLOR=", "CMREPL_HISTORY="), env...)
 	var err error
-	if c.pty, err = pty.StartWithSize(c.Cmd, &pty.Winsize{Cols: 80, Rows: uint16(rows)}); err != nil {
+	c.pty, err = pty.StartWithSize(c.Cmd, &pty.Winsize{Cols: 80, Rows: uint16(rows)})
+	if err != nil {
 		t.Skip("needs a pseudo-terminal:", err)
 	}
 	t.Cleanup(func() { c.Wait(); c.pty.Close() })
@@ -122,7 +123,8 @@ func TestEditing(t *testing.T) {
 		t.Error("the value had no colour")
 	}
 	c.press(ctrlC, "press Ctrl-D or type .exit\n>")
-	if c.pty.WriteString(ctrlD); c.Wait() != nil {
+	c.pty.WriteString(ctrlD)
+	if c.Wait() != nil {
 		t.Errorf("Ctrl-D: %v", c.ProcessState)
 	}
 }
@@ -218,7 +220,8 @@ func TestDumbTerminal(t *testing.T) {
 	c.await(">$")
 	c.press("await shop.order(\r", "|")
 	c.press(")\r", question)
-	if c.press("y\r", "1 done\n'ordered'\n>"); c.wrote("\x1b") {
+	c.press("y\r", "1 done\n'ordered'\n>")
+	if c.wrote("\x1b") {
 		t.Error("it was sent an escape sequence")
 	}
 }

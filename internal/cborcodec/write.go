@@ -44,7 +44,8 @@ func (w *writer) head(major cboritem.Major, argument int) {
 }
 
 func (w *writer) value(v value.Value) {
-	switch w.r.Step(itemSteps); v.Type() {
+	w.r.Step(itemSteps)
+	switch v.Type() {
 	case value.TypeNumber:
 		w.number(v.Float())
 	case value.TypeString:
@@ -72,7 +73,8 @@ func (w *writer) value(v value.Value) {
 }
 
 func (w *writer) number(f float64) {
-	switch w.reserve(0); {
+	w.reserve(0)
+	switch {
 	case f != math.Trunc(f) || math.Abs(f) > maxSafeInteger:
 		w.out = cboritem.AppendFloat(w.out, f)
 	case f < 0:

@@ -93,7 +93,8 @@ func (c *checker) use(ref reference, optional bool) {
 func (c *checker) read(e parser.Expr) {
 	ref, ok := c.resolve(e)
 	if ok {
-		if c.probes = true; ref.namespace != nil {
+		c.probes = true
+		if ref.namespace != nil {
 			c.escape(ref.namespace)
 		}
 		return

@@ -161,7 +161,8 @@ func (p *parser) readISOOffset() (ok bool) {
 		o.sign = 1
 		return true
 	}
-	if o.sign = p.ahead.sign(); o.sign == 0 {
+	o.sign = p.ahead.sign()
+	if o.sign == 0 {
 		return true
 	}
 	p.next()
@@ -169,7 +170,8 @@ func (p *parser) readISOOffset() (ok bool) {
 		o.hours, o.minutes = n/100, n%100
 		return o.minutes < 60
 	}
-	if o.hours, ok = p.fixed(2, 0, 23); !ok || !p.skip(":") {
+	o.hours, ok = p.fixed(2, 0, 23)
+	if !ok || !p.skip(":") {
 		return false
 	}
 	o.minutes, ok = p.fixed(2, 0, 59)

@@ -98,7 +98,8 @@ func commentAt(s string) string {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return s[:i+1]
 			}
 		}

@@ -79,7 +79,8 @@ func newPrinter(r *value.Run) printer {
 func (p *printer) root(v value.Value) {
 	start := p.text.Len()
 	p.cycles = nil
-	if p.value(v); p.cycles != nil {
+	p.value(v)
+	if p.cycles != nil {
 		p.text.Truncate(start)
 		p.value(v)
 	}

@@ -148,7 +148,8 @@ func (p *printer) table(l *list, t *value.Table, kind string) {
 	var cursor value.Cursor
 	for key, v, ok := t.Next(p.r, &cursor); ok; key, v, ok = t.Next(p.r, &cursor) {
 		p.item(l)
-		if p.value(key); t.Class() == value.ClassMap {
+		p.value(key)
+		if t.Class() == value.ClassMap {
 			p.text.ASCII(" => ")
 			p.value(v)
 		}

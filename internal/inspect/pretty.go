@@ -69,7 +69,8 @@ func (l *layout) write(marked string) {
 		case marked[at] == markOpen:
 			l.open(marked[at-1], rest)
 		case l.flat > 0:
-			if l.space(); marked[at] == markClose {
+			l.space()
+			if marked[at] == markClose {
 				l.flat--
 			}
 		case marked[at] == markClose:
@@ -105,7 +106,8 @@ func (l *layout) fits(rest string) bool {
 		if rest[at] == markOpen {
 			depth++
 		} else if rest[at] == markClose {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return room > 0
 			}
 		}
@@ -118,7 +120,8 @@ func (l *layout) fits(rest string) bool {
 func (l *layout) allShort(rest string) bool {
 	for {
 		at := strings.IndexAny(rest, marks)
-		if l.r.Step(1 + at/2); rest[at] == markOpen || columns(rest[:at]) > maxSharedItem {
+		l.r.Step(1 + at/2)
+		if rest[at] == markOpen || columns(rest[:at]) > maxSharedItem {
 			return false
 		}
 		if rest[at] == markClose {
@@ -146,7 +149,8 @@ func (l *layout) newLine() {
 func columns(text string) (n int) {
 	for {
 		visible, styled, found := strings.Cut(text, "\x1b")
-		if n += utf8.RuneCountInString(visible); !found {
+		n += utf8.RuneCountInString(visible)
+		if !found {
 			return n
 		}
 		_, text, _ = strings.Cut(styled, "m")

@@ -24,7 +24,8 @@ func (p *printer) primitive(v value.Value) {
 		}
 		p.text.Byte(')')
 	default:
-		if p.text.Append(p.r.ToString(v)); v.IsBigInt() {
+		p.text.Append(p.r.ToString(v))
+		if v.IsBigInt() {
 			p.text.Byte('n')
 		}
 	}

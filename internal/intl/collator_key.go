@@ -38,7 +38,8 @@ func (c *Collator) Compare(a, b string) int {
 // which stand for many letters. The cost of Compare follows it.
 func ExpandedSize(text string) (size int) {
 	for i, r := range text {
-		if size += utf8.RuneLen(r); r >= utf8.RuneSelf {
+		size += utf8.RuneLen(r)
+		if r >= utf8.RuneSelf {
 			size += len(norm.NFKD.PropertiesString(text[i:]).Decomposition())
 		}
 	}

@@ -55,7 +55,8 @@ func NewDateFormat(locale string, options Options, zone datetime.Zone, caller Ca
 	r.choice("numberingSystem", "latn")
 	f.readHourCycle(r)
 	if id, given := r.text("timeZone"); given {
-		if f.zone, given = datetime.LoadZone(id); !given {
+		f.zone, given = datetime.LoadZone(id)
+		if !given {
 			r.fail(`Invalid time zone specified: %.60q; use an IANA name such as "America/New_York", or "UTC"`, id)
 		}
 	}
@@ -81,7 +82,8 @@ func (f *DateFormat) readHourCycle(r *reader) {
 	hour12 := r.get("hour12")
 	f.hourCycle = r.choiceOr("hourCycle", "h12", "h11", "h23", "h24")
 	if hour12 != nil {
-		if f.hourCycle = "h23"; hour12.ToBoolean() {
+		f.hourCycle = "h23"
+		if hour12.ToBoolean() {
 			f.hourCycle = "h12"
 		}
 	}
@@ -168,12 +170,14 @@ func (f *DateFormat) checkCombination(r *reader) {
 // settleWidths applies the widths that English patterns insist on.
 func (f *DateFormat) settleWidths() {
 	if f.second != "" {
-		if f.second = numeric; f.minute != "" {
+		f.second = numeric
+		if f.minute != "" {
 			f.second = twoDigit
 		}
 	}
 	if f.minute != "" {
-		if f.minute = numeric; f.hour != "" || f.second != "" {
+		f.minute = numeric
+		if f.hour != "" || f.second != "" {
 			f.minute = twoDigit
 		}
 	}

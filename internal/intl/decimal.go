@@ -70,7 +70,8 @@ func (d Decimal) round(power int, mode string) Decimal {
 		d.digits = strings.TrimRight(kept, "0")
 		return d
 	}
-	if kept = strings.TrimRight(kept, "9"); kept == "" {
+	kept = strings.TrimRight(kept, "9")
+	if kept == "" {
 		d.digits, d.point = "1", max(d.point, power)+1
 		return d
 	}

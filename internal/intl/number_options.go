@@ -66,7 +66,8 @@ func (f *NumberFormat) readUnit(r *reader) {
 		return
 	}
 	var known bool
-	if f.unit, known = findUnit(id, f.unitDisplay); !known {
+	f.unit, known = findUnit(id, f.unitDisplay)
+	if !known {
 		r.fail(`Invalid unit: %.40q; use a singular name such as "megabyte", "second" or "mile-per-hour"`, id)
 		return
 	}
@@ -90,15 +91,18 @@ func (f *NumberFormat) readPrecision(r *reader) {
 		f.minSignificant, f.maxSignificant = 1, 2
 		return
 	}
-	if f.bySignificant = hasSignificant || f.priority != "auto"; f.bySignificant {
+	f.bySignificant = hasSignificant || f.priority != "auto"
+	if f.bySignificant {
 		f.minSignificant = r.toInteger("minimumSignificantDigits", minSignificant, 1, 21, 1)
 		f.maxSignificant = r.toInteger("maximumSignificantDigits", maxSignificant, f.minSignificant, 21, 21)
 	}
-	if f.byFraction = !hasSignificant || f.priority != "auto"; f.byFraction {
+	f.byFraction = !hasSignificant || f.priority != "auto"
+	if f.byFraction {
 		usualMin, usualMax := f.usualFractionDigits()
 		low := r.toInteger("minimumFractionDigits", minFraction, 0, 100, -1)
 		f.maxFraction = r.toInteger("maximumFractionDigits", maxFraction, max(low, 0), 100, max(low, usualMax))
-		if f.minFraction = low; low < 0 {
+		f.minFraction = low
+		if low < 0 {
 			f.minFraction = min(usualMin, f.maxFraction)
 		}
 	}
@@ -115,7 +119,8 @@ func (f *NumberFormat) usualFractionDigits() (low, high int) {
 }
 
 func (f *NumberFormat) readGrouping(r *reader) {
-	if f.grouping = "auto"; f.notation == "compact" {
+	f.grouping = "auto"
+	if f.notation == "compact" {
 		f.grouping = "min2"
 	}
 	switch option := r.get("useGrouping"); {

@@ -31,7 +31,8 @@ func (path File) Create() (Medium, error) {
 func (path File) Open() ([]byte, Medium, error) {
 	file, err := path.lock(os.O_RDWR)
 	if denied, ok := errors.AsType[*fs.PathError](err); ok {
-		if file, err = path.lock(os.O_RDONLY); err == nil {
+		file, err = path.lock(os.O_RDONLY)
+		if err == nil {
 			file.denied = denied
 		}
 	}

@@ -52,7 +52,8 @@ func skipHeader(data []byte) (frames []byte, err error) {
 		return nil, errNotJournal
 	}
 	var version uint64
-	switch frames, err = cbor.UnmarshalFirst(rest, &version); {
+	frames, err = cbor.UnmarshalFirst(rest, &version)
+	switch {
 	case err != nil || version == 0:
 		return nil, errNotJournal
 	case version > Version:

@@ -50,7 +50,8 @@ func (h *History) read(data []byte, w *Writer) error {
 	}
 	for len(frames) > 0 {
 		payload, err := w.chain.firstPayload(frames)
-		if w.torn = errors.Is(err, errTorn); w.torn {
+		w.torn = errors.Is(err, errTorn)
+		if w.torn {
 			break
 		}
 		if err == nil {
@@ -61,7 +62,8 @@ func (h *History) read(data []byte, w *Writer) error {
 		}
 		frames = frames[frameHeadSize+len(payload):]
 	}
-	if w.size = int64(len(data) - len(frames)); h.Start == nil {
+	w.size = int64(len(data) - len(frames))
+	if h.Start == nil {
 		return errNoRun
 	}
 	return nil
@@ -96,7 +98,8 @@ func (h *History) add(payload []byte, w *Writer) error {
 		h.Elapsed = max(h.Elapsed, record.Timer.At)
 	}
 	for _, reading := range record.Clock {
-		if w.time += reading.Advance; reading.Count == 0 {
+		w.time += reading.Advance
+		if reading.Count == 0 {
 			return errors.New("the clock was read no times")
 		}
 	}
@@ -139,14 +142,16 @@ func (h *History) Advance() { h.observed = h.observed[1:] }
 // ReadClock takes a reading of the clock, if that is what comes next.
 func (h *History) ReadClock() (milliseconds int64, ok bool) {
 	if len(h.readings) == 0 {
-		if h.readings = h.Peek().Clock; len(h.readings) == 0 {
+		h.readings = h.Peek().Clock
+		if len(h.readings) == 0 {
 			return 0, false
 		}
 		h.Advance()
 	}
 	reading := &h.readings[0]
 	h.time, reading.Advance = h.time+reading.Advance, 0
-	if reading.Count--; reading.Count == 0 {
+	reading.Count--
+	if reading.Count == 0 {
 		h.readings = h.readings[1:]
 	}
 	return h.time, true

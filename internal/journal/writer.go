@@ -107,13 +107,15 @@ func (w *Writer) flush() {
 		return
 	}
 	if w.torn {
-		if w.torn, w.err = false, w.medium.Truncate(w.size); w.err != nil {
+		w.torn, w.err = false, w.medium.Truncate(w.size)
+		if w.err != nil {
 			return
 		}
 	}
 	_, w.err = w.medium.WriteAt(w.buffer, w.size)
 	w.size += int64(len(w.buffer))
-	if w.buffer = w.buffer[:0]; cap(w.buffer) > 4*flushSize {
+	w.buffer = w.buffer[:0]
+	if cap(w.buffer) > 4*flushSize {
 		w.buffer = nil
 	}
 }
@@ -122,7 +124,8 @@ func (w *Writer) flush() {
 func (w *Writer) Sync() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.flush(); w.err == nil {
+	w.flush()
+	if w.err == nil {
 		w.err = w.medium.Sync()
 	}
 }

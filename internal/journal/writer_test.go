@@ -43,7 +43,8 @@ func TestReadingsOfTheClockComeBackAcrossResumes(t *testing.T) {
 		w.Flush()
 		w.Close()
 		history, next, err := Open(store)
-		if w = next; err != nil {
+		w = next
+		if err != nil {
 			t.Fatal(err)
 		}
 		for i, want := range times {

@@ -44,7 +44,8 @@ func (a *ancestors) enter(r *value.Run, o *value.Object, name value.Value) {
 	} else if depth, inside := a.depthOf[o]; inside {
 		a.throwCycle(r, depth, name)
 	} else {
-		if r.Alloc(farLinkSize); a.depthOf == nil {
+		r.Alloc(farLinkSize)
+		if a.depthOf == nil {
 			a.depthOf = map[*value.Object]int{}
 		}
 		a.far, a.depthOf[o] = append(a.far, link{o, name}), a.depth
@@ -53,7 +54,8 @@ func (a *ancestors) enter(r *value.Run, o *value.Object, name value.Value) {
 }
 
 func (a *ancestors) leave() {
-	if a.depth--; a.depth >= len(a.near) {
+	a.depth--
+	if a.depth >= len(a.near) {
 		delete(a.depthOf, a.at(a.depth).object)
 		a.far = a.far[:len(a.far)-1]
 	}

@@ -50,7 +50,8 @@ func read[C byte | uint16](p *reader[C]) (value.Value, error) {
 	p.memory = value.StateOf[memory](p.r)
 	defer p.finish()
 	v := p.value(&p.root)
-	if p.peek(); p.pos < len(p.text) {
+	p.peek()
+	if p.pos < len(p.text) {
 		p.fail("Unexpected non-whitespace character after JSON")
 	}
 	if p.err != nil {
@@ -104,12 +105,14 @@ func (p *reader[C]) word(word string, v value.Value) value.Value {
 }
 
 func (p *reader[C]) container(open C, first *guesses) (v value.Value) {
-	if p.depth++; p.depth-1 == p.maxDepth && p.maxDepth > 0 {
+	p.depth++
+	if p.depth-1 == p.maxDepth && p.maxDepth > 0 {
 		p.stop(ErrTooDeep)
 		return value.Null
 	}
 	p.r.Nest()
-	if p.pos++; open == '{' {
+	p.pos++
+	if open == '{' {
 		v = p.object(first).Value()
 	} else {
 		v = p.array(first).Value()
@@ -220,7 +223,8 @@ func hasPrefix[C byte | uint16](text []C, prefix string) bool {
 
 func (p *reader[C]) key(first bool) value.Key {
 	var name value.String
-	switch p.r.Step(valueSteps); {
+	p.r.Step(valueSteps)
+	switch {
 	case p.peek() == '"':
 		name = p.string()
 	case first:

@@ -51,7 +51,8 @@ func (p *reader[C]) mixedString() value.String {
 		for text := p.text; to < len(text) && (text[to] >= utf8.RuneSelf || isPlain[byte(text[to])]); {
 			to++
 		}
-		if p.pos = to; p.bytes != nil {
+		p.pos = to
+		if p.bytes != nil {
 			b.TextBytes(p.bytes[from:to])
 		} else {
 			b.Append(p.wide.View(from, to))
@@ -128,7 +129,8 @@ func (p *reader[C]) number() value.Value {
 		mantissa, decimals = p.digits(mantissa, "Unterminated fractional number in JSON")
 	}
 	if p.current()|0x20 == 'e' {
-		if p.pos++; p.current() == '+' || p.current() == '-' {
+		p.pos++
+		if p.current() == '+' || p.current() == '-' {
 			p.pos++
 		}
 		p.digits(0, "Exponent part is missing a number in JSON")
@@ -152,7 +154,8 @@ func (p *reader[C]) digits(n int64, missing string) (_ int64, count int) {
 		n = n*10 + int64(c-'0')
 		count++
 	}
-	if p.pos += count; count == 0 {
+	p.pos += count
+	if count == 0 {
 		p.fail(missing)
 	}
 	return n, count

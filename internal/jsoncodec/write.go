@@ -71,7 +71,8 @@ func write(r *value.Run, v value.Value, format Format, deliver func(pieces [][]b
 	// A toJSON or a replacer may start another writer, which then needs its own.
 	m := value.StateOf[memory](r)
 	full := m.spare
-	if m.spare = nil; full == nil {
+	m.spare = nil
+	if full == nil {
 		r.Alloc(firstChunkSize)
 		full = &fullChunks{pieces: [][]byte{make([]byte, firstChunkSize)}, size: firstChunkSize}
 	}
@@ -85,7 +86,8 @@ func write(r *value.Run, v value.Value, format Format, deliver func(pieces [][]b
 	if ok {
 		w.value(name, v)
 	}
-	if w.retireChunk(); ok {
+	w.retireChunk()
+	if ok {
 		deliver(full.pieces)
 	}
 	if len(full.pieces) == 1 {
@@ -116,7 +118,8 @@ func (w *writer) nextChunk(extra int) {
 
 // prepare returns what stands for holder[name] in JSON, if anything does.
 func (w *writer) prepare(holder *value.Object, name, v value.Value) (value.Value, bool) {
-	if w.r.Step(itemSteps); v.IsObject() || v.IsBigInt() {
+	w.r.Step(itemSteps)
+	if v.IsObject() || v.IsBigInt() {
 		v = w.callToJSON(name, v)
 	}
 	if w.Replace != nil {
@@ -154,7 +157,8 @@ func (w *writer) unbox(boxed *value.Wrapper) value.Value {
 
 // value writes what prepare gave.
 func (w *writer) value(name, v value.Value) {
-	switch w.makeRoom(); {
+	w.makeRoom()
+	switch {
 	case v.IsString():
 		w.quote(v.Str())
 	case v.IsNumber() && math.Abs(v.Float()) <= math.MaxFloat64:
@@ -187,7 +191,8 @@ func (w *writer) container(name, v value.Value) {
 	} else {
 		empty, bracket = w.members(v.Object()), '}'
 	}
-	if w.path.leave(); !empty && w.Indent != "" {
+	w.path.leave()
+	if !empty && w.Indent != "" {
 		w.newLine()
 	}
 	w.makeRoom()
@@ -274,7 +279,8 @@ func (w *writer) member(o *value.Object, name, v value.Value, empty bool) bool {
 	}
 	w.separate(empty)
 	w.quote(w.r.ToString(name))
-	if w.chunk = append(w.chunk, ':'); w.Indent != "" {
+	w.chunk = append(w.chunk, ':')
+	if w.Indent != "" {
 		w.chunk = append(w.chunk, ' ')
 	}
 	w.value(name, v)

@@ -32,7 +32,8 @@ func (w *writer) piece(s value.String) {
 	}
 	for text := s.Bytes(); ; {
 		n := plainPrefix(text)
-		if w.chunk = append(w.chunk, text[:n]...); n == len(text) {
+		w.chunk = append(w.chunk, text[:n]...)
+		if n == len(text) {
 			return
 		}
 		w.r.Step(1)
@@ -48,7 +49,8 @@ func appendUnits(text []byte, s value.String) []byte {
 			continue
 		}
 		c, size := s.CodePointAt(i)
-		if i += size; c < utf8.RuneSelf || utf16.IsSurrogate(c) {
+		i += size
+		if c < utf8.RuneSelf || utf16.IsSurrogate(c) {
 			text = appendEscape(text, c)
 		} else {
 			text = utf8.AppendRune(text, c)

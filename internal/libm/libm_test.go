@@ -31,7 +31,8 @@ func compare(t *testing.T, name string, inputs [][2]float64, slips int, ours fun
 		if text(got) == result || math.IsNaN(got) && math.IsNaN(want) {
 			continue
 		}
-		if slips--; slips < 0 || math.Nextafter(got, want) != want {
+		slips--
+		if slips < 0 || math.Nextafter(got, want) != want {
 			t.Errorf("%s%v = %v, want %v", name, inputs[i], got, want)
 		}
 	}

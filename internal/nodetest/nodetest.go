@@ -47,7 +47,8 @@ func Compare[In any](t testing.TB, function string, inputs []In, ours func(In) s
 	differences := 0
 	for i, want := range Map[string](t, function, inputs) {
 		if got := ours(inputs[i]); got != want {
-			if differences++; differences <= shown {
+			differences++
+			if differences <= shown {
 				input, _ := json.Marshal(inputs[i])
 				t.Errorf("%s\n got %q\nwant %q", input, got, want)
 			}

@@ -65,7 +65,8 @@ func (b *builder) accept(text string) bool {
 }
 
 func (b *builder) open() (mark int, err error) {
-	if b.depth++; b.depth > MaxDepth {
+	b.depth++
+	if b.depth > MaxDepth {
 		return 0, errTooDeep
 	}
 	return len(b.pending), nil
@@ -73,7 +74,8 @@ func (b *builder) open() (mark int, err error) {
 
 func (b *builder) add(n Node) {
 	b.meter.Step(stepsPerNode)
-	if b.nodes++; b.nodes > b.paidFor {
+	b.nodes++
+	if b.nodes > b.paidFor {
 		// A run forgets the charges for what its script cannot reach, so each
 		// charge is for the whole tree.
 		b.paidFor = 4 + b.nodes + b.nodes/4
@@ -87,7 +89,8 @@ func (b *builder) add(n Node) {
 
 func (b *builder) close(kind Kind, mark int) Node {
 	children := b.pending[mark:]
-	if b.depth--; b.depth > 0 {
+	b.depth--
+	if b.depth > 0 {
 		children = slices.Clone(children)
 		b.pending = b.pending[:mark]
 	}

@@ -69,7 +69,8 @@ func (r *cborReader) container(kind Kind, h cboritem.Head) (Node, error) {
 	for count := uint64(0); r.More(h, count); count++ {
 		var key Node
 		if kind == Object {
-			if key, err = r.value(); err != nil {
+			key, err = r.value()
+			if err != nil {
 				return Node{}, err
 			}
 			if key.kind >= Array {

@@ -16,7 +16,8 @@ func ParseJSON(data []byte, m Meter) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.peek(); r.pos < len(r.source) {
+	r.peek()
+	if r.pos < len(r.source) {
 		return nil, r.expected("the end")
 	}
 	return &n, nil
@@ -76,7 +77,8 @@ func (r *jsonReader) container(kind Kind, end byte) (Node, error) {
 		}
 		var key string
 		if kind == Object {
-			if key, err = r.key(); err != nil {
+			key, err = r.key()
+			if err != nil {
 				return Node{}, err
 			}
 		}
@@ -96,7 +98,8 @@ func (r *jsonReader) key() (string, error) {
 		return "", r.expected("a property name")
 	}
 	key, err := r.string()
-	if r.peek(); err == nil && !r.accept(":") {
+	r.peek()
+	if err == nil && !r.accept(":") {
 		err = r.expected(":")
 	}
 	return key, err

@@ -38,7 +38,8 @@ func (d *Document) Follow(n *Node) (*Node, error) {
 			return n, nil
 		}
 		var err error
-		if n, err = d.Resolve(ref); err != nil {
+		n, err = d.Resolve(ref)
+		if err != nil {
 			return nil, err
 		}
 	}

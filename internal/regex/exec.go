@@ -66,15 +66,18 @@ func attempt[U unit](m *Matcher, p *Program, s []U, start int) bool {
 			if count < int(in.min) {
 				break
 			}
-			if pos = end; in.op == opPossessiveRun {
+			pos = end
+			if in.op == opPossessiveRun {
 				continue
 			}
-			if pos = giveBack(m, in, pc-1, s, end, shortest); pos >= 0 {
+			pos = giveBack(m, in, pc-1, s, end, shortest)
+			if pos >= 0 {
 				continue
 			}
 		case opLazyRun:
 			if end, count := scan(m, in.set, s, pos, int(in.min), in.flags.Has(Unicode)); count == int(in.min) {
-				if pos = takeMore(m, in, pc-1, s, end, int(in.max-in.min), false); pos >= 0 {
+				pos = takeMore(m, in, pc-1, s, end, int(in.max-in.min), false)
+				if pos >= 0 {
 					continue
 				}
 			}
@@ -154,14 +157,16 @@ func attempt[U unit](m *Matcher, p *Program, s []U, start int) bool {
 			m.unwind(registers[in.register])
 
 		case opReference, opReferenceBack:
-			if pos = matchReference(m, in, s, pos); pos >= 0 {
+			pos = matchReference(m, in, s, pos)
+			if pos >= 0 {
 				continue
 			}
 		}
 		if len(m.stack) == 0 {
 			return false
 		}
-		if pc, pos = backtrack(m, code, s); pos < 0 {
+		pc, pos = backtrack(m, code, s)
+		if pos < 0 {
 			return false
 		}
 	}

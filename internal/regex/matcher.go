@@ -124,7 +124,8 @@ func (m *Matcher) pay() {
 
 // work counts steps, and pays once they make a batch.
 func (m *Matcher) work(steps int) {
-	if m.unpaid += steps; m.unpaid > stepBatch {
+	m.unpaid += steps
+	if m.unpaid > stepBatch {
 		m.pay()
 	}
 }
@@ -135,7 +136,8 @@ func search[U unit](m *Matcher, p *Program, s []U, text string, pos int) bool {
 	codePoints := p.flags.Has(Unicode)
 	for requiredAt := -1; pos <= len(s); pos++ {
 		if len(h.required) > 0 && pos > requiredAt {
-			if requiredAt = indexRequired(m, h, s, text, pos); requiredAt < 0 {
+			requiredAt = indexRequired(m, h, s, text, pos)
+			if requiredAt < 0 {
 				return false
 			}
 			earliest := requiredAt

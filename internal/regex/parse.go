@@ -221,7 +221,8 @@ func (p *parser) quantifier() (least, most int32, ok bool) {
 	case '?':
 		return 0, 1, true
 	case '{':
-		if least, most, ok = p.counts(); ok {
+		least, most, ok = p.counts()
+		if ok {
 			return least, most, true
 		}
 		if p.unicode {
@@ -234,12 +235,14 @@ func (p *parser) quantifier() (least, most int32, ok bool) {
 
 // counts reads what follows the "{" of a quantifier.
 func (p *parser) counts() (least, most int32, ok bool) {
-	if least, ok = p.decimal(); !ok {
+	least, ok = p.decimal()
+	if !ok {
 		return 0, 0, false
 	}
 	most = least
 	if p.eat(",") {
-		if most, ok = p.decimal(); !ok {
+		most, ok = p.decimal()
+		if !ok {
 			most = unbounded
 		}
 	}
@@ -393,7 +396,8 @@ func (p *parser) groupName() string {
 		switch {
 		case c == '\\' && p.eat("u"):
 			var ok bool
-			if c, ok = p.unicodeEscape(true); !ok {
+			c, ok = p.unicodeEscape(true)
+			if !ok {
 				p.fail("Invalid Unicode escape")
 			}
 		case isLead(c) && isTrail(p.peek()):

@@ -79,7 +79,8 @@ func (c *class) addIf(isChar bool, char rune) {
 
 // classAtom gives the next character, or else adds the next named set to c.
 func (p *parser) classAtom(c *class) (char rune, isChar bool) {
-	switch char = p.next(); {
+	char = p.next()
+	switch {
 	case char == endOfInput:
 		p.fail("Unterminated character class")
 	case char != '\\':

@@ -15,13 +15,15 @@ type budget struct{ steps, bytes, maxSteps, maxBytes int }
 func newBudget() *budget { return &budget{maxSteps: 20_000_000, maxBytes: 64 << 20} }
 
 func (b *budget) Step(n int) {
-	if b.steps += n; b.steps > b.maxSteps {
+	b.steps += n
+	if b.steps > b.maxSteps {
 		panic(b)
 	}
 }
 
 func (b *budget) Alloc(n int) {
-	if b.bytes += n; b.bytes > b.maxBytes {
+	b.bytes += n
+	if b.bytes > b.maxBytes {
 		panic(b)
 	}
 }

@@ -92,7 +92,8 @@ func parseFlags(t *testing.T, args []string, defaults codemode.Limits) (config c
 	if err := flags.Parse(args); err != nil {
 		t.Fatal(err)
 	}
-	if *limits = limits.Or(defaults); *unchecked {
+	*limits = limits.Or(defaults)
+	if *unchecked {
 		options = append(options, codemode.WithoutCheck())
 	}
 	return config, options
@@ -101,7 +102,8 @@ func parseFlags(t *testing.T, args []string, defaults codemode.Limits) (config c
 func (want expectation) check(t *testing.T, result *codemode.Result) {
 	outcome, line := "ok", 0
 	if d := result.Error; d != nil {
-		if outcome = string(d.Kind); d.Location != nil {
+		outcome = string(d.Kind)
+		if d.Location != nil {
 			line = d.Location.Line
 		}
 	}

@@ -54,13 +54,15 @@ func unescape(s string) string {
 	b := []byte(s)
 	size := 0
 	for i := 0; i < len(b); i, size = i+1, size+1 {
-		if b[size] = b[i]; b[i] == '%' && i+2 < len(b) {
+		b[size] = b[i]
+		if b[i] == '%' && i+2 < len(b) {
 			if _, err := hex.Decode(b[size:], b[i+1:i+3]); err == nil {
 				i += 2
 			}
 		}
 	}
-	if b = b[:size]; !utf8.Valid(b) {
+	b = b[:size]
+	if !utf8.Valid(b) {
 		b, _ = unicode.UTF8.NewDecoder().Bytes(b) // replaces what is malformed; cannot fail
 	}
 	return string(b)

@@ -145,7 +145,8 @@ func (u *URL) parseFile(s string, base *URL) bool {
 		return u.setHostname(host)
 	}
 	var path []byte
-	if s = s[slashes:]; base != nil {
+	s = s[slashes:]
+	if base != nil {
 		u.host = base.host
 		if first, _ := cutBefore(s, u.slashes()); isDrive(first) {
 			// A drive starts the path afresh.

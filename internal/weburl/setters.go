@@ -72,14 +72,16 @@ func (u *URL) SetPathname(value string) {
 
 // SetSearch changes the query; "" removes it.
 func (u *URL) SetSearch(value string) {
-	if u.query = ""; value != "" {
+	u.query = ""
+	if value != "" {
 		u.setQuery("?" + dropLineBreaks(strings.TrimPrefix(value, "?")))
 	}
 }
 
 // SetHash changes the fragment; "" removes it.
 func (u *URL) SetHash(value string) {
-	if u.fragment = ""; value != "" {
+	u.fragment = ""
+	if value != "" {
 		u.fragment = escape("#"+dropLineBreaks(strings.TrimPrefix(value, "#")), inFragment)
 	}
 }

@@ -95,7 +95,8 @@ func (r *Run) reallocate(a *Array, capacity, front int) {
 	old := a.Elements
 	r.Alloc((capacity + front) * ValueSize)
 	a.Elements, a.dropped = make([]Value, front+len(old), front+capacity)[front:], uint32(front)
-	if copy(a.Elements, old); len(old) <= 8 {
+	copy(a.Elements, old)
+	if len(old) <= 8 {
 		clear(old) // inline storage would pin the old values unseen
 	}
 }
@@ -127,7 +128,8 @@ func (r *Run) Resize(a *Array, length int) {
 	if length <= old {
 		r.Step((old - length) / 8)
 		clear(a.Elements[length:])
-		if a.Elements = a.Elements[:length]; cap(a.Elements) > 64+4*length {
+		a.Elements = a.Elements[:length]
+		if cap(a.Elements) > 64+4*length {
 			r.reallocate(a, 2*length, 0)
 		}
 		return

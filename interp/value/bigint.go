@@ -70,7 +70,8 @@ func (r *Run) ParseBigInt(s String) (*big.Int, bool) {
 	case text[0] == '+' || text[0] == '-':
 		digits = text[1:]
 	}
-	if r.Step(10 + len(text)); digits == "" || DigitPrefix(digits, base) != len(digits) {
+	r.Step(10 + len(text))
+	if digits == "" || DigitPrefix(digits, base) != len(digits) {
 		return nil, false
 	}
 	r.CheckBigIntBits(len(digits))

@@ -43,7 +43,8 @@ type budget struct {
 
 // Step pays for work, before it is done. A step is at most about 10 ns.
 func (r *Run) Step(n int) {
-	if r.fuel -= int64(n); r.fuel < 0 {
+	r.fuel -= int64(n)
+	if r.fuel < 0 {
 		r.refuel()
 	}
 }
@@ -88,7 +89,8 @@ func (r *Run) settle(bytes int) {
 		r.ceiling = live + r.headroom
 		r.fuel -= int64(work)
 	}
-	if r.Step(0); bytes >= largeAllocation {
+	r.Step(0)
+	if bytes >= largeAllocation {
 		awaitCollector(bytes)
 	}
 }
@@ -135,7 +137,8 @@ func (r *Run) Renew(limits Limits) {
 // It throws the RangeError of a stack overflow. Pair it with Unnest; an
 // exception needs none.
 func (r *Run) Nest() {
-	if r.stack += nestStack; r.stack > maxStack {
+	r.stack += nestStack
+	if r.stack > maxStack {
 		r.overflow()
 	}
 }

@@ -36,7 +36,8 @@ type cacheEntry struct {
 func (c *Cache) forget() { *c = Cache{Key: c.Key} }
 
 func (c *Cache) remember(r *Run, e cacheEntry) {
-	if e.epoch = r.protoEpoch; !c.listed {
+	e.epoch = r.protoEpoch
+	if !c.listed {
 		c.listed, r.caches = true, append(r.caches, c)
 		if c.shape != nil || c.inherited != nil { // most places never need more than that
 			return
@@ -83,7 +84,8 @@ func (o *Object) stable() bool {
 func (c *Cache) Get(r *Run, v Value) Value {
 	o := v.Object()
 	if o == nil {
-		if o = LookupStart(v); o == nil {
+		o = LookupStart(v)
+		if o == nil {
 			return r.GetV(v, c.Key)
 		}
 	}
@@ -111,12 +113,14 @@ func (c *Cache) Get(r *Run, v Value) Value {
 
 func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
 	p, holder := r.Lookup(o, c.Key)
-	if c.misses++; len(c.entries) == maxCacheEntries && c.misses%missesPerEviction != 0 || !r.cacheable(o, holder) {
+	c.misses++
+	if len(c.entries) == maxCacheEntries && c.misses%missesPerEviction != 0 || !r.cacheable(o, holder) {
 		return r.Read(p, receiver)
 	}
 	e := cacheEntry{shape: o.shape, slot: -1}
 	if holder != nil {
-		if e.slot = holder.shape.find(c.Key); e.slot < 0 {
+		e.slot = holder.shape.find(c.Key)
+		if e.slot < 0 {
 			return p.Value // a length that an array or a string wrapper computes
 		}
 		if p.Attrs&Accessor == 0 && receiver.IsString() {
@@ -223,7 +227,8 @@ func (c *Cache) Private(r *Run, v, name Value) (*Value, Attrs) {
 	slot := c.slot
 	if props := o.shape.props; slot >= len(props) || props[slot].name != name {
 		r.Step(o.shape.findSteps())
-		if slot = o.shape.find(name.Symbol().Key()); slot < 0 {
+		slot = o.shape.find(name.Symbol().Key())
+		if slot < 0 {
 			return nil, 0
 		}
 		c.slot = slot

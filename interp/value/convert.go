@@ -83,7 +83,8 @@ func (r *Run) convertToNumber(v Value) float64 {
 
 // ToNumeric returns v as a Number or a BigInt.
 func (r *Run) ToNumeric(v Value) Value {
-	if v = r.ToPrimitive(v, HintNumber); v.IsBigInt() {
+	v = r.ToPrimitive(v, HintNumber)
+	if v.IsBigInt() {
 		return v
 	}
 	return Number(r.ToNumber(v))

@@ -74,14 +74,16 @@ func (f *Frame) Invoke() (result Value) {
 	r, code := f.Run, f.Callee.Code
 	stack := r.stack
 	r.stack += nestStack + code.Stack
-	if r.fuel -= int64(code.Cost); r.fuel < 0 || r.stack > maxStack {
+	r.fuel -= int64(code.Cost)
+	if r.fuel < 0 || r.stack > maxStack {
 		r.checkCall()
 	}
 	if code.Body != nil {
 		result = code.Body(f)
 	} else {
 		held := len(r.held)
-		if result = code.Native(r, f.This, f.Slots); len(r.held) > held {
+		result = code.Native(r, f.This, f.Slots)
+		if len(r.held) > held {
 			r.Release(held)
 		}
 	}
@@ -91,7 +93,8 @@ func (f *Frame) Invoke() (result Value) {
 }
 
 func (r *Run) checkCall() {
-	if r.Step(0); r.stack > maxStack {
+	r.Step(0)
+	if r.stack > maxStack {
 		r.overflow()
 	}
 }

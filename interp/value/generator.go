@@ -68,7 +68,8 @@ func (a *asyncAdapter) forward(r *Run, p *Promise, how Resumption, key Key, args
 	inner := a.inner
 	method := inner.NextMethod()
 	if how != ResumeNext {
-		if method = r.GetMethod(inner.Source(), key); method.IsUndefined() {
+		method = r.GetMethod(inner.Source(), key)
+		if method.IsUndefined() {
 			if how == ResumeThrow {
 				inner.Close(r)
 				r.ThrowTypeError("The iterator does not provide a 'throw' method")

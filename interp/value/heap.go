@@ -61,7 +61,8 @@ func (w *Walker) Values(values []Value) {
 
 // Value counts what v refers to.
 func (w *Walker) Value(v Value) {
-	if w.work++; v.ptr == nil || v.IsNumber() {
+	w.work++
+	if v.ptr == nil || v.IsNumber() {
 		return
 	}
 	switch v.bits {
@@ -86,7 +87,8 @@ func (w *Walker) Value(v Value) {
 			w.Visit(c)
 		}
 	case scratchBits:
-		if w.bytes += v.scratch().bytes; v.scratch().data != nil {
+		w.bytes += v.scratch().bytes
+		if v.scratch().data != nil {
 			w.Visit(v.scratch().data)
 		}
 	default:
@@ -129,7 +131,8 @@ func (w *Walker) scan(o *Object) {
 	case ClassPromise:
 		v.Promise().trace(w)
 	case ClassBytes:
-		if w.bytes += SizeOf[Bytes](); w.First(&v.Bytes().block.mark) {
+		w.bytes += SizeOf[Bytes]()
+		if w.First(&v.Bytes().block.mark) {
 			w.bytes += SizeOf[byteBlock]() + v.Bytes().block.size
 		}
 	case ClassOpaque:

@@ -106,7 +106,8 @@ func (it *Iterator) advance(r *Run, read bool) (v Value, ok bool) {
 		r.Release(held)
 		r.Unnest()
 	} else if result := r.ResultObject(r.Call(next, source)); !r.Get(result, KeyDone).Truthy() {
-		if ok = true; read {
+		ok = true
+		if read {
 			v = r.Get(result, KeyValue)
 		}
 	}
@@ -130,7 +131,8 @@ func (it *Iterator) Close(r *Run) {
 	if it.Done() {
 		return
 	}
-	if it.SetDone(true); it.Closable() {
+	it.SetDone(true)
+	if it.Closable() {
 		if method := r.GetMethod(it.Source(), KeyReturn); !method.IsUndefined() {
 			r.ResultObject(r.Call(method, it.Source()))
 		}
@@ -172,7 +174,8 @@ func (it *Iterator) Each(r *Run, visit func(Value) bool) {
 	item := r.Hold(Undefined)
 	it.Guard(r, func() {
 		for v, ok := it.Next(r); ok; v, ok = it.Next(r) {
-			if r.Rehold(item, v); !visit(v) {
+			r.Rehold(item, v)
+			if !visit(v) {
 				return
 			}
 		}

@@ -99,10 +99,12 @@ func DigitPrefix(text string, base int) int {
 
 // ParseDigits reads an unsigned integer. It gives NaN unless all of text is digits.
 func (r *Run) ParseDigits(text string, base int) float64 {
-	if r.Step(1 + len(text)/2); text == "" || DigitPrefix(text, base) != len(text) {
+	r.Step(1 + len(text)/2)
+	if text == "" || DigitPrefix(text, base) != len(text) {
 		return math.NaN()
 	}
-	if text = strings.TrimLeft(text, "0"); len(text) > 1024 {
+	text = strings.TrimLeft(text, "0")
+	if len(text) > 1024 {
 		return math.Inf(1)
 	}
 	if len(text) <= 12 {
@@ -147,7 +149,8 @@ func (r *Run) ParseFloat(s String) float64 {
 
 // numberStart returns s from where a number may start. Of wide text it converts only the first word.
 func (r *Run) numberStart(s String) string {
-	if s = s.View(r.TrimBounds(s, true, false)); !s.IsASCII() {
+	s = s.View(r.TrimBounds(s, true, false))
+	if !s.IsASCII() {
 		if end := slices.IndexFunc(s.Units(), func(u uint16) bool { return u <= ' ' || u > 'z' }); end >= 0 {
 			s = s.View(0, end)
 		}
@@ -164,8 +167,11 @@ func (r *Run) ParseDecimal(text string) (f float64, length int) {
 	}
 	if strings.HasPrefix(text[at:], "Infinity") {
 		at += len("Infinity")
-	} else if at = decimalEnd(text, at); at == 0 {
-		return math.NaN(), 0
+	} else {
+		at = decimalEnd(text, at)
+		if at == 0 {
+			return math.NaN(), 0
+		}
 	}
 	r.Step(3 + at/2)
 	f, _ = strconv.ParseFloat(text[:at], 64) // out of range gives the infinity that is wanted
@@ -190,7 +196,8 @@ func slowParseSteps(text string, f float64) int {
 
 func decimalEnd(text string, at int) int {
 	digits := DigitPrefix(text[at:], 10)
-	if at += digits; at < len(text) && text[at] == '.' {
+	at += digits
+	if at < len(text) && text[at] == '.' {
 		fraction := DigitPrefix(text[at+1:], 10)
 		at, digits = at+1+fraction, digits+fraction
 	}

@@ -212,7 +212,8 @@ func (r *Run) remove(o *Object, i int) {
 	s := o.shape
 	s.index.remove(s.props[i].hash, i)
 	s.props[i], *o.slot(i) = shapeProperty{name: Hole()}, Undefined
-	if s.deleted++; int(s.deleted) > max(maxUnindexed, len(s.props)*3/4) {
+	s.deleted++
+	if int(s.deleted) > max(maxUnindexed, len(s.props)*3/4) {
 		r.rebuildDictionary(o, grownCapacity(len(s.props)-int(s.deleted)))
 	}
 	r.layoutChanged(o)
@@ -260,7 +261,8 @@ func (r *Run) SetProto(o, proto *Object) {
 // Inherits reports whether proto is on the prototype chain of o.
 func (r *Run) Inherits(o, proto *Object) bool {
 	for p := o.Proto(); p != nil; p = p.Proto() {
-		if r.Step(1); p == proto {
+		r.Step(1)
+		if p == proto {
 			return true
 		}
 	}

@@ -46,7 +46,8 @@ func (p *Promise) Pristine() bool { return p.shape == promiseShape }
 
 // Subscribe has reaction queued once p is settled. The caller pays for the reaction.
 func (r *Run) Subscribe(p *Promise, reaction Reaction) {
-	switch p.Handled = true; {
+	p.Handled = true
+	switch {
 	case p.State != Pending:
 		r.Enqueue(reaction, p.Result, p.State == Rejected)
 	case p.first == nil:
@@ -76,11 +77,13 @@ func (r *Run) Settle(p *Promise, v Value, rejected bool) {
 	if p.State != Pending {
 		return
 	}
-	if p.State, p.Result = Fulfilled, v; rejected {
+	p.State, p.Result = Fulfilled, v
+	if rejected {
 		p.State = Rejected
 	}
 	if rejected && !p.Handled {
-		if r.Alloc(ValueSize); len(r.unhandled) == cap(r.unhandled) {
+		r.Alloc(ValueSize)
+		if len(r.unhandled) == cap(r.unhandled) {
 			r.unhandled = slices.Grow(r.Unhandled(), len(r.unhandled)+1)
 		}
 		r.unhandled = append(r.unhandled, p)
@@ -225,7 +228,8 @@ func (r *Run) Awaited(p *Promise) bool {
 		queue[0].eachReaction(func(reaction Reaction) {
 			r.Step(10)
 			script, next := reaction.Waiter()
-			if awaited = awaited || script; next != nil && !seen[next] {
+			awaited = awaited || script
+			if next != nil && !seen[next] {
 				seen[next] = true
 				queue = append(queue, next)
 			}

@@ -77,9 +77,12 @@ func (r *Run) Lookup(o *Object, key Key) (Property, *Object) {
 			if p, ok := r.GetOwn(o, key); ok {
 				return p, o
 			}
-		} else if r.Step(s.findSteps()); s.filter&filterBit(key.hash) != 0 {
-			if i := s.find(key); i >= 0 {
-				return Property{*o.slot(i), s.props[i].attrs}, o
+		} else {
+			r.Step(s.findSteps())
+			if s.filter&filterBit(key.hash) != 0 {
+				if i := s.find(key); i >= 0 {
+					return Property{*o.slot(i), s.props[i].attrs}, o
+				}
 			}
 		}
 	}

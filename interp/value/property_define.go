@@ -134,7 +134,8 @@ func (r *Run) defineByte(b *Bytes, key Key, d Descriptor) {
 	if d.Has&(HasGetter|HasSetter) != 0 || ^d.Attrs&Attrs(d.Has&HasAttrs) != 0 {
 		r.ThrowTypeError("Cannot redefine property: %s", r.KeyText(key))
 	}
-	if r.Step(2); d.Has&HasValue != 0 {
+	r.Step(2)
+	if d.Has&HasValue != 0 {
 		n := Int32(r.ToNumber(d.Value))
 		if i, ok := key.Index(); ok && int(i) < len(b.Data) {
 			b.Data[i] = byte(n)
@@ -144,7 +145,8 @@ func (r *Run) defineByte(b *Bytes, key Key, d Descriptor) {
 
 // PreventExtensions stops properties from being added to o.
 func (r *Run) PreventExtensions(o *Object) {
-	if r.materialize(o); o.Extensible() {
+	r.materialize(o)
+	if o.Extensible() {
 		o.flags |= flagFixed
 	}
 }

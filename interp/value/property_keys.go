@@ -18,7 +18,8 @@ const (
 // OwnKeys lists own keys in JavaScript's order: indices upward, then strings,
 // then symbols. The list is held until the caller's next Release.
 func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
-	if r.materialize(o); o.flags&flagLazy != 0 {
+	r.materialize(o)
+	if o.flags&flagLazy != 0 {
 		for _, name := range o.Value().opaque().data.(Resolver).Names(r) {
 			r.resolve(o, r.NewKey(name))
 		}
@@ -134,7 +135,8 @@ func (r *Run) CopyProperties(target *Object, source Value, excluded []Key) {
 	}
 	mark := r.Hold(source)
 	for _, key := range r.OwnKeys(from, StringKeys|SymbolKeys) {
-		if r.Step(len(excluded) / 4); slices.ContainsFunc(excluded, key.is) {
+		r.Step(len(excluded) / 4)
+		if slices.ContainsFunc(excluded, key.is) {
 			continue
 		}
 		if p, ok := r.GetOwn(from, key); ok && p.Attrs&Enumerable != 0 {

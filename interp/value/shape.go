@@ -178,7 +178,8 @@ func (r *Run) extend(s *Shape, key Key, attrs Attrs, maxKeys int) *Shape {
 	}
 	next.append(key, attrs)
 	*transitions = append(*transitions, transition{key.hash, next})
-	if r.shapeCount++; r.shapeCount%maxRememberedShapes == 0 {
+	r.shapeCount++
+	if r.shapeCount%maxRememberedShapes == 0 {
 		clear(r.sharedTransitions)
 		r.forgetsShapes = true
 	}
@@ -207,7 +208,8 @@ func (r *Run) InstanceShape(proto *Object) *Shape {
 func (s *Shape) Trace(w *Walker) {
 	w.Bytes(SizeOf[Shape]() + 4*len(s.index) + 16*cap(s.transitions))
 	w.Object(s.proto)
-	if w.shape(s.instances); w.forgetsShapes {
+	w.shape(s.instances)
+	if w.forgetsShapes {
 		s.transitions = nil
 	}
 	for _, t := range s.transitions {

@@ -73,7 +73,8 @@ func (r *Run) NoteIfPromise(v Value, warning string) {
 
 // NoteMiss notes a slip if v lacks a property because it is yet to be awaited or parsed.
 func (r *Run) NoteMiss(v Value) {
-	if r.NoteIfPromise(v, PromiseRead); v.IsString() && looksLikeJSON(v.Str()) {
+	r.NoteIfPromise(v, PromiseRead)
+	if v.IsString() && looksLikeJSON(v.Str()) {
 		r.NoteSlip("A property was read from JSON text, and gave undefined. Call JSON.parse on the text first.")
 	}
 }

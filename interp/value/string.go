@@ -62,7 +62,8 @@ func (r *Run) NewStringPieces(pieces [][]byte) String {
 	length, wide := 0, int64(0)
 	for _, piece := range pieces {
 		n, pieceWide := measure(textOf(piece))
-		if length, wide = length+n, wide|pieceWide; pieceWide != 0 {
+		length, wide = length+n, wide|pieceWide
+		if pieceWide != 0 {
 			r.Step(len(piece) / 4)
 		}
 	}
@@ -187,7 +188,8 @@ func measure(text string) (length int, wide int64) {
 			continue
 		}
 		c, size := decodeWTF8(text[i:])
-		if i, length = i+size, length+1; c > 0xFFFF {
+		i, length = i+size, length+1
+		if c > 0xFFFF {
 			length++
 		}
 	}
@@ -237,7 +239,8 @@ func decodeUnits(units []uint16, text string) (n int) {
 			continue
 		}
 		c, size := decodeWTF8(text)
-		if text = text[size:]; c > 0xFFFF {
+		text = text[size:]
+		if c > 0xFFFF {
 			var high rune
 			high, c = utf16.EncodeRune(c)
 			units[n] = uint16(high)
@@ -300,7 +303,8 @@ func (r *Run) encode(s String, keepSurrogates bool) string {
 	}
 	size := 0
 	for _, u := range s.Units() {
-		if size++; u >= utf8.RuneSelf {
+		size++
+		if u >= utf8.RuneSelf {
 			size += 2
 		}
 	}
@@ -312,7 +316,8 @@ func (r *Run) encode(s String, keepSurrogates bool) string {
 func (s String) appendUTF8(text []byte, keepSurrogates bool) []byte {
 	for i := 0; i < s.Len(); {
 		c, size := s.CodePointAt(i)
-		if i += size; keepSurrogates && utf16.IsSurrogate(c) {
+		i += size
+		if keepSurrogates && utf16.IsSurrogate(c) {
 			text = append(text, 0xED, 0x80|byte(c>>6)&0x3F, 0x80|byte(c)&0x3F)
 		} else {
 			text = utf8.AppendRune(text, c)
@@ -356,7 +361,8 @@ func (r *Run) CompareStrings(a, b String) int {
 	for i < common && a.At(i) == b.At(i) {
 		i++
 	}
-	if r.Step(i / 4); i < common {
+	r.Step(i / 4)
+	if i < common {
 		return cmp.Compare(a.At(i), b.At(i))
 	}
 	return cmp.Compare(a.Len(), b.Len())

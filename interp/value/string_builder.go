@@ -20,7 +20,8 @@ type Builder struct {
 // NewBuilder returns an empty builder.
 func (r *Run) NewBuilder() Builder {
 	block := r.spare
-	if r.spare = nil; block == nil {
+	r.spare = nil
+	if block == nil {
 		r.Alloc(spareSize)
 		block = make([]byte, spareSize)
 	}
@@ -158,7 +159,8 @@ func (b *Builder) Append(s String) {
 		return
 	}
 	if !b.wide {
-		if b.r.Step(s.Len() / 8); allASCII(s.Units()) {
+		b.r.Step(s.Len() / 8)
+		if allASCII(s.Units()) {
 			narrow(b.extend(s.Len()), s.Units())
 			return
 		}
@@ -189,7 +191,8 @@ func (b *Builder) String() String {
 	if cap(b.block) == spareSize {
 		b.r.spare = b.block
 	}
-	if b.r.held[b.held] = Undefined; b.held == len(b.r.held)-1 {
+	b.r.held[b.held] = Undefined
+	if b.held == len(b.r.held)-1 {
 		b.r.held = b.r.held[:b.held]
 	}
 	return s

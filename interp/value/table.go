@@ -120,7 +120,8 @@ func (t *Table) Delete(r *Run, key Value) bool {
 	if i < 0 {
 		return false
 	}
-	if t.remove(i); len(t.entries) > maxUnindexed+4*t.Len() {
+	t.remove(i)
+	if len(t.entries) > maxUnindexed+4*t.Len() {
 		t.rebuild(r)
 	}
 	return true

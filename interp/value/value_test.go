@@ -131,15 +131,18 @@ func TestTablesKeepInsertionOrder(t *testing.T) {
 			switch n % 3 {
 			case 0:
 				table.Put(r, key.Raw(), Null)
-				if r.Set(o, key, Null); at < 0 {
+				r.Set(o, key, Null)
+				if at < 0 {
 					names = append(names, name)
 				}
 			case 1:
-				if r.Delete(o, key); table.Delete(r, key.Raw()) != (at >= 0) {
+				r.Delete(o, key)
+				if table.Delete(r, key.Raw()) != (at >= 0) {
 					t.Fatalf("deleting %s from %v", name, names)
 				}
 				if at >= 0 {
-					if names = slices.Delete(names, at, at+1); at < visited {
+					names = slices.Delete(names, at, at+1)
+					if at < visited {
 						visited--
 					}
 				}

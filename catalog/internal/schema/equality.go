@@ -36,7 +36,8 @@ func findDuplicate(m plain.Meter, items []plain.Node) (first, second int, found 
 	held := holding{meter: m}
 	for i := range items {
 		identity = appendIdentity(m, identity[:0], &items[i])
-		if first, found = seen[string(identity)]; found {
+		first, found = seen[string(identity)]
+		if found {
 			return first, i, true
 		}
 		held.add(mapEntryBytes + len(identity))

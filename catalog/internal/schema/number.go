@@ -29,7 +29,8 @@ func parseDecimal(literal string) decimal {
 	}
 	whole, fraction, _ := strings.Cut(literal, ".")
 	digits := strings.TrimLeft(whole+fraction, "0")
-	if d.digits = strings.TrimRight(digits, "0"); d.digits == "" {
+	d.digits = strings.TrimRight(digits, "0")
+	if d.digits == "" {
 		return decimal{}
 	}
 	d.exponent += int64(len(digits) - len(d.digits) - len(fraction))

@@ -112,7 +112,8 @@ func TestAgreesWithOracle(t *testing.T) {
 		for range 20 {
 			value := s.value(3)
 			want, got := oracle.Validate(value), validate(t, nil, ours, encode(value))
-			if verdicts[got == nil]++; (got == nil) != (want == nil) {
+			verdicts[got == nil]++
+			if (got == nil) != (want == nil) {
 				t.Fatalf("%s on %s:\n got %v\nwant %v", text, encode(value), got, want)
 			}
 		}

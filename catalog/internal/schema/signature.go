@@ -61,7 +61,8 @@ func fit(s *Schema, d Direction, room int, oneLine bool, reserved map[string]boo
 			continue
 		}
 		p = &printer{detail: level, direction: d, room: room, reserved: reserved}
-		if p.print(s); p.room >= 0 {
+		p.print(s)
+		if p.room >= 0 {
 			return p
 		}
 	}

@@ -44,7 +44,8 @@ func OneLine(s string) string {
 func Comment(text, indent string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = OneLine(line); line != "" {
+		line = OneLine(line)
+		if line != "" {
 			lines = append(lines, strings.ReplaceAll(line, "*/", `*\/`))
 		}
 	}

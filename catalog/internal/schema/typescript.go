@@ -113,7 +113,8 @@ func (p *printer) typeOf(s *Schema, at place) expression {
 	if r.never {
 		return nil
 	}
-	if p.room--; p.room < 0 || p.nesting == maxTypeNesting || r.assertions == 0 {
+	p.room--
+	if p.room < 0 || p.nesting == maxTypeNesting || r.assertions == 0 {
 		return p.word(unknown)
 	}
 	p.nesting++
@@ -131,7 +132,8 @@ func (p *printer) typeOf(s *Schema, at place) expression {
 		}
 	}
 	// Beside parts that say more, a bare type is noise.
-	if parts = slices.DeleteFunc(parts, expression.isUnknown); len(parts) == 0 || r.hasShape() {
+	parts = slices.DeleteFunc(parts, expression.isUnknown)
+	if len(parts) == 0 || r.hasShape() {
 		parts = slices.Insert(parts, 0, p.ownType(r, at))
 	}
 	if r.nullable {

@@ -77,7 +77,8 @@ func layOut(fields []field, indent string) string {
 	tall := slices.ContainsFunc(fields, func(f field) bool { return f.comment != "" || strings.Contains(f.code, "\n") })
 	lines := make([]string, len(fields))
 	for i, f := range fields {
-		if lines[i] = f.code; tall {
+		lines[i] = f.code
+		if tall {
 			lines[i] = f.comment + indent + "  " + f.code + ";\n"
 		}
 	}

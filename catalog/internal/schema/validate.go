@@ -71,7 +71,8 @@ type holding struct {
 
 func (h *holding) add(bytes int) {
 	h.meter.Step(stepsPerEntry)
-	if h.bytes += bytes; h.bytes > h.paid {
+	h.bytes += bytes
+	if h.bytes > h.paid {
 		h.paid = h.bytes + h.bytes/4
 		h.meter.Alloc(h.paid)
 	}
@@ -274,8 +275,11 @@ func (v *validator) checkUnion(branches []*Schema, exclusive bool, n *plain.Node
 	for _, s := range branches {
 		if f := v.try(s, n, evaluated); f != nil {
 			faults = append(faults, f)
-		} else if matches++; !exclusive && evaluated == nil {
-			break
+		} else {
+			matches++
+			if !exclusive && evaluated == nil {
+				break
+			}
 		}
 	}
 	switch {

@@ -74,7 +74,8 @@ type budget struct{ steps, limit int }
 
 func (b *budget) Alloc(int) {}
 func (b *budget) Step(n int) {
-	if b.steps += n; b.limit > 0 && b.steps > b.limit {
+	b.steps += n
+	if b.limit > 0 && b.steps > b.limit {
 		panic(b)
 	}
 }

@@ -103,7 +103,8 @@ func (c *Client) post(ctx context.Context, request Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if post.Header.Set("Content-Type", "application/json"); c.Key != "" {
+	post.Header.Set("Content-Type", "application/json")
+	if c.Key != "" {
 		post.Header.Set("Authorization", "Bearer "+c.Key)
 	}
 	response, err := http.DefaultClient.Do(post)

@@ -114,7 +114,8 @@ func (c *Card) replace(rows []string) {
 	for _, row := range rows {
 		text.WriteString(row + "\n")
 	}
-	if c.drawnRows = len(rows); text.Len() > 0 {
+	c.drawnRows = len(rows)
+	if text.Len() > 0 {
 		c.screen.WriteString(text.String())
 	}
 }

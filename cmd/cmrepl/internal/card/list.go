@@ -118,7 +118,8 @@ func (l *list) describeHidden(shown []bool) string {
 	counts, total := map[string]int{}, 0
 	for i, e := range l.entries {
 		if !shown[i] {
-			if counts[e.tool]++; counts[e.tool] == 1 {
+			counts[e.tool]++
+			if counts[e.tool] == 1 {
 				tools = append(tools, e.tool)
 			}
 			total++

@@ -21,7 +21,8 @@ func listOf(t *testing.T, script string) *list {
 		l.note(call)
 	}
 	classify := func(ctx context.Context, text string) (string, error) {
-		if boundary.ReportCost(ctx, 0.0001); text == "" {
+		boundary.ReportCost(ctx, 0.0001)
+		if text == "" {
 			return "", catalog.Failf("no\ntext")
 		}
 		return text, nil

@@ -32,7 +32,8 @@ func (c *Card) Log(line string) {
 		return
 	}
 	c.logs.waiting = append(append(c.logs.waiting, line...), '\n')
-	if c.logs.size += len(line) + 1; c.screen != nil && c.logs.size > maxScreenLogs {
+	c.logs.size += len(line) + 1
+	if c.screen != nil && c.logs.size > maxScreenLogs {
 		c.logs.waiting = fmt.Appendf(c.logs.waiting, "[Logs after the first %s are not shown. Send standard error to a file to get them all.]\n", cli.FormatSize(c.logs.size))
 	}
 	if len(c.logs.waiting) >= logBatchSize {

@@ -38,7 +38,8 @@ func (c *Card) ask(ctx context.Context, call codemode.Call) codemode.Decision {
 		fmt.Fprintf(c.screen, "%s %s: ", c.palette.Paint(terminal.Bold, "Allow "+name+"?"), choices)
 		answer, err := answers.ReadString('\n')
 		if err != nil {
-			if fmt.Fprintln(c.screen); c.OfferLater {
+			fmt.Fprintln(c.screen)
+			if c.OfferLater {
 				return codemode.Later()
 			}
 			return codemode.Deny("the user did not answer")

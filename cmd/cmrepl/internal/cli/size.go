@@ -17,7 +17,8 @@ var sizeUnits = map[string]float64{
 func ParseSize(text string) (int, error) {
 	digits := strings.TrimRightFunc(text, unicode.IsLetter)
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if n *= sizeUnits[strings.ToLower(text[len(digits):])]; err != nil || !(n >= 1 && n < 1<<50) {
+	n *= sizeUnits[strings.ToLower(text[len(digits):])]
+	if err != nil || !(n >= 1 && n < 1<<50) {
 		return 0, errors.New("want a positive size, such as 40000, 512KiB or 64MiB")
 	}
 	return int(n), nil

@@ -70,7 +70,8 @@ func (e *Editor) Read() (input string, err error) {
 			e.screen.draw(e.view())
 		}
 		var k key
-		if k, err = e.keys.next(); err == nil {
+		k, err = e.keys.next()
+		if err == nil {
 			e.notes = nil
 			done, err = e.press(k)
 		}
@@ -80,7 +81,8 @@ func (e *Editor) Read() (input string, err error) {
 }
 
 func (e *Editor) takeTerminal() (err error) {
-	if e.cooked, err = term.MakeRaw(int(e.in.Fd())); err == nil {
+	e.cooked, err = term.MakeRaw(int(e.in.Fd()))
+	if err == nil {
 		e.screen.out.WriteString(pasteModeOn)
 	}
 	return err

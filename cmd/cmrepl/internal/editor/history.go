@@ -36,7 +36,8 @@ func OpenHistory(path string) (*History, error) {
 			h.entries, lines = append(h.entries, entry), append(lines, line)
 		}
 	}
-	if h.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err != nil {
+	h.file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
 		return nil, err
 	}
 	if info, err := h.file.Stat(); err == nil && info.Mode().IsRegular() {
@@ -128,7 +129,8 @@ func (e *Editor) search() (done bool, err error) {
 			return e.press(k)
 		}
 		match := e.history.find(from, older, func(entry string) bool { return strings.Contains(entry, query.String()) })
-		if found = match > 0; found {
+		found = match > 0
+		if found {
 			age = match
 			e.set(e.history.at(age))
 		}

@@ -28,7 +28,8 @@ func (r *keyReader) next() (key, error) {
 	if c == '\n' && r.afterReturn {
 		c, _, err = r.ReadRune()
 	}
-	if r.afterReturn = c == '\r'; err != nil {
+	r.afterReturn = c == '\r'
+	if err != nil {
 		return key{}, err
 	}
 	if c != '\x1b' {
@@ -38,7 +39,8 @@ func (r *keyReader) next() (key, error) {
 	if r.Buffered() == 0 {
 		return key{name: "escape"}, nil
 	}
-	if c, _, err = r.ReadRune(); c == '[' || c == 'O' {
+	c, _, err = r.ReadRune()
+	if c == '[' || c == 'O' {
 		return r.sequence()
 	}
 	k := keyOf(c)

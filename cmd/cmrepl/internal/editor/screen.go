@@ -116,7 +116,8 @@ func join(rows []row) string {
 		if i > 0 && (!r.wrapped || r.columns == 0) {
 			text.WriteString("\r\n")
 		}
-		if text.Write(r.text); r.style != "" {
+		text.Write(r.text)
+		if r.style != "" {
 			text.WriteString(string(terminal.Plain))
 		}
 	}

@@ -138,7 +138,8 @@ func (cs *clients) cancelAll() {
 func (cs *clients) checkOut(session *mcp.ServerSession) (c *client, scripts int) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	if c = cs.of(session); c == nil {
+	c = cs.of(session)
+	if c == nil {
 		return nil, 0
 	}
 	c.scripts++

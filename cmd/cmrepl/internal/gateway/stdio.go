@@ -65,8 +65,11 @@ func (l *lines) Read(buffer []byte) (int, error) {
 			for errors.Is(err, bufio.ErrBufferFull) {
 				_, err = l.in.ReadSlice('\n')
 			}
-		} else if line = bytes.Trim(line, "\uFEFF \t\r\n"); len(line) > 0 && l.accepts(line) {
-			l.unread = append(bytes.Clone(line), '\n')
+		} else {
+			line = bytes.Trim(line, "\uFEFF \t\r\n")
+			if len(line) > 0 && l.accepts(line) {
+				l.unread = append(bytes.Clone(line), '\n')
+			}
 		}
 		if err != nil && len(l.unread) == 0 {
 			return 0, err

@@ -187,7 +187,8 @@ func (r *repl) usage(context.Context, string) error {
 }
 
 func (r *repl) ast(_ context.Context, code string) error {
-	if code = cmp.Or(code, r.lastCode); code == "" {
+	code = cmp.Or(code, r.lastCode)
+	if code == "" {
 		return errors.New("usage: .ast CODE")
 	}
 	script, err := parser.Parse(code, parser.Options{Session: true})

@@ -82,10 +82,12 @@ func (l lineReader) Read() (string, error) {
 	parsed := 0
 	for fmt.Fprint(l.prompts, editor.Prompt); l.lines.Scan(); fmt.Fprint(l.prompts, editor.ContinuationPrompt) {
 		line := l.lines.Text()
-		if input.WriteString(line); input.Len() > parser.MaxSourceBytes {
+		input.WriteString(line)
+		if input.Len() > parser.MaxSourceBytes {
 			return "", errTooLong
 		}
-		if parsed += input.Len() - len(line); (parsed < reparseBudget || closesAtTopLevel(line)) && !incomplete(input.String()) {
+		parsed += input.Len() - len(line)
+		if (parsed < reparseBudget || closesAtTopLevel(line)) && !incomplete(input.String()) {
 			return input.String(), nil
 		}
 		input.WriteString("\n")

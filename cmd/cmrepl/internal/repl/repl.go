@@ -183,7 +183,8 @@ func (r *repl) runInterruptibly(ctx context.Context, code string) *codemode.Resu
 			if warned {
 				return nil
 			}
-			if cancel(); overdue == nil {
+			cancel()
+			if overdue == nil {
 				overdue = time.After(patience)
 			}
 			fmt.Fprint(r.errs, "\r") // over the ^C that the terminal has echoed

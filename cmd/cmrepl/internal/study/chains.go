@@ -135,7 +135,8 @@ func (s *study) endRequest() {
 
 func (s *study) extendChain(r *request) {
 	c := &s.chain
-	if c.length++; c.length > minChain {
+	c.length++
+	if c.length > minChain {
 		s.countInChain(r, true)
 		return
 	}

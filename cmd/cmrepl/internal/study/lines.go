@@ -36,7 +36,8 @@ func (r *lineReader) next() ([]byte, error) {
 		for short.write(line); err == bufio.ErrBufferFull; short.write(line) {
 			line, err = r.in.ReadSlice('\n')
 		}
-		if line = short.out; len(line) > maxLine && (err == nil || err == io.EOF) {
+		line = short.out
+		if len(line) > maxLine && (err == nil || err == io.EOF) {
 			return nil, errLineTooLong
 		}
 	}

@@ -93,7 +93,8 @@ func (s *shellScanner) word() (word string, plain bool) {
 		case quote == 0 && (c == '\'' || c == '"'):
 			quote = c
 		case c == '\\' && i+1 < len(s.rest) && (quote == 0 || strings.IndexByte("$`\"\\\n", s.rest[i+1]) >= 0):
-			if i++; s.rest[i] != '\n' {
+			i++
+			if s.rest[i] != '\n' {
 				text.WriteByte(s.rest[i])
 			}
 		default:

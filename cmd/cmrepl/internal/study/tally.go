@@ -77,7 +77,8 @@ func (h histogram) summary() chainLengths {
 // atRank returns the length of the rank-th shortest chain, or 0 without one.
 func (h histogram) atRank(rank int64) int64 {
 	for _, length := range slices.Sorted(maps.Keys(h)) {
-		if rank -= h[length]; rank <= 0 {
+		rank -= h[length]
+		if rank <= 0 {
 			return length
 		}
 	}

@@ -21,7 +21,8 @@ type toolSet struct {
 func parseToolSet(list, shell string) (toolSet, error) {
 	var patterns []string
 	for name := range strings.SplitSeq(list, ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, ".*"))
 		}
 	}

@@ -78,7 +78,8 @@ func Clip(text string, width int) string {
 	}
 	characters := uniseg.NewGraphemes(text)
 	for used := 0; characters.Next(); {
-		if used += characters.Width(); used >= width {
+		used += characters.Width()
+		if used >= width {
 			break
 		}
 	}
