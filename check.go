@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/check"
+	"github.com/codemode/codemode/internal/engine/check"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -3,10 +3,10 @@ package codemode
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/internal/base/identifier"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -19,7 +19,7 @@ const (
 // in. It returns the part of that name that is already written, and the whole names,
 // sorted. It runs no script code, so it does not look past a call or a getter.
 func (s *Session) Complete(text string) (prefix string, names []string) {
-	chain := text[len(strings.TrimRightFunc(text, func(c rune) bool { return isNamePart(c) || c == '.' || c == '?' })):]
+	chain := text[len(strings.TrimRightFunc(text, func(c rune) bool { return identifier.IsPart(c) || c == '.' || c == '?' })):]
 	if i := strings.LastIndex(chain, "..."); i >= 0 {
 		chain = chain[i+len("..."):]
 	}
@@ -39,14 +39,6 @@ func (s *Session) Complete(text string) (prefix string, names []string) {
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
 	slices.Sort(names)
 	return prefix, slices.Compact(names)
-}
-
-func isNamePart(c rune) bool {
-	return c == '_' || c == '$' || unicode.IsLetter(c) || unicode.IsDigit(c)
-}
-
-func isName(text string) bool {
-	return text != "" && !unicode.IsDigit(rune(text[0])) && strings.TrimFunc(text, isNamePart) == ""
 }
 
 // follow returns the value of a dotted path, or undefined if only code could tell.
@@ -88,7 +80,7 @@ func memberNames(r *value.Run, v value.Value, prefix string) (names []string) {
 	mark := r.Hold(v)
 	for depth := 0; o != nil && depth < maxPrototypes; o, depth = o.Proto(), depth+1 {
 		for _, key := range r.OwnKeys(o, value.StringKeys) {
-			if name := r.UTF8(r.KeyValue(key).Str()); len(names) < maxCompletions && strings.HasPrefix(name, prefix) && isName(name) {
+			if name := r.UTF8(r.KeyValue(key).Str()); len(names) < maxCompletions && strings.HasPrefix(name, prefix) && identifier.Valid(name) {
 				names = append(names, strings.Clone(name))
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // JournalFile is a journal at a path. [Runtime.Run] creates it with mode 0600 and never

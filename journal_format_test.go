@@ -11,7 +11,7 @@ import (
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // The journals in testdata were written by the first release. Every later

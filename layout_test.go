@@ -3,8 +3,12 @@ package codemode_test
 import (
 	"bytes"
 	"encoding/json"
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,18 +19,19 @@ const module = "github.com/codemode/codemode"
 // layers lists the packages from the bottom up. A package may import only from lower
 // layers. An entry also covers the packages beneath it that have no entry of their own.
 var layers = [][]string{
-	{"internal"},
+	{"internal/base", "internal/testkit", "internal/wire/callscope", "internal/wire/cboritem"},
+	{"internal/library"},
 	{"lexer"},
-	{"interp/value", "parser", "internal/intl", "internal/plain"},
-	{"internal/jsoncodec", "internal/cborcodec"},
-	{"internal/inspect"},
+	{"interp/value", "parser", "internal/wire"},
+	{"internal/wire/jsoncodec", "internal/wire/cborcodec"},
+	{"internal/library/inspect"},
 	// The library, the evaluator and the boundary know nothing of each other.
 	{"builtins", "interp", "boundary"},
-	{"catalog/internal", "internal/check"},
+	{"catalog/internal", "internal/engine"},
 	{"catalog"},
 	// The root does not import the adapters, nor they the root.
-	{".", "catalog/files", "catalog/mcp", "catalog/openapi"},
-	{"internal/scripttest"},
+	{".", "catalog/files", "catalog/formats", "catalog/mcp", "catalog/openapi"},
+	{"internal/testkit/scripttest"},
 	{"cmd", "conformance", "examples", "fuzz"},
 }
 
@@ -122,4 +127,39 @@ func TestEveryPackageSaysWhatItIs(t *testing.T) {
 			t.Errorf("%s does not say that it is not API (%v)", folder, err)
 		}
 	}
+}
+
+func TestAHeaderOnlyDeclares(t *testing.T) {
+	files := token.NewFileSet()
+	for _, p := range goList(t, "./...") {
+		paths, _ := filepath.Glob(filepath.Join(p.Dir, "*.go"))
+		for _, path := range paths {
+			file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for node := range ast.Preorder(file) {
+				if init := initializer(node); init != nil && !declares(init) {
+					t.Errorf("%v: write this statement on a line of its own", files.Position(init.Pos()))
+				}
+			}
+		}
+	}
+}
+
+func initializer(node ast.Node) ast.Stmt {
+	switch node := node.(type) {
+	case *ast.IfStmt:
+		return node.Init
+	case *ast.SwitchStmt:
+		return node.Init
+	case *ast.TypeSwitchStmt:
+		return node.Init
+	}
+	return nil
+}
+
+func declares(statement ast.Stmt) bool {
+	assignment, ok := statement.(*ast.AssignStmt)
+	return ok && assignment.Tok == token.DEFINE
 }

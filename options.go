@@ -8,7 +8,8 @@ import (
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/builtins"
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/library/inspect"
 )
 
 // An Option changes one run or one session. None builds the catalog again.
@@ -92,7 +93,7 @@ type directory catalog.View
 
 func (d *directory) Root() boundary.Namespace { return catalog.View(*d).Root() }
 
-func (d *directory) Search(m boundary.Meter, text []byte) ([]byte, error) {
+func (d *directory) Search(m meter.Meter, text []byte) ([]byte, error) {
 	var query catalog.Query
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
@@ -107,7 +108,7 @@ func (d *directory) Search(m boundary.Meter, text []byte) ([]byte, error) {
 	return json.Marshal(page)
 }
 
-func (d *directory) Describe(m boundary.Meter, path string) ([]byte, error) {
+func (d *directory) Describe(m meter.Meter, path string) ([]byte, error) {
 	item, err := catalog.View(*d).Describe(m, path)
 	if err != nil {
 		return nil, err

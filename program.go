@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/check"
-	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/internal/engine/check"
+	"github.com/codemode/codemode/internal/library/inspect"
 	"github.com/codemode/codemode/interp"
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codemode/codemode/internal/base/clip"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -107,7 +108,7 @@ func (c *call) receive(r *value.Run, input value.Value, failed bool) {
 		if err := input.ErrorObject(); err != nil {
 			p, _ := r.GetOwn(&err.Object, value.KeyMessage)
 			if p.Value.IsString() {
-				c.Error = strings.Clone(shorten(r.UTF8(p.Value.Str()), maxFailureMessage))
+				c.Error = strings.Clone(clip.Shorten(r.UTF8(p.Value.Str()), maxFailureMessage))
 			}
 		}
 		e.reject(c, StatusFailed, input)
@@ -225,7 +226,7 @@ func (c *call) validateReply() *callFailure {
 
 // fail rejects a call with an error that points at where the script made it.
 func (e *execution) fail(c *call, failure *callFailure) {
-	c.Error = clip(failure.message, maxFailureMessage, " ")
+	c.Error = clipEnds(failure.message, maxFailureMessage, " ")
 	err := newError(e.r, failure.kind, c.Error)
 	if len(err.Sites) == 0 && c.site.Code != nil {
 		err.Sites = []value.Site{c.site}

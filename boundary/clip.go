@@ -4,36 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/codemode/codemode/internal/base/clip"
 )
-
-// firstBytes returns at most n bytes from the start of text, cut between characters.
-func firstBytes(text string, n int) string {
-	if n >= len(text) {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
-}
-
-// lastBytes is firstBytes for the end.
-func lastBytes(text string, n int) string {
-	from := max(len(text)-n, 0)
-	for from < len(text) && !utf8.RuneStart(text[from]) {
-		from++
-	}
-	return text[from:]
-}
-
-// shorten keeps the start of a piece of a message.
-func shorten(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	return firstBytes(text, n) + "…"
-}
 
 // weight is what a byte takes of the output limit. A control character reaches
 // the model as an escape such as \u0001.
@@ -51,9 +24,9 @@ func weigh(text string) (total int) {
 	return total
 }
 
-// clip returns text if it fits in limit. Otherwise it returns a notice, the start
+// clipEnds returns text if it fits in limit. Otherwise it returns a notice, the start
 // and the end, with separator between them.
-func clip(text string, limit int, separator string) string {
+func clipEnds(text string, limit int, separator string) string {
 	if len(text) <= limit && weigh(text) <= limit {
 		return text
 	}
@@ -72,7 +45,7 @@ func keepEnds(text string, size, limit int, separator string) string {
 		room -= weight(text[len(text)-1-tail])
 	}
 	// Half a line misleads, so one is left out where that loses little.
-	start, end := firstBytes(text, head), lastBytes(text, tail)
+	start, end := clip.First(text, head), clip.Last(text, tail)
 	if i := strings.LastIndex(start, separator); i > len(start)*7/8 {
 		start = start[:i]
 	}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/codemode/codemode/internal/cborcodec"
-	"github.com/codemode/codemode/internal/jsoncodec"
+	"github.com/codemode/codemode/internal/wire/cborcodec"
+	"github.com/codemode/codemode/internal/wire/jsoncodec"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/codemode/codemode/internal/base/clip"
 	"github.com/codemode/codemode/parser"
 )
 
@@ -22,6 +23,8 @@ const (
 	InvalidDataValue  Kind = "InvalidDataValue"
 	ToolFailure       Kind = "ToolFailure"
 	ToolDenied        Kind = "ToolDenied"
+	// OutcomeUnknown means that a write may or may not have happened.
+	OutcomeUnknown Kind = "OutcomeUnknown"
 	// ExecutionFailure means that the script threw, or would. The message starts with the error's name.
 	ExecutionFailure Kind = "ExecutionFailure"
 	Cancelled        Kind = "Cancelled"
@@ -92,7 +95,7 @@ const (
 )
 
 func excerpt(source string, offset int) string {
-	before, after := lastBytes(source[:offset], excerptReach), firstBytes(source[offset:], excerptReach)
+	before, after := clip.Last(source[:offset], excerptReach), clip.First(source[offset:], excerptReach)
 	if i := strings.LastIndexAny(before, lineBreaks); i >= 0 {
 		_, size := utf8.DecodeRuneInString(before[i:])
 		before = before[i+size:]

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // durable is the part of an execution that has a journal. It takes all that the script

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/library/inspect"
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
@@ -116,7 +117,7 @@ func causes(r *value.Run, err *value.ErrorObject) (lines []string) {
 	add := func(cause value.Value) {
 		r.Hold(cause)
 		r.Try(func() {
-			lines = append(lines, "Caused by: "+strings.TrimPrefix(shorten(describeThrown(r, cause), maxCause), "Uncaught "))
+			lines = append(lines, "Caused by: "+strings.TrimPrefix(clip.Shorten(describeThrown(r, cause), maxCause), "Uncaught "))
 		})
 	}
 	if gathered, _ := r.GetOwn(&err.Object, keyErrors); gathered.Value.Array() != nil {
@@ -140,7 +141,7 @@ func causes(r *value.Run, err *value.ErrorObject) (lines []string) {
 // briefAdvice bounds suggestions, which can quote the script and are outside the output limit.
 func briefAdvice(hints []string) (brief []string) {
 	for _, hint := range hints[:min(len(hints), maxSuggestions)] {
-		brief = append(brief, strings.ToValidUTF8(shorten(hint, maxAdvice), "\uFFFD"))
+		brief = append(brief, strings.ToValidUTF8(clip.Shorten(hint, maxAdvice), "\uFFFD"))
 	}
 	return brief
 }
@@ -193,7 +194,7 @@ func (e *execution) reportUnhandled() {
 	for _, p := range unhandled {
 		text := "a value that could not be shown"
 		if e.warnings < maxWarnings {
-			e.r.Try(func() { text = shorten(describeThrown(e.r, p.Result), maxAdvice) })
+			e.r.Try(func() { text = clip.Shorten(describeThrown(e.r, p.Result), maxAdvice) })
 		}
 		e.warn("Unhandled rejection: " + strings.TrimPrefix(text, "Uncaught "))
 	}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 	"unicode/utf16"
 
+	"github.com/codemode/codemode/internal/base/identifier"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -333,7 +333,7 @@ func (f *flattener) pathText() string {
 	const maxSteps = 24
 	text := f.name
 	for _, step := range f.path[:min(len(f.path), maxSteps)] {
-		if name := step.key; name.IsString() && isSimpleName(value.Shorten(name.Str())) {
+		if name := step.key; name.IsString() && identifier.Valid(value.Shorten(name.Str())) {
 			text += "." + value.Shorten(name.Str())
 		} else {
 			text += "[" + f.r.Describe(name) + "]"
@@ -343,11 +343,6 @@ func (f *flattener) pathText() string {
 		text += "…"
 	}
 	return text
-}
-
-func isSimpleName(name string) bool {
-	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$"
-	return strings.IndexAny(name, letters) == 0 && strings.Trim(name, letters+"0123456789") == ""
 }
 
 // position is the walk's position as [Tool.WantsInteger] takes it.

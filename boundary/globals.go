@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/base/spell"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -49,7 +52,7 @@ func (s *Settings) helper(name string) *helper {
 func (s *Settings) HasHelper(name string) bool { return s.helper(name) != nil }
 
 // GlobalNames lists the names that the host adds to the standard library.
-func (s *Settings) GlobalNames(m Meter) []string {
+func (s *Settings) GlobalNames(m meter.Meter) []string {
 	m.Step(2 * lookupSteps * len(helpers))
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(helpers)), func(name string) bool { return !s.HasHelper(name) })
 	root := s.Tools.Root()
@@ -123,10 +126,10 @@ func (ns *namespace) Missing(r *value.Run, name string) *value.ErrorObject {
 }
 
 // UnknownMember explains that a namespace has no member of some name. It is not API.
-func UnknownMember(m Meter, ns Namespace, name string) *Diagnostic {
-	d := &Diagnostic{Kind: UnknownTool, Message: "There is no tool or namespace " + spelling(ns) + "." + shorten(name, excerptReach)}
+func UnknownMember(m meter.Meter, ns Namespace, name string) *Diagnostic {
+	d := &Diagnostic{Kind: UnknownTool, Message: "There is no tool or namespace " + spelling(ns) + "." + clip.Shorten(name, excerptReach)}
 	if near := ns.Suggest(m, name); len(near) > 0 {
-		d.Suggestions = []string{"Did you mean " + strings.Join(near, " or ") + "?"}
+		d.Suggestions = []string{spell.DidYouMean(near...)}
 	} else {
 		d.Suggestions = []string{listMembers(m, ns)}
 	}
@@ -134,13 +137,13 @@ func UnknownMember(m Meter, ns Namespace, name string) *Diagnostic {
 }
 
 // NotATool explains that a namespace cannot be called. It is not API.
-func NotATool(m Meter, ns Namespace) *Diagnostic {
+func NotATool(m meter.Meter, ns Namespace) *Diagnostic {
 	return &Diagnostic{Kind: UnknownTool, Message: spelling(ns) + " is a namespace, not a tool", Suggestions: []string{listMembers(m, ns)}}
 }
 
 func spelling(ns Namespace) string { return strings.TrimSuffix(ToolsName+"."+ns.Path(), ".") }
 
-func listMembers(m Meter, ns Namespace) string {
+func listMembers(m meter.Meter, ns Namespace) string {
 	const maxListed = 20
 	names := ns.Names()
 	m.Step(lookupSteps * len(names))

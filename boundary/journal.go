@@ -3,7 +3,7 @@ package boundary
 import (
 	"encoding/json"
 
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // Journal is the place where a durable run is recorded. A host that keeps journals in

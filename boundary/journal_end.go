@@ -7,7 +7,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // report is the part of a result that a replay takes from the journal.
@@ -99,7 +100,7 @@ func (d *durable) explainShortReplay(cause error) {
 	case d.endedItself(cause) || e.Error.Kind == ParseError || e.Error.Kind == UnsupportedSyntax:
 		ending, recorded := "the script ended", "it ended otherwise"
 		if e.Error != nil {
-			ending += " with " + shorten(e.Error.Error(), maxQuoted)
+			ending += " with " + clip.Shorten(e.Error.Error(), maxQuoted)
 		}
 		if !d.history.Exhausted() {
 			recorded = "it " + describeRecord(d.history.Peek())

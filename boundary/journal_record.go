@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 const (

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // errStopReached ends the replay of a run that was stopped, where nothing more is known of it.
@@ -106,9 +107,9 @@ func describeRecord(record journal.Record) string {
 const maxQuoted = 200
 
 func describeQuestion(topic, subject string) string {
-	return fmt.Sprintf("asked for %s(%q)", shorten(topic, maxQuoted), shorten(subject, maxQuoted))
+	return fmt.Sprintf("asked for %s(%q)", clip.Shorten(topic, maxQuoted), clip.Shorten(subject, maxQuoted))
 }
 
 func describeCall(index int, path string, input []byte) string {
-	return fmt.Sprintf("made call %d as %s(%s)", index+1, shorten(path, maxQuoted), shorten(string(input), maxQuoted))
+	return fmt.Sprintf("made call %d as %s(%s)", index+1, clip.Shorten(path, maxQuoted), clip.Shorten(string(input), maxQuoted))
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/codemode/codemode/internal/base/clip"
 )
 
 // Limits bound one run. A field left zero keeps the limit that is already in force.
@@ -80,7 +82,7 @@ func (l Limits) loweredBy(source string) (Limits, *Diagnostic) {
 		err = errors.Join(lower(&l.Output, options.MaxOutputTokens, bytesPerToken), lower(&l.Timeout, options.TimeoutMS, time.Millisecond))
 	}
 	if err != nil {
-		d := &Diagnostic{Kind: ParseError, Message: "The @options line is not valid: " + shorten(err.Error(), maxAdvice)}
+		d := &Diagnostic{Kind: ParseError, Message: "The @options line is not valid: " + clip.Shorten(err.Error(), maxAdvice)}
 		d.Suggestions = []string{`Write it as // @options: {"max_output_tokens": 1000, "timeout_ms": 10000}`}
 		return l, d.At(source, offset)
 	}

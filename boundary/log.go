@@ -3,6 +3,8 @@ package boundary
 import (
 	"fmt"
 	"strings"
+
+	"github.com/codemode/codemode/internal/base/clip"
 )
 
 const (
@@ -46,7 +48,7 @@ func (b *logBuffer) text() string {
 	oldest := b.size % logEndSize
 	tail := string(b.ring[oldest:]) + string(b.ring[:oldest])
 	gap := fmt.Sprintf("%s[%d bytes of logs were dropped here]%[1]s", entryEnd, b.size-maxWholeOutput)
-	return firstBytes(string(b.head), logEndSize-1) + gap + lastBytes(tail, logEndSize)
+	return clip.First(string(b.head), logEndSize-1) + gap + clip.Last(tail, logEndSize)
 }
 
 // clipEntries splits the text of a logBuffer of the given size, clipped to limit.

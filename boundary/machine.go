@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -27,8 +28,8 @@ type Settings struct {
 type Directory interface {
 	Root() Namespace
 	// Search and Describe answer in JSON. An error's text is written for the script.
-	Search(m Meter, query []byte) ([]byte, error)
-	Describe(m Meter, path string) ([]byte, error)
+	Search(m meter.Meter, query []byte) ([]byte, error)
+	Describe(m meter.Meter, path string) ([]byte, error)
 }
 
 // Script is the evaluator's side of a run. It is not API.

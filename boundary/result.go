@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/codemode/codemode/internal/base/clip"
 )
 
 // Result is the outcome of a run. A script's failure is part of it, not a Go error.
@@ -157,7 +159,7 @@ func (r *Result) fit(logs *logBuffer, limit int) {
 		}
 		share = fairShare(limit, sizes[0], sizes[1], sizes[2], sizes[3])
 		r.valueClipped = sizes[0] > share
-		r.shownValue = clip(r.shownValue, share, "\n")
+		r.shownValue = clipEnds(r.shownValue, share, "\n")
 		r.Warnings = clipEntries(warningText, len(warningText), share)
 		if r.Error != nil {
 			r.Error.Message = clipMessage(message, share)
@@ -173,10 +175,10 @@ func (r *Result) fit(logs *logBuffer, limit int) {
 func clipMessage(message string, limit int) string {
 	const maxName = 40
 	start := 0
-	if i := strings.Index(firstBytes(message, maxName), ": "); i >= 0 {
+	if i := strings.Index(clip.First(message, maxName), ": "); i >= 0 {
 		start = i + len(": ")
 	}
-	return message[:start] + clip(message[start:], limit-start, " ")
+	return message[:start] + clipEnds(message[start:], limit-start, " ")
 }
 
 // MarshalJSON gives the form that `cmrepl run --json` prints. A clipped value is a string.

@@ -3,6 +3,8 @@ package boundary
 import (
 	"context"
 	"fmt"
+
+	"github.com/codemode/codemode/internal/base/meter"
 )
 
 // Effect is what calling a tool does to the world. The zero value is invalid,
@@ -28,13 +30,6 @@ func (e Effect) String() string {
 	return fmt.Sprintf("Effect(%d)", uint8(e))
 }
 
-// A Meter charges work to a run. Its methods end the run by panicking when a
-// budget is spent. Where a Meter is asked for, nil means that nobody pays.
-type Meter interface {
-	Step(n int)
-	Alloc(bytes int)
-}
-
 // Tool is a tool as the call pipeline and a host's hooks see it. It is safe for
 // concurrent use, and one tool is always the same comparable value.
 type Tool interface {
@@ -51,12 +46,12 @@ type Tool interface {
 
 	// ValidateInput checks input against the tool's schema. The error's text is
 	// written for the script's author and ends with the tool's signature.
-	ValidateInput(m Meter, input Data) error
+	ValidateInput(m meter.Meter, input Data) error
 	// ValidateOutput checks a reply, if the tool has a schema for it.
-	ValidateOutput(m Meter, output Data) error
+	ValidateOutput(m meter.Meter, output Data) error
 	// WantsInteger reports whether the schema asks for an integer at a position
 	// in the input, given as property names and decimal array indexes.
-	WantsInteger(m Meter, position []string) bool
+	WantsInteger(m meter.Meter, position []string) bool
 
 	// Call runs the tool, and may panic if the tool does. The reply's cost
 	// counts even when there is an error.
@@ -76,31 +71,5 @@ type Namespace interface {
 	// Suggest gives up to three members of the whole tree, as a script would
 	// spell them ("tools.crm.get_user"), that may be meant by a name that Lookup
 	// did not find.
-	Suggest(m Meter, name string) []string
-}
-
-// Reply is what a call produced.
-type Reply struct {
-	Data   Data
-	Cost   float64
-	Images []Image
-}
-
-// Image is a picture for the model to see.
-type Image struct {
-	MIMEType string `json:"mimeType"`
-	Bytes    []byte `json:"data"`
-}
-
-// Failure is a failure that a tool declares: its message reaches the script, even
-// when it is wrapped. The text of any other error is kept from the script.
-type Failure struct {
-	Message string
-}
-
-func (f *Failure) Error() string { return f.Message }
-
-// Failf returns a [Failure] with a formatted message.
-func Failf(format string, args ...any) error {
-	return &Failure{Message: fmt.Sprintf(format, args...)}
+	Suggest(m meter.Meter, name string) []string
 }

@@ -2,20 +2,15 @@ package boundary
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"strconv"
 	"sync"
+
+	"github.com/codemode/codemode/internal/wire/callscope"
 )
 
-type (
-	callKeyKey struct{}
-	receiptKey struct{}
-)
-
-// WithCallKey returns a context in which [CallKey] gives key, for calling a tool outside a run.
-func WithCallKey(ctx context.Context, key string) context.Context {
-	return context.WithValue(ctx, callKeyKey{}, key)
-}
+type receiptKey struct{}
 
 // callKey is spelled out only for the few tools that ask for it.
 type callKey struct {
@@ -31,18 +26,39 @@ type keyedContext struct {
 }
 
 func (c *keyedContext) Value(key any) any {
-	if key == (callKeyKey{}) {
-		return c.key.String()
+	if key == (callscope.ContextKey{}) {
+		return c
 	}
 	return c.Context.Value(key)
 }
 
 // CallKey identifies the tool call that ctx belongs to. It stays the same when
 // a run is resumed, so a tool can use it to deduplicate.
-func CallKey(ctx context.Context) string {
-	key, _ := ctx.Value(callKeyKey{}).(string)
-	return key
+func CallKey(ctx context.Context) string { return callscope.Of(ctx).Key() }
+
+// WantsEnvelope reports whether the script made the call that ctx belongs to with .raw.
+func WantsEnvelope(ctx context.Context) bool { return callscope.Of(ctx).Raw() }
+
+// Progress is a tool's report that it is still at work. Any field may be zero.
+type Progress struct {
+	Done, Total float64
+	Message     string
 }
+
+// ReportProgress tells the run's observers how far the call that ctx belongs to has come,
+// and renews its timeout.
+func ReportProgress(ctx context.Context, progress Progress) {
+	callscope.Of(ctx).Progress(progress.Done, progress.Total, progress.Message)
+}
+
+// ChargeReply counts bytes that a tool has just read for its reply as the run's memory. If
+// the run has no room for them it fails, and the tool should stop reading and return the error.
+func ChargeReply(ctx context.Context, bytes int) error { return callscope.Of(ctx).Charge(bytes) }
+
+func (c *keyedContext) Key() string                       { return c.key.String() }
+func (c *keyedContext) Raw() bool                         { return false }
+func (c *keyedContext) Progress(float64, float64, string) {}
+func (c *keyedContext) Charge(int) error                  { return nil }
 
 // receipt is a context that gathers what a tool reports, from any goroutine.
 type receipt struct {
@@ -77,6 +93,22 @@ func ReportCost(ctx context.Context, cost float64) {
 // AttachImage adds an image to the reply of the tool call that ctx belongs to.
 func AttachImage(ctx context.Context, image Image) {
 	amendReply(ctx, func(r *Reply) { r.Images = append(r.Images, image) })
+}
+
+// AttachEnvelope sets the [Reply].Envelope of the tool call that ctx belongs to.
+func AttachEnvelope(ctx context.Context, envelope json.RawMessage) {
+	amendReply(ctx, func(r *Reply) { r.Envelope = envelope })
+}
+
+// Warn adds to the [Reply].Warnings of the tool call that ctx belongs to.
+func Warn(ctx context.Context, warning string) {
+	amendReply(ctx, func(r *Reply) { r.Warnings = append(r.Warnings, warning) })
+}
+
+// ReportNextPage says that the reply to the tool call that ctx belongs to links to a next page.
+// A script that ends after such a reply, with no later call to the tool, gets a warning.
+func ReportNextPage(ctx context.Context) {
+	amendReply(ctx, func(r *Reply) { r.HasNextPage = true })
 }
 
 // Handler is the body of a tool that works on encoded data.

@@ -81,7 +81,7 @@ func (e *execution) endUnseen(c *call) {
 	case c.failure == nil:
 		e.end(c, StatusOK)
 	default:
-		c.Error = clip(c.failure.message, maxFailureMessage, " ")
+		c.Error = clipEnds(c.failure.message, maxFailureMessage, " ")
 		if c.writes {
 			e.failLate(c, c.failure.kind, c.Error)
 		}

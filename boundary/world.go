@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/codemode/codemode/internal/journal"
+	"github.com/codemode/codemode/internal/wire/journal"
 )
 
 // Environment is what a script can learn of the world, tools aside.

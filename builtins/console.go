@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/internal/library/inspect"
 	"github.com/codemode/codemode/interp/value"
 )
 

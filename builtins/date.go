@@ -3,7 +3,7 @@ package builtins
 import (
 	"math"
 
-	"github.com/codemode/codemode/internal/datetime"
+	"github.com/codemode/codemode/internal/library/datetime"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -3,8 +3,8 @@ package builtins
 import (
 	"math"
 
-	"github.com/codemode/codemode/internal/datetime"
-	"github.com/codemode/codemode/internal/intl"
+	"github.com/codemode/codemode/internal/library/datetime"
+	"github.com/codemode/codemode/internal/library/intl"
 	"github.com/codemode/codemode/interp/value"
 )
 

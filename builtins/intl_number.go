@@ -3,7 +3,7 @@ package builtins
 import (
 	"math"
 
-	"github.com/codemode/codemode/internal/intl"
+	"github.com/codemode/codemode/internal/library/intl"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"github.com/codemode/codemode/internal/intl"
+	"github.com/codemode/codemode/internal/library/intl"
 	"github.com/codemode/codemode/interp/value"
 )
 

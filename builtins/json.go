@@ -3,7 +3,7 @@ package builtins
 import (
 	"strings"
 
-	"github.com/codemode/codemode/internal/jsoncodec"
+	"github.com/codemode/codemode/internal/wire/jsoncodec"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"github.com/codemode/codemode/internal/inspect"
+	"github.com/codemode/codemode/internal/library/inspect"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"math/bits"
 
-	"github.com/codemode/codemode/internal/libm"
+	"github.com/codemode/codemode/internal/library/libm"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/codemode/codemode/internal/inspect"
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/library/inspect"
+	"github.com/codemode/codemode/internal/library/regex"
 	"github.com/codemode/codemode/interp/value"
 )
 

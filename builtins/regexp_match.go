@@ -3,7 +3,7 @@ package builtins
 import (
 	"strings"
 
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/library/regex"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -3,8 +3,8 @@ package builtins
 import (
 	"strings"
 
-	"github.com/codemode/codemode/internal/inspect"
-	"github.com/codemode/codemode/internal/weburl"
+	"github.com/codemode/codemode/internal/library/inspect"
+	"github.com/codemode/codemode/internal/library/weburl"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/inspect"
-	"github.com/codemode/codemode/internal/weburl"
+	"github.com/codemode/codemode/internal/library/inspect"
+	"github.com/codemode/codemode/internal/library/weburl"
 	"github.com/codemode/codemode/interp/value"
 )
 

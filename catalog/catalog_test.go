@@ -154,17 +154,17 @@ func TestGoFunction(t *testing.T) {
 	}
 	f := view(t, catalog.Func("f", "", catalog.ReadOnly, func(ctx context.Context, in input) (output, error) {
 		boundary.ReportCost(ctx, float64(in.ID))
-		boundary.AttachImage(ctx, boundary.Image{MIMEType: boundary.CallKey(ctx)})
+		boundary.AttachImage(ctx, boundary.Image{MIMEType: "image/png"})
 		return output{Extra: in.Extra}, nil
 	})).Find("f")
 	data := func(text string) boundary.Data { return boundary.Data{Bytes: []byte(text)} }
 
-	reply, err := f.Call(boundary.WithCallKey(t.Context(), "key"), data(`{"id": 2, "extra": [9007199254740993, "<"]}`))
+	reply, err := f.Call(t.Context(), data(`{"id": 2, "extra": [9007199254740993, "<"]}`))
 	equal(t, err, nil)
 	equal(t, reply, boundary.Reply{
-		Data: data(`{"extra":[9007199254740993,"<"],"tags":[],"meta":{},"next":null}`), Cost: 2, Images: []boundary.Image{{MIMEType: "key"}},
+		Data: data(`{"extra":[9007199254740993,"<"],"tags":[],"meta":{},"next":null}`), Cost: 2, Images: []boundary.Image{{MIMEType: "image/png"}},
 	})
-	mentions(t, f.ValidateInput(nil, data(`{"ID": 1}`)), "did you mean \"id\"?\nSignature: tools.f(input: { id: number; extra?: unknown; at?: string | null })")
+	mentions(t, f.ValidateInput(nil, data(`{"ID": 1}`)), "Did you mean \"id\"?\nSignature: tools.f(input: { id: number; extra?: unknown; at?: string | null })")
 	for text, want := range map[string]string{`{"id": 99999999999999999999}`: "input.id", `{"id": 1, "at": "noon"}`: "expected a time"} {
 		_, err := f.Call(t.Context(), data(text))
 		mentions(t, err, want)

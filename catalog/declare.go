@@ -24,11 +24,23 @@ const (
 	Sequential
 	// UncheckedOutput shows the output schema in signatures but does not enforce it.
 	UncheckedOutput
+	// AdvisoryOutput lets a reply that strays from the output schema arrive, with a warning.
+	// It is for a schema that someone other than the host wrote.
+	AdvisoryOutput
+	// Idempotent says that a write has the same effect however often it is made with one
+	// input, so that a script may repeat it after an unknown outcome.
+	Idempotent
+	// Cheap marks a local tool whose calls do not count toward the default call limit.
+	Cheap
 )
 
 // Failf returns an error whose message a script may read. The text of any other
 // error from a tool goes only to the host's log.
 func Failf(format string, args ...any) error { return boundary.Failf(format, args...) }
+
+// Unknownf is [Failf] for a write that may or may not have happened, as when its
+// connection was lost. The script gets an error of kind OutcomeUnknown.
+func Unknownf(format string, args ...any) error { return boundary.Unknownf(format, args...) }
 
 // Schema is a JSON Schema, in draft 2020-12 unless it says that it is in an earlier one.
 type Schema = schema.Schema

@@ -13,7 +13,7 @@ import (
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Func declares a tool from a Go function. Its schemas come from In and Out, as

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
 )
 
 // The fields of a tool that are searched.
@@ -133,7 +133,7 @@ func (ix *index) variants(term string) map[string]int32 {
 
 // search returns the tools that match any of the terms, best first. Implied terms
 // find nothing themselves, but count toward coverage.
-func (ix *index) search(m plain.Meter, query, implied []string) []posting {
+func (ix *index) search(m meter.Meter, query, implied []string) []posting {
 	const stepsPerTerm, bytesPerTool = 2000, 16
 	m.Alloc(bytesPerTool * len(ix.titles))
 	total, best := make([]int32, len(ix.titles)), make([]int32, len(ix.titles))

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/identifier"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 const (
@@ -34,12 +34,12 @@ func checkName(name string) error {
 // Alias makes an identifier of a name: get-user becomes get_user.
 func Alias(name string) string {
 	alias := strings.Map(func(r rune) rune {
-		if schema.IsIdentifierPart(r) {
+		if identifier.IsPart(r) {
 			return r
 		}
 		return '_'
 	}, name)
-	if !schema.IsIdentifier(alias) {
+	if !identifier.Valid(alias) {
 		return "_" + alias
 	}
 	return alias
@@ -65,22 +65,4 @@ func dotted(parent, name string) string {
 		return name
 	}
 	return parent + "." + name
-}
-
-// matchGlob matches text against a glob in which * is any text, and all else is literal.
-func matchGlob(glob, text string) bool {
-	prefix, rest, starred := strings.Cut(glob, "*")
-	if !starred {
-		return glob == text
-	}
-	text, ok := strings.CutPrefix(text, prefix)
-	for ok {
-		var part string
-		part, rest, starred = strings.Cut(rest, "*")
-		if !starred {
-			return strings.HasSuffix(text, part)
-		}
-		_, text, ok = strings.Cut(text, part)
-	}
-	return false
 }

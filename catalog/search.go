@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/base/spell"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 const (
@@ -49,8 +50,8 @@ type Item struct {
 
 // Search finds tools, best first, by the words in their names, namespaces, summaries
 // and parameter names. The meter may be nil. An error's text is written for a script.
-func (v View) Search(meter boundary.Meter, q Query) (Page, error) {
-	m := plain.OrUnmetered(meter)
+func (v View) Search(m meter.Meter, q Query) (Page, error) {
+	m = meter.OrFree(m)
 	if q.Limit < 0 || q.Offset < 0 {
 		return Page{}, errors.New("limit and offset cannot be negative")
 	}
@@ -78,19 +79,19 @@ func (v View) Search(meter boundary.Meter, q Query) (Page, error) {
 	return page, nil
 }
 
-func paid(m plain.Meter, item Item) Item {
+func paid(m meter.Meter, item Item) Item {
 	const stepsPerItem = 200
 	m.Step(stepsPerItem + (len(item.Description)+len(item.Signature))/plain.BytesPerStep)
 	return item
 }
 
 // findPaying is find, which may have to ask about every tool of a namespace.
-func (v View) findPaying(m plain.Meter, path string) *node {
+func (v View) findPaying(m meter.Meter, path string) *node {
 	m.Step(len(v.tree.root.tools)*stepsPerTool + len(path)/plain.BytesPerStep)
 	return v.find(path)
 }
 
-func (v View) match(m plain.Meter, scope *node, query string) []*Tool {
+func (v View) match(m meter.Meter, scope *node, query string) []*Tool {
 	exact := v.findPaying(m, query)
 	switch {
 	case query == "" || query == "*":
@@ -127,8 +128,8 @@ func (t *Tool) isCalled(name string) bool {
 
 // Describe gives a tool in full, or a namespace with the names of its members. The
 // meter may be nil. An error's text is written for a script.
-func (v View) Describe(meter boundary.Meter, path string) (Item, error) {
-	m := plain.OrUnmetered(meter)
+func (v View) Describe(m meter.Meter, path string) (Item, error) {
+	m = meter.OrFree(m)
 	n := v.findPaying(m, path)
 	if n == nil {
 		return Item{}, v.notFound(m, "tool", path)
@@ -145,11 +146,11 @@ func (v View) Describe(meter boundary.Meter, path string) (Item, error) {
 	return paid(m, Item{n.spelling, n.description, strings.Join(members, "\n")}), nil
 }
 
-func (v View) notFound(m plain.Meter, what, path string) error {
-	path = schema.Shorten(path, maxNameBytes)
-	advice := `use search("some words") to find one`
+func (v View) notFound(m meter.Meter, what, path string) error {
+	path = clip.Shorten(path, maxNameBytes)
+	advice := `Use search("some words") to find one.`
 	if near := v.suggest(m, v.tree.root, strings.TrimPrefix(path, rootName+".")); near != nil {
-		advice = "did you mean " + strings.Join(near, " or ") + "?"
+		advice = spell.DidYouMean(near...)
 	}
-	return fmt.Errorf("there is no %s %q; %s", what, path, advice)
+	return fmt.Errorf("there is no %s %q. %s", what, path, advice)
 }

@@ -71,7 +71,7 @@ func TestBrowsingAndPaging(t *testing.T) {
 	equal(t, all, []string{"tools.maps.locate", "tools.maps.route", "tools.maps.tianqi"})
 	equal(t, remaining, []int{1, 0})
 	for want, q := range map[string]catalog.Query{
-		"did you mean tools.billing?": {Namespace: "biling"},
+		"Did you mean tools.billing?": {Namespace: "biling"},
 		"negative":                    {Offset: -1},
 		"at most":                     {Query: strings.Repeat("x", 5000)},
 	} {
@@ -92,7 +92,7 @@ func TestDescribe(t *testing.T) {
 		equal(t, item.Signature, want)
 	}
 	_, err := v.Describe(nil, "maps.locat")
-	mentions(t, err, "did you mean tools.maps.locate?")
+	mentions(t, err, "Did you mean tools.maps.locate?")
 }
 
 type stepCounter int

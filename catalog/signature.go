@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/codemode/codemode/catalog/internal/schema"
+	"github.com/codemode/codemode/internal/base/clip"
 )
 
 // style is a place where a signature is shown, each with its own room.
@@ -61,13 +62,13 @@ func (t *Tool) documentation(s style) string {
 	case inListing:
 		return summary(t.Description()) + tag
 	}
-	return schema.Shorten(t.Description(), styles[s].descriptionBytes) + tag
+	return clip.Shorten(t.Description(), styles[s].descriptionBytes) + tag
 }
 
 // summary returns the first sentence of a description, on one line.
 func summary(description string) string {
 	const maxBytes = 200
-	text := schema.Shorten(strings.TrimSpace(description), maxBytes)
+	text := clip.Shorten(strings.TrimSpace(description), maxBytes)
 	for i, r := range text {
 		rest := text[i+1:]
 		switch {

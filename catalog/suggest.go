@@ -3,20 +3,19 @@ package catalog
 import (
 	"slices"
 
-	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/plain"
-	"github.com/codemode/codemode/internal/spell"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/base/spell"
 )
 
 const maxSuggestions = 3
 
-func (ns namespace) Suggest(m boundary.Meter, name string) []string {
-	return ns.view.suggest(plain.OrUnmetered(m), ns.node, name)
+func (ns namespace) Suggest(m meter.Meter, name string) []string {
+	return ns.view.suggest(meter.OrFree(m), ns.node, name)
 }
 
 // suggest looks for what was meant by a name that parent does not have: a member
 // spelled almost like it, else one elsewhere, else a tool that search finds for it.
-func (v View) suggest(m plain.Meter, parent *node, name string) []string {
+func (v View) suggest(m meter.Meter, parent *node, name string) []string {
 	if len(name) > maxNameBytes {
 		return nil
 	}
@@ -52,7 +51,7 @@ func (v View) appendDescendants(nodes []*node, parent *node) []*node {
 }
 
 // closest returns the spellings of the nodes whose label is word, or is near it.
-func closest(m plain.Meter, word string, nodes []*node, label func(*node) string) []string {
+func closest(m meter.Meter, word string, nodes []*node, label func(*node) string) []string {
 	m.Step(len(nodes) * spell.StepsPerCandidate)
 	labels := make([]string, len(nodes))
 	for i, n := range nodes {

@@ -6,7 +6,9 @@ import (
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/glob"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Tool is a tool in a built catalog. It implements [boundary.Tool].
@@ -28,9 +30,9 @@ func (t *Tool) Spelling() string { return t.node.spelling }
 // Description returns the description as it was declared.
 func (t *Tool) Description() string { return t.node.description }
 
-// Matches reports whether glob names the tool by its exact or its aliased path.
-func (t *Tool) Matches(glob string) bool {
-	return matchGlob(glob, t.node.path) || matchGlob(glob, t.node.aliasPath)
+// Matches reports whether a glob names the tool by its exact or its aliased path.
+func (t *Tool) Matches(pattern string) bool {
+	return glob.Match(pattern, t.node.path) || glob.Match(pattern, t.node.aliasPath)
 }
 
 // Effect returns what calling the tool does.
@@ -39,29 +41,51 @@ func (t *Tool) Effect() boundary.Effect { return t.declaration.Effect }
 // Sequential reports whether calls to the tool must not overlap.
 func (t *Tool) Sequential() bool { return t.declaration.options&Sequential != 0 }
 
+// Idempotent reports whether repeating a call with the same input does no harm.
+func (t *Tool) Idempotent() bool { return t.declaration.options&Idempotent != 0 }
+
+// Cheap reports whether calls to the tool are free of the default call limit.
+func (t *Tool) Cheap() bool { return t.declaration.options&Cheap != 0 }
+
+// AdvisoryOutput reports whether a reply that fails [Tool.ValidateOutput] still arrives.
+func (t *Tool) AdvisoryOutput() bool { return t.declaration.options&AdvisoryOutput != 0 }
+
+// Admitted is an input that has passed [Tool.Admit].
+type Admitted struct {
+	// Input is what the tool is to get.
+	Input boundary.Data
+	// Warnings are for the script's author.
+	Warnings []string
+}
+
+// Admit checks a script's input, as the call pipeline does. The meter may be nil.
+func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
+	return Admitted{Input: input}, t.ValidateInput(m, input)
+}
+
 // InputFormat returns the format that Call wants.
 func (t *Tool) InputFormat() boundary.Format { return t.declaration.Format }
 
 // ValidateInput checks input against the tool's schema. The meter may be nil.
-func (t *Tool) ValidateInput(m boundary.Meter, input boundary.Data) error {
+func (t *Tool) ValidateInput(m meter.Meter, input boundary.Data) error {
 	return t.validate(m, t.declaration.Input, input, schema.Input)
 }
 
 // ValidateSketch checks an input that is known only in part. It serves the check before
 // a run, and is not API.
-func (t *Tool) ValidateSketch(m boundary.Meter, sketch *plain.Node) error {
+func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {
 	return t.withSignature(m, t.declaration.Input.ValidateSketch(m, sketch))
 }
 
 // ValidateOutput checks a reply against the tool's schema. The meter may be nil.
-func (t *Tool) ValidateOutput(m boundary.Meter, output boundary.Data) error {
+func (t *Tool) ValidateOutput(m meter.Meter, output boundary.Data) error {
 	if t.declaration.options&UncheckedOutput != 0 {
 		return nil
 	}
 	return t.validate(m, t.declaration.Output, output, schema.Output)
 }
 
-func (t *Tool) validate(m boundary.Meter, s *Schema, data boundary.Data, d schema.Direction) error {
+func (t *Tool) validate(m meter.Meter, s *Schema, data boundary.Data, d schema.Direction) error {
 	if s == nil {
 		return nil
 	}
@@ -72,17 +96,17 @@ func (t *Tool) validate(m boundary.Meter, s *Schema, data boundary.Data, d schem
 	return t.withSignature(m, err)
 }
 
-func (t *Tool) withSignature(m boundary.Meter, err error) error {
+func (t *Tool) withSignature(m meter.Meter, err error) error {
 	if err == nil {
 		return nil
 	}
 	signature := t.signature(inError)
-	plain.OrUnmetered(m).Step(len(signature) / plain.BytesPerStep)
+	meter.OrFree(m).Step(len(signature) / plain.BytesPerStep)
 	return fmt.Errorf("%w\nSignature: %s", err, signature)
 }
 
 // parseData reads data; no data at all is null.
-func parseData(m boundary.Meter, data boundary.Data) (*plain.Node, error) {
+func parseData(m meter.Meter, data boundary.Data) (*plain.Node, error) {
 	switch {
 	case len(data.Bytes) == 0:
 		return new(plain.NewNull()), nil
@@ -93,7 +117,7 @@ func parseData(m boundary.Meter, data boundary.Data) (*plain.Node, error) {
 }
 
 // WantsInteger reports whether the schema asks for an integer at a position in the input.
-func (t *Tool) WantsInteger(m boundary.Meter, position []string) bool {
+func (t *Tool) WantsInteger(m meter.Meter, position []string) bool {
 	return t.declaration.Input.WantsInteger(m, position)
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/codemode/codemode"
-	"github.com/codemode/codemode/internal/nodetest"
+	"github.com/codemode/codemode/internal/testkit/nodetest"
 )
 
 var (

@@ -115,7 +115,7 @@ func TestDatesAgainstNode(t *testing.T) {
 		() => d.«text»(), () => Date.parse(d.toUTCString()), () => Date.UTC(«n», «n»)].map(attempt).join()`)
 }
 
-// Two things are left to the tests of internal/regex, because V8 strays from the
+// Two things are left to the tests of internal/library/regex, because V8 strays from the
 // specification: modifiers such as (?i:…), and under the flag u a negative assertion
 // on a subject with a surrogate pair, inside which V8 finds a match.
 func TestRegExpsAgainstNode(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/codemode/codemode"
-	"github.com/codemode/codemode/internal/scripttest"
+	"github.com/codemode/codemode/internal/testkit/scripttest"
 )
 
 func TestScripts(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/jsoncodec"
+	"github.com/codemode/codemode/internal/wire/jsoncodec"
 	"github.com/codemode/codemode/interp/value"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/library/regex"
 	"github.com/codemode/codemode/interp/value"
 )
 

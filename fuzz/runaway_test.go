@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/codemode/codemode"
-	"github.com/codemode/codemode/internal/scripttest"
+	"github.com/codemode/codemode/internal/testkit/scripttest"
 )
 
 // TestRunaway runs the scripts that try to outlast or outgrow their budgets. The budgets

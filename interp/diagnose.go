@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/codemode/codemode/internal/spell"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/base/spell"
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
@@ -48,13 +48,8 @@ const maxNamed = 80
 
 // text returns the expression on one line, or its end if it is long.
 func (p place) text() string {
-	text, cut := p.source.Text[p.Start:p.End], ""
-	if len(text) > maxNamed {
-		for text, cut = text[len(text)-maxNamed:], "…"; !utf8.RuneStart(text[0]); {
-			text = text[1:]
-		}
-	}
-	return cut + strings.ReplaceAll(strings.Join(strings.Fields(text), " "), " .", ".")
+	text := clip.ShortenStart(p.source.Text[p.Start:p.End], maxNamed)
+	return strings.ReplaceAll(strings.Join(strings.Fields(text), " "), " .", ".")
 }
 
 // hints explains why the expression at p had the unusable value v. If the object that
@@ -77,8 +72,6 @@ func (p place) hints(r *value.Run, v value.Value) []string {
 	}
 	return value.MisuseHints(v)
 }
-
-func didYouMean(names []string) string { return "Did you mean " + strings.Join(names, " or ") + "?" }
 
 // throwNullish throws for a property of the null or undefined that the expression at p gave.
 func (p place) throwNullish(r *value.Run, v value.Value, verb string, key value.Key) {
@@ -215,7 +208,7 @@ func NameHints(realm *value.Realm, script *parser.Script, name string, others []
 		candidates = append(candidates, shape.Key(i).Raw().Str().ASCII())
 	}
 	if near := spell.Closest(name, candidates); len(near) > 0 {
-		return []string{didYouMean(near)}
+		return []string{spell.DidYouMean(near...)}
 	}
 	return []string{fmt.Sprintf("Declare %s with const or let before using it.", name)}
 }

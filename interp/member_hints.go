@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/spell"
+	"github.com/codemode/codemode/internal/base/spell"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -54,7 +54,7 @@ func (m miss) advice(r *value.Run, name string, names []string) (hints []string)
 		return []string{hint}
 	}
 	if word := foreignMembers[name]; slices.Contains(names, word) {
-		return []string{didYouMean([]string{word})}
+		return []string{spell.DidYouMean(word)}
 	}
 	if t := m.object.Map(); t != nil {
 		if _, ok := t.Get(r, m.key); ok {
@@ -63,7 +63,7 @@ func (m miss) advice(r *value.Run, name string, names []string) (hints []string)
 	}
 	way := m.conversion(r, name)
 	if near := spell.Closest(name, names); len(near) > 0 && (way == "" || m.object.IsObject()) {
-		hints = append(hints, didYouMean(near))
+		hints = append(hints, spell.DidYouMean(near...))
 	}
 	if way != "" {
 		hints = append(hints, way)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tdewolff/parse/v2/js"
 
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/library/regex"
 )
 
 // isPlainName reports whether text, a name and the byte after it, is ASCII with no

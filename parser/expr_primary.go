@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/library/regex"
 	"github.com/codemode/codemode/lexer"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/library/regex"
 )
 
 // maxMatchBytes bounds the lines in one reply, which context can multiply.

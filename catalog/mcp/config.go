@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/jsonc"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Transport is a way to reach a server.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 const maxPages = 10_000

@@ -11,7 +11,7 @@ import (
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/catalog/mcp"
-	"github.com/codemode/codemode/internal/npmtest"
+	"github.com/codemode/codemode/internal/testkit/npmtest"
 )
 
 func npmServer(t *testing.T, name string, args ...string) mcp.Server {

@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // A formField is written in a style or, without one, as text or JSON.

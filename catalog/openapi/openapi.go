@@ -22,7 +22,7 @@ import (
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Options say where and how to call an API. The zero value is ready to use.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/internal/remote"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // An operation is all that a call needs to make its request and read the reply.

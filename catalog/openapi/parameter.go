@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // A location is the part of a request that a value goes in.

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // An entry is an operation as the document gives it.

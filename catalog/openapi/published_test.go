@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/npmtest"
+	"github.com/codemode/codemode/internal/testkit/npmtest"
 )
 
 func readGitHub(t testing.TB) []byte {

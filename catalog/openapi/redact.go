@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // minSecretBytes spares ordinary data from a placeholder such as "x" or "test".

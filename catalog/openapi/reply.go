@@ -14,7 +14,8 @@ import (
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/remote"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // replies is what the document says that an operation gives on success.
@@ -152,7 +153,7 @@ func excerpt(body []byte) string {
 	case len(body) == 0:
 		return ""
 	case len(body) > maxBytes:
-		return fmt.Sprintf(": %s… (%d more bytes)", bytes.ToValidUTF8(body[:maxBytes], nil), len(body)-maxBytes)
+		return fmt.Sprintf(": %s (%d more bytes)", strings.ToValidUTF8(clip.Shorten(string(body[:maxBytes+1]), maxBytes), ""), len(body)-maxBytes)
 	}
 	return ": " + string(bytes.ToValidUTF8(body, nil))
 }

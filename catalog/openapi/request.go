@@ -10,7 +10,7 @@ import (
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/internal/remote"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // A request is the parts of an HTTP request, each already encoded.

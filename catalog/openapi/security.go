@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // A Secret gives a credential, for each request that needs it: an API key, a token,

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/codemode/codemode/catalog/internal/remote"
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // baseURL returns the host's base URL, or else the first of the servers.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // A style is a way to write a value as text. Most come from RFC 6570.

@@ -16,7 +16,7 @@ import (
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/study"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
-	"github.com/codemode/codemode/internal/spell"
+	"github.com/codemode/codemode/internal/base/spell"
 )
 
 const help = `cmrepl runs code-mode scripts: JavaScript that calls tools, confined and on a budget.
@@ -48,7 +48,7 @@ var commands = map[string]func(args []string, streams cli.Streams) int{
 	"check":   checkCommand,
 	"tools":   toolsCommand,
 	"serve":   serveCommand,
-	"study":   func(args []string, s cli.Streams) int { return study.Main(args, s.Out, s.Err) },
+	"study":   study.Main,
 	"version": versionCommand,
 }
 
@@ -79,7 +79,7 @@ func dispatch(args []string, streams cli.Streams) int {
 
 func unknownCommand(name string) error {
 	if near := spell.Closest(name, slices.Sorted(maps.Keys(commands))); len(near) > 0 {
-		return cli.Usagef("there is no command %q; did you mean %s?", name, near[0])
+		return cli.Usagef("there is no command %q. %s", name, spell.DidYouMean(near[0]))
 	}
 	return cli.Usagef("there is no command %q (a script is run with `cmrepl run FILE`)", name)
 }

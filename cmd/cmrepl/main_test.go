@@ -101,7 +101,7 @@ func TestCommands(t *testing.T) {
 		{args: args("help", "run"), stdout: "--max-steps"},
 		{args: args("study", "--help"), stdout: "cmrepl study"},
 
-		{args: args("rnu"), code: 2, stderr: "did you mean run"},
+		{args: args("rnu"), code: 2, stderr: "Did you mean run"},
 		{args: args("run"), code: 2, stderr: "one script"},
 		{args: args("run", "missing.js"), code: 2, stderr: "missing.js"},
 		{args: args("run", "sum.js", "--bogus"), code: 2, stderr: "--bogus"},

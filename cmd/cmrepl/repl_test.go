@@ -26,7 +26,7 @@ func TestPipedREPL(t *testing.T) {
 		{".load lib.js\ndoubled", "undefined\n[ 2, 4 ]\n", ""},
 		{".load missing.js", "", "missing.js"},
 		{".load", "", "usage: .load FILE"},
-		{".lmits", "", "did you mean .limits?"},
+		{".lmits", "", "Did you mean .limits?"},
 		{".limits --timeout soon", "", "want a positive duration"},
 		{"let a = 1\nnope\nlet a = 2\n[a]\n.save s.js\n.reset\ntypeof a\n.load s.js", "undefined\nundefined\n[ 2 ]\n'undefined'\nundefined\nundefined\n[ 2 ]\n", "Saved 3 inputs"},
 	} {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/codemode/codemode/internal/npmtest"
+	"github.com/codemode/codemode/internal/testkit/npmtest"
 )
 
 func TestTypeScriptClientDrivesTheGateway(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/codemode/codemode/internal/libm"
+	"github.com/codemode/codemode/internal/library/libm"
 )
 
 // maxNumberLength is room for any Number in base 10.

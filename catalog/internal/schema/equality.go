@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // choices are the values that an enum or a const allows.
@@ -19,18 +20,18 @@ func newChoices(values []plain.Node) *choices {
 	c := &choices{values: values, identities: make(map[string]bool, len(values))}
 	for i := range values {
 		c.kinds |= 1 << values[i].Kind()
-		c.identities[string(appendIdentity(plain.OrUnmetered(nil), nil, &values[i]))] = true
+		c.identities[string(appendIdentity(meter.OrFree(nil), nil, &values[i]))] = true
 	}
 	return c
 }
 
-func (c *choices) admits(m plain.Meter, n *plain.Node) bool {
+func (c *choices) admits(m meter.Meter, n *plain.Node) bool {
 	var buffer [64]byte
 	return c.kinds&(1<<n.Kind()) != 0 && c.identities[string(appendIdentity(m, buffer[:0], n))]
 }
 
 // findDuplicate returns the indexes of the first two items that are equal.
-func findDuplicate(m plain.Meter, items []plain.Node) (first, second int, found bool) {
+func findDuplicate(m meter.Meter, items []plain.Node) (first, second int, found bool) {
 	seen := map[string]int{}
 	var identity []byte
 	held := holding{meter: m}
@@ -48,7 +49,7 @@ func findDuplicate(m plain.Meter, items []plain.Node) (first, second int, found 
 
 // appendIdentity appends bytes that are the same for exactly the values that JSON
 // Schema calls equal: 1 and 1.0, or objects that differ only in order.
-func appendIdentity(m plain.Meter, out []byte, n *plain.Node) []byte {
+func appendIdentity(m meter.Meter, out []byte, n *plain.Node) []byte {
 	m.Step(stepsPerCheck + len(n.Text())/plain.BytesPerStep)
 	out = append(out, byte(n.Kind()))
 	switch n.Kind() {
@@ -77,7 +78,7 @@ func appendSized(out []byte, s string) []byte {
 	return append(binary.AppendUvarint(out, uint64(len(s))), s...)
 }
 
-func sortedMembers(m plain.Meter, members []plain.Node) []*plain.Node {
+func sortedMembers(m meter.Meter, members []plain.Node) []*plain.Node {
 	sorted := make([]*plain.Node, len(members))
 	for i := range members {
 		m.Step(1 + len(members[i].Key)/plain.BytesPerStep)

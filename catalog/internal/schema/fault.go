@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
-	"github.com/codemode/codemode/internal/spell"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/base/identifier"
+	"github.com/codemode/codemode/internal/base/spell"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // fault is why a value fails a schema. Most belong to branches of unions and are
@@ -65,7 +67,7 @@ func (v *validator) unknownProperty(r *rules, name string) *fault {
 		}
 		message := "unknown property " + quote(name)
 		if near := v.closest(name, known); near != "" {
-			message += "; did you mean " + quote(near) + "?"
+			message += ". " + spell.DidYouMean(quote(near))
 		}
 		return message
 	})
@@ -121,7 +123,7 @@ func accessor(parent *plain.Node, index int) string {
 		return fmt.Sprintf("[%d]", index)
 	}
 	name := parent.Members()[index].Key
-	if len(name) <= maxQuoted && IsIdentifier(name) {
+	if len(name) <= maxQuoted && identifier.Valid(name) {
 		return "." + name
 	}
 	return "[" + quote(name) + "]"
@@ -153,7 +155,7 @@ func (v *validator) blame(u *unionFault) *fault {
 	}
 	if best != nil {
 		return v.fault(func() string {
-			return "expected " + alternatives() + "; for the nearest" + Shorten(v.reason(best), maxNestedReason)
+			return "expected " + alternatives() + "; for the nearest" + clip.Shorten(v.reason(best), maxNestedReason)
 		})
 	}
 	return v.mismatch(u.value, alternatives)
@@ -205,10 +207,10 @@ const (
 	maxNestedReason = 1000
 )
 
-func quote(s string) string { return string(plain.AppendQuoted(nil, Shorten(s, maxQuoted))) }
+func quote(s string) string { return string(plain.AppendQuoted(nil, clip.Shorten(s, maxQuoted))) }
 
 // excerpt shows a value from a schema.
-func excerpt(n *plain.Node) string { return Shorten(string(n.AppendJSON(nil)), maxQuoted) }
+func excerpt(n *plain.Node) string { return clip.Shorten(string(n.AppendJSON(nil)), maxQuoted) }
 
 // describeValue shows a value from a script or a tool, which may be of any size.
 func describeValue(n *plain.Node) string {
@@ -220,5 +222,5 @@ func describeValue(n *plain.Node) string {
 	case plain.Object:
 		return "an object"
 	}
-	return Shorten(n.Text(), maxQuoted)
+	return clip.Shorten(n.Text(), maxQuoted)
 }

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // For returns the schema of the JSON that encoding/json reads into, or writes from,

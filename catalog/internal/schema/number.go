@@ -6,7 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // decimal is the exact number sign × digits × 10^exponent. Its digits neither
@@ -47,7 +48,7 @@ func (d decimal) compare(other decimal) int {
 	return d.sign * cmp.Or(magnitude, strings.Compare(d.digits, other.digits))
 }
 
-func (d decimal) isMultipleOf(m plain.Meter, unit decimal) bool {
+func (d decimal) isMultipleOf(m meter.Meter, unit decimal) bool {
 	if d.sign == 0 || d.exponent < unit.exponent {
 		return d.sign == 0
 	}

@@ -3,8 +3,8 @@ package schema
 import (
 	"sync"
 
-	"github.com/codemode/codemode/internal/plain"
-	"github.com/codemode/codemode/internal/regex"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/library/regex"
 )
 
 // pattern is a regular expression in a schema. It is compiled on first use and at
@@ -20,14 +20,14 @@ func newPattern(source string) *pattern {
 		if len(source) > maxPatternBytes {
 			return nil
 		}
-		program, _ := regex.CompileUnflagged(source, "", plain.OrUnmetered(nil))
+		program, _ := regex.CompileUnflagged(source, "", meter.OrFree(nil))
 		return program
 	})}
 }
 
 func (p *pattern) usable() bool { return p.program() != nil }
 
-func (p *pattern) matches(m plain.Meter, s string) bool {
+func (p *pattern) matches(m meter.Meter, s string) bool {
 	m.Step(stepsPerEntry)
 	return regex.NewMatcher(m).MatchString(p.program(), s)
 }

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
 )
 
 // applicable returns the rules of the given schemas and of all that may apply to
 // the same value through references and combinations, each once.
-func applicable(m plain.Meter, schemas []*Schema) []*rules {
+func applicable(m meter.Meter, schemas []*Schema) []*rules {
 	var found []*rules
 	seen := map[*Schema]bool{nil: true}
 	for i := 0; i < len(schemas); i++ {
@@ -26,8 +26,8 @@ func applicable(m plain.Meter, schemas []*Schema) []*rules {
 
 // WantsInteger reports whether s takes integers, and no other numbers, at a
 // position given as property names and decimal array indexes.
-func (s *Schema) WantsInteger(m plain.Meter, position []string) bool {
-	m = plain.OrUnmetered(m)
+func (s *Schema) WantsInteger(m meter.Meter, position []string) bool {
+	m = meter.OrFree(m)
 	candidates := applicable(m, []*Schema{s})
 	for _, step := range position {
 		var next []*Schema
@@ -49,7 +49,7 @@ func (s *Schema) WantsInteger(m plain.Meter, position []string) bool {
 // PropertyNames returns the names of the properties that s declares for an object.
 func (s *Schema) PropertyNames() []string {
 	var names []string
-	for _, r := range applicable(plain.OrUnmetered(nil), []*Schema{s}) {
+	for _, r := range applicable(meter.OrFree(nil), []*Schema{s}) {
 		for _, p := range r.properties {
 			names = append(names, p.name)
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // rules are the keywords of one schema, with the dialects' differences ironed out.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Document is a tree that holds schemas: a JSON Schema or an OpenAPI description.

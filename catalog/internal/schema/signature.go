@@ -4,7 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Room is how many bytes the types in a signature may take. A type that needs more

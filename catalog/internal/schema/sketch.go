@@ -1,11 +1,14 @@
 package schema
 
-import "github.com/codemode/codemode/internal/plain"
+import (
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
+)
 
 // ValidateSketch is [Schema.Validate] for an input that is known only in part. A node
 // of kind [plain.Missing] is a blank: it may turn out to be any value, or be left out of
 // its object. There is an error only if no way to fill in the blanks would satisfy s.
-func (s *Schema) ValidateSketch(m plain.Meter, n *plain.Node) error {
+func (s *Schema) ValidateSketch(m meter.Meter, n *plain.Node) error {
 	v := newValidator(m, Input)
 	v.findBlanks(n)
 	return v.validate(s, n)

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // blankOut turns each "?" into a blank.

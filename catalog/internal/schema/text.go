@@ -3,34 +3,7 @@ package schema
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
-
-// IsIdentifier reports whether name can follow a dot in JavaScript.
-func IsIdentifier(name string) bool {
-	for i, r := range name {
-		if !IsIdentifierPart(r) || i == 0 && unicode.IsDigit(r) {
-			return false
-		}
-	}
-	return name != ""
-}
-
-// IsIdentifierPart reports whether r is a letter, a digit, _ or $.
-func IsIdentifierPart(r rune) bool {
-	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
-}
-
-// Shorten cuts s between characters after at most limit bytes, and marks the cut.
-func Shorten(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	for limit > 0 && !utf8.RuneStart(s[limit]) {
-		limit--
-	}
-	return s[:limit] + "…"
-}
 
 // OneLine turns each run of white space and control characters into one space.
 func OneLine(s string) string {

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/base/identifier"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // printer writes one schema as a TypeScript type. What a $ref points to gets a name
@@ -188,12 +190,12 @@ func (p *printer) reference(target *Schema, at place) expression {
 // typeName turns simple-user into SimpleUser.
 func typeName(key string) string {
 	var name []rune
-	for word := range strings.FieldsFuncSeq(Shorten(key, maxQuoted), func(r rune) bool { return r == '_' || !IsIdentifierPart(r) }) {
+	for word := range strings.FieldsFuncSeq(clip.Shorten(key, maxQuoted), func(r rune) bool { return r == '_' || !identifier.IsPart(r) }) {
 		letters := []rune(word)
 		letters[0] = unicode.ToUpper(letters[0])
 		name = append(name, letters...)
 	}
-	if !IsIdentifier(string(name)) {
+	if !identifier.Valid(string(name)) {
 		return "Type" + string(name)
 	}
 	return string(name)

@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/base/identifier"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 func (p *printer) object(r *rules, at place) expression {
@@ -60,7 +62,7 @@ func (p *printer) namedFields(r *rules, at place) []field {
 			continue
 		}
 		label := prop.name
-		if !IsIdentifier(label) {
+		if !identifier.Valid(label) {
 			label = string(plain.AppendQuoted(nil, label))
 		}
 		if !required[prop.name] {
@@ -98,7 +100,7 @@ func (p *printer) comment(s *Schema, indent string) string {
 	if p.commentBytes == 0 {
 		return ""
 	}
-	words := []string{Shorten(s.annotation("description").Text(), p.commentBytes)}
+	words := []string{clip.Shorten(s.annotation("description").Text(), p.commentBytes)}
 	if p.direction == Input && s.resolved().rules().types&(integerType|numberType) == integerType {
 		words = append(words, "@integer")
 	}
@@ -110,7 +112,7 @@ func (p *printer) comment(s *Schema, indent string) string {
 		case value.IsTrue():
 			words = append(words, "@"+keyword)
 		case value.Kind() != plain.Bool:
-			words = append(words, "@"+keyword, Shorten(value.Text(), maxQuoted))
+			words = append(words, "@"+keyword, clip.Shorten(value.Text(), maxQuoted))
 		}
 	}
 	return p.spend(Comment(OneLine(strings.Join(words, " ")), indent))

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"unicode/utf8"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 const (
@@ -18,12 +19,12 @@ const (
 
 // Validate returns nil if n satisfies s, and otherwise an error that says where and
 // how it does not. All its work is charged to m, which may be nil.
-func (s *Schema) Validate(m plain.Meter, n *plain.Node, d Direction) error {
+func (s *Schema) Validate(m meter.Meter, n *plain.Node, d Direction) error {
 	return newValidator(m, d).validate(s, n)
 }
 
-func newValidator(m plain.Meter, d Direction) *validator {
-	m = plain.OrUnmetered(m)
+func newValidator(m meter.Meter, d Direction) *validator {
+	m = meter.OrFree(m)
 	return &validator{meter: m, held: holding{meter: m}, direction: d}
 }
 
@@ -39,7 +40,7 @@ func (v *validator) validate(s *Schema, n *plain.Node) error {
 }
 
 type validator struct {
-	meter     plain.Meter
+	meter     meter.Meter
 	held      holding
 	direction Direction
 	nesting   int
@@ -65,7 +66,7 @@ type verdict struct {
 // holding charges for memory that the run cannot see. A run forgets such charges
 // whenever it measures itself, so each one is for the whole.
 type holding struct {
-	meter       plain.Meter
+	meter       meter.Meter
 	bytes, paid int
 }
 

@@ -3,7 +3,8 @@ package schema
 import (
 	"fmt"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 func (v *validator) checkCount(allowed span, count int, unit string) *fault {
@@ -119,7 +120,7 @@ func (v *validator) checkMember(r *rules, n *plain.Node, index int, evaluated ma
 }
 
 // appendMemberSchemas appends the schemas that apply to the property called name.
-func (r *rules) appendMemberSchemas(m plain.Meter, schemas []*Schema, name string) []*Schema {
+func (r *rules) appendMemberSchemas(m meter.Meter, schemas []*Schema, name string) []*Schema {
 	m.Step(3 + len(name)/bytesPerCompare)
 	before := len(schemas)
 	if s := r.propertyByName[name]; s != nil {

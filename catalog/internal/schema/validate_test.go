@@ -5,7 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/codemode/codemode/internal/plain"
+	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 func mustParse(t testing.TB, text string) *Schema {
@@ -17,7 +18,7 @@ func mustParse(t testing.TB, text string) *Schema {
 	return s
 }
 
-func validate(t testing.TB, m plain.Meter, s *Schema, value string) error {
+func validate(t testing.TB, m meter.Meter, s *Schema, value string) error {
 	t.Helper()
 	n, err := plain.ParseJSON([]byte(value), m)
 	if err != nil {
@@ -36,7 +37,7 @@ func TestMessages(t *testing.T) {
 		{`{"properties": {"page": {"type": "integer"}}}`, `{"page": "2"}`, `input.page: expected integer, got the string "2"`},
 		{`{"properties": {"a-b": {"items": {"minimum": 1}}}}`, `{"a-b": [1, 0]}`, `input["a-b"][1]: expected a number >= 1, got 0`},
 		{`{"required": ["login", "age"]}`, `{"logn": 1}`, `input: missing required property "login" (got "logn" instead) and property "age"`},
-		{`{"properties": {"limit": {}}, "additionalProperties": false}`, `{"limt": 1}`, `input: unknown property "limt"; did you mean "limit"?`},
+		{`{"properties": {"limit": {}}, "additionalProperties": false}`, `{"limt": 1}`, `input: unknown property "limt". Did you mean "limit"?`},
 		{`{"enum": ["a", 1]}`, `[]`, `input: expected "a" or 1, got an array`},
 		{`{"anyOf": [{"type": "integer"}, {"type": "null"}]}`, `1.5`, `input: expected integer or null, got 1.5`},
 		{`{"anyOf": [{"type": "string", "minLength": 2}, {"type": "null"}]}`, `"😀"`, `input: expected 2 or more characters, got 1`},

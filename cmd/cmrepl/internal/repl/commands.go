@@ -16,7 +16,7 @@ import (
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
-	"github.com/codemode/codemode/internal/spell"
+	"github.com/codemode/codemode/internal/base/spell"
 	"github.com/codemode/codemode/parser"
 )
 
@@ -67,7 +67,7 @@ func (r *repl) obey(ctx context.Context, name, argument string) error {
 			return fmt.Errorf("a line that starts with .%s is a new input; to go on from the last value, write _.%[1]s", name)
 		}
 		if near := spell.Closest(name, commandNames()); len(near) > 0 {
-			return fmt.Errorf("there is no command .%s; did you mean .%s?", name, near[0])
+			return fmt.Errorf("there is no command .%s. %s", name, spell.DidYouMean("."+near[0]))
 		}
 		return fmt.Errorf("there is no command .%s; .help lists them", name)
 	}

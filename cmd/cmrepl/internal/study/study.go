@@ -5,11 +5,12 @@ package study
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
 
 const usage = `Usage: cmrepl study [flags] FILE...
@@ -32,8 +33,6 @@ Examples:
   cmrepl study --json --read-only 'Read,Grep,Glob,Bash,mcp__*__get_*' traces/*.jsonl
 `
 
-const exitUsage = 2
-
 type options struct {
 	files  []string
 	tools  toolSet
@@ -42,23 +41,19 @@ type options struct {
 
 // Main runs the command with the arguments that follow "study" and returns its
 // exit code: 0 for a report, whatever the verdict, and 2 when there is none.
-func Main(args []string, stdout, stderr io.Writer) int {
-	err := run(args, stdout)
-	switch {
-	case errors.Is(err, flag.ErrHelp):
-		fmt.Fprint(stdout, usage)
-	case err != nil:
-		fmt.Fprintln(stderr, "cmrepl study:", err)
-		return exitUsage
+func Main(args []string, streams cli.Streams) int {
+	command := cli.NewCommand("study", usage)
+	opts, err := parseArgs(command, args)
+	if err == nil {
+		err = run(opts, streams.Out)
 	}
-	return 0
+	if err != nil {
+		return command.Exit(streams, err)
+	}
+	return cli.ExitOK
 }
 
-func run(args []string, stdout io.Writer) error {
-	opts, err := parseArgs(args)
-	if err != nil {
-		return fmt.Errorf("%w; see cmrepl study --help", err)
-	}
+func run(opts options, stdout io.Writer) error {
 	study := newStudy(opts.tools)
 	for _, name := range opts.files {
 		if err := study.addFile(name); err != nil {
@@ -74,29 +69,24 @@ func run(args []string, stdout io.Writer) error {
 	return study.report().writeText(stdout)
 }
 
-func parseArgs(args []string) (opts options, err error) {
-	flags := flag.NewFlagSet("study", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.BoolVar(&opts.asJSON, "json", false, "")
-	readOnly := flags.String("read-only", defaultReadOnly, "")
-	shell := flags.String("shell", defaultShell, "")
-
-	// Flags may follow files. Overlapping globs must not count a session twice.
+func parseArgs(command cli.Command, args []string) (opts options, err error) {
+	command.BoolVar(&opts.asJSON, "json", false, "")
+	readOnly := command.String("read-only", defaultReadOnly, "")
+	shell := command.String("shell", defaultShell, "")
+	names, err := command.Operands(args)
+	if err != nil {
+		return opts, err
+	}
+	// Overlapping globs must not count a session twice.
 	seen := map[string]bool{}
-	for ; len(args) > 0; args = flags.Args()[1:] {
-		if err := flags.Parse(args); err != nil {
-			return opts, err
-		}
-		if flags.NArg() == 0 {
-			break
-		}
-		if name := filepath.Clean(flags.Arg(0)); !seen[name] {
+	for _, name := range names {
+		if name := filepath.Clean(name); !seen[name] {
 			seen[name] = true
 			opts.files = append(opts.files, name)
 		}
 	}
 	if len(opts.files) == 0 {
-		return opts, errors.New("name at least one trace file")
+		return opts, cli.Usagef("name at least one trace file")
 	}
 	opts.tools, err = parseToolSet(*readOnly, *shell)
 	return opts, err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
 
 const (
@@ -25,7 +26,7 @@ var ignoreShares = cmpopts.IgnoreUnexported(figures{})
 
 func command(args ...string) (code int, stdout, stderr string) {
 	var out, errs strings.Builder
-	code = Main(args, &out, &errs)
+	code = Main(args, cli.Streams{Out: &out, Err: &errs})
 	return code, out.String(), errs.String()
 }
 
@@ -205,7 +206,7 @@ func TestModelNamesCannotSteerTheTerminal(t *testing.T) {
 func TestBadUsage(t *testing.T) {
 	for want, args := range map[string][]string{
 		"at least one trace": {"--json"},
-		"not defined: -nope": {sample, "--nope"},
+		"not defined: --nope": {sample, "--nope"},
 		"names no tool":      {"--read-only", " , ", sample},
 		"missing.jsonl":      {"missing.jsonl"},
 		"no model_request":   {traceFile(t, "")},

@@ -2,9 +2,11 @@ package study
 
 import (
 	"encoding/json"
-	"errors"
-	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+	"github.com/codemode/codemode/internal/base/glob"
 )
 
 const (
@@ -14,8 +16,8 @@ const (
 
 // A toolSet decides which calls only read.
 type toolSet struct {
-	names *regexp.Regexp
-	shell string
+	patterns []string
+	shell    string
 }
 
 func parseToolSet(list, shell string) (toolSet, error) {
@@ -23,18 +25,17 @@ func parseToolSet(list, shell string) (toolSet, error) {
 	for name := range strings.SplitSeq(list, ",") {
 		name = strings.TrimSpace(name)
 		if name != "" {
-			patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, ".*"))
+			patterns = append(patterns, name)
 		}
 	}
 	if patterns == nil {
-		return toolSet{}, errors.New("--read-only names no tool")
+		return toolSet{}, cli.Usagef("--read-only names no tool")
 	}
-	names, err := regexp.Compile("^(?:" + strings.Join(patterns, "|") + ")$")
-	return toolSet{names, shell}, err
+	return toolSet{patterns, shell}, nil
 }
 
 func (s toolSet) onlyReads(name string, input json.RawMessage) bool {
-	if !s.names.MatchString(name) {
+	if !slices.ContainsFunc(s.patterns, func(pattern string) bool { return glob.Match(pattern, name) }) {
 		return false
 	}
 	if name != s.shell {
