@@ -2,13 +2,9 @@ package catalog
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/catalog/internal/schema"
 	"github.com/codemode/codemode/internal/base/glob"
-	"github.com/codemode/codemode/internal/base/meter"
-	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Tool is a tool in a built catalog. It implements [boundary.Tool].
@@ -50,76 +46,8 @@ func (t *Tool) Cheap() bool { return t.declaration.options&Cheap != 0 }
 // AdvisoryOutput reports whether a reply that fails [Tool.ValidateOutput] still arrives.
 func (t *Tool) AdvisoryOutput() bool { return t.declaration.options&AdvisoryOutput != 0 }
 
-// Admitted is an input that has passed [Tool.Admit].
-type Admitted struct {
-	// Input is what the tool is to get.
-	Input boundary.Data
-	// Warnings are for the script's author.
-	Warnings []string
-}
-
-// Admit checks a script's input, as the call pipeline does. The meter may be nil.
-func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
-	return Admitted{Input: input}, t.ValidateInput(m, input)
-}
-
 // InputFormat returns the format that Call wants.
 func (t *Tool) InputFormat() boundary.Format { return t.declaration.Format }
-
-// ValidateInput checks input against the tool's schema. The meter may be nil.
-func (t *Tool) ValidateInput(m meter.Meter, input boundary.Data) error {
-	return t.validate(m, t.declaration.Input, input, schema.Input)
-}
-
-// ValidateSketch checks an input that is known only in part. It serves the check before
-// a run, and is not API.
-func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {
-	return t.withSignature(m, t.declaration.Input.ValidateSketch(m, sketch))
-}
-
-// ValidateOutput checks a reply against the tool's schema. The meter may be nil.
-func (t *Tool) ValidateOutput(m meter.Meter, output boundary.Data) error {
-	if t.declaration.options&UncheckedOutput != 0 {
-		return nil
-	}
-	return t.validate(m, t.declaration.Output, output, schema.Output)
-}
-
-func (t *Tool) validate(m meter.Meter, s *Schema, data boundary.Data, d schema.Direction) error {
-	if s == nil {
-		return nil
-	}
-	value, err := parseData(m, data)
-	if err == nil {
-		err = s.Validate(m, value, d)
-	}
-	return t.withSignature(m, err)
-}
-
-func (t *Tool) withSignature(m meter.Meter, err error) error {
-	if err == nil {
-		return nil
-	}
-	signature := t.signature(inError)
-	meter.OrFree(m).Step(len(signature) / plain.BytesPerStep)
-	return fmt.Errorf("%w\nSignature: %s", err, signature)
-}
-
-// parseData reads data; no data at all is null.
-func parseData(m meter.Meter, data boundary.Data) (*plain.Node, error) {
-	switch {
-	case len(data.Bytes) == 0:
-		return new(plain.NewNull()), nil
-	case data.Format == boundary.CBOR:
-		return plain.ParseCBOR(data.Bytes, m)
-	}
-	return plain.ParseJSON(data.Bytes, m)
-}
-
-// WantsInteger reports whether the schema asks for an integer at a position in the input.
-func (t *Tool) WantsInteger(m meter.Meter, position []string) bool {
-	return t.declaration.Input.WantsInteger(m, position)
-}
 
 // Call runs the tool on input that has been validated.
 func (t *Tool) Call(ctx context.Context, input boundary.Data) (boundary.Reply, error) {
