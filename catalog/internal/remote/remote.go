@@ -4,11 +4,14 @@ package remote
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
 	"strings"
+
+	"github.com/codemode/codemode/boundary"
 )
 
 // DefaultMaxReplyBytes caps a reply unless the host says otherwise.
@@ -28,6 +31,20 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 		return data, TooLargeError(limit)
 	}
 	return data, err
+}
+
+// Charged returns a reader that counts what it reads as the memory of the run whose
+// tool call ctx belongs to, and fails with the run's error when there is no room.
+func Charged(ctx context.Context, r io.Reader) io.Reader { return chargedReader{ctx, r} }
+
+type chargedReader struct {
+	ctx    context.Context
+	source io.Reader
+}
+
+func (r chargedReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	return n, cmp.Or(boundary.ChargeReply(r.ctx, n), err)
 }
 
 // ParseURL reads an absolute HTTP address. Its error does not repeat the address,

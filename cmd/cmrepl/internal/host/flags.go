@@ -5,7 +5,6 @@ package host
 import (
 	"errors"
 	"flag"
-	"strings"
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
@@ -17,12 +16,7 @@ const ToolHelp = `
 Tools (with none, a script reaches nothing):
   --root DIR                 read the files under DIR, as tools.files
   --mcp-config FILE          mount the servers of an "mcpServers" file
-  --openapi NAME=FILE        mount an OpenAPI 3 document as tools.NAME
-  --openapi-url NAME=URL     send NAME's requests there, not to its first server
-  --openapi-auth NAME=VAR    take NAME's credential from the environment variable VAR;
-                             NAME:SCHEME=VAR is for one security scheme, and
-                             NAME:header:X-Key=VAR for one that the document lacks
-  --allow GLOB               let tools that are not read-only run without asking
+` + apiHelp + `  --allow GLOB               let tools that are not read-only run without asking
   --deny GLOB                remove tools altogether
   --timers                   grant setTimeout and setInterval
 A GLOB is matched against a dotted path such as crm.get_user, and * crosses dots.
@@ -49,14 +43,9 @@ type Flags struct {
 
 	root        string
 	mcpConfigs  []string
-	apis        []assignment
-	apiURLs     []assignment
-	apiSecrets  []assignment
+	apis        apiFlags
 	allow, deny []string
 }
-
-// assignment is a flag's NAME=VALUE.
-type assignment struct{ name, value string }
 
 // Register adds the flags that [ToolHelp] and [LimitHelp] describe.
 func (f *Flags) Register(flags *flag.FlagSet) {
@@ -68,9 +57,7 @@ func (f *Flags) Register(flags *flag.FlagSet) {
 		return nil
 	})
 	flags.Func("mcp-config", "", appendTo(&f.mcpConfigs))
-	flags.Func("openapi", "", assignTo(&f.apis, "NAME=FILE"))
-	flags.Func("openapi-url", "", assignTo(&f.apiURLs, "NAME=URL"))
-	flags.Func("openapi-auth", "", assignTo(&f.apiSecrets, "NAME=VAR"))
+	f.apis.register(flags)
 	flags.Func("allow", "", appendTo(&f.allow))
 	flags.Func("deny", "", appendTo(&f.deny))
 	flags.BoolVar(&f.Timers, "timers", false, "")
@@ -91,17 +78,6 @@ func RegisterLimits(flags *flag.FlagSet, limits *codemode.Limits) {
 func appendTo(list *[]string) func(string) error {
 	return func(text string) error {
 		*list = append(*list, text)
-		return nil
-	}
-}
-
-func assignTo(list *[]assignment, form string) func(string) error {
-	return func(text string) error {
-		name, value, _ := strings.Cut(text, "=")
-		if name == "" || value == "" {
-			return errors.New("want " + form)
-		}
-		*list = append(*list, assignment{name, value})
 		return nil
 	}
 }
