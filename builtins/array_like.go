@@ -10,6 +10,9 @@ func arrayLike(r *value.Run, v value.Value) (*value.Object, int64) {
 	if a := v.Array(); a != nil {
 		return &a.Object, a.Len()
 	}
+	if t := v.TypedArray(); t != nil {
+		return &t.Object, int64(t.Len())
+	}
 	o := r.ToObject(v)
 	r.Hold(o.Value())
 	return o, r.LengthOf(o)

@@ -23,7 +23,7 @@ func init() {
 func bigIntCall(r *value.Run, _ value.Value, args value.Args) value.Value {
 	v := r.ToPrimitive(args.At(0), value.HintNumber)
 	if !v.IsNumber() {
-		return toBigInt(r, v)
+		return r.ToBigInt(v)
 	}
 	f := v.Float()
 	if !isInteger(f) {
@@ -44,25 +44,6 @@ func bigIntConstruct(r *value.Run, _ *value.Object, _ value.Args) *value.Object 
 	return nil
 }
 
-// toBigInt is the specification's ToBigInt, which refuses a Number.
-func toBigInt(r *value.Run, v value.Value) value.Value {
-	v = r.ToPrimitive(v, value.HintNumber)
-	switch v.Type() {
-	case value.TypeBigInt:
-		return v
-	case value.TypeBoolean:
-		return r.NewBigInt(big.NewInt(int64(r.ToNumber(v))))
-	case value.TypeString:
-		n, ok := r.ParseBigInt(v.Str())
-		if !ok {
-			r.ThrowSyntaxError("Cannot convert %s to a BigInt", value.Shorten(v.Str()))
-		}
-		return r.NewBigInt(n)
-	}
-	r.ThrowTypeError("Cannot convert %s to a BigInt", r.Describe(v))
-	return value.Undefined
-}
-
 func bigIntAsIntN(r *value.Run, _ value.Value, args value.Args) value.Value {
 	return wrapBigInt(r, args, true)
 }
@@ -77,7 +58,7 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 	if width < 0 || width > value.MaxSafeInteger {
 		r.ThrowRangeError("Invalid value: not (convertible to) a safe integer")
 	}
-	v := toBigInt(r, args.At(1))
+	v := r.ToBigInt(args.At(1))
 	n, bits := v.BigInt(), int(min(width, math.MaxInt32))
 	if bits > n.BitLen() && (signed || n.Sign() >= 0) {
 		return v

@@ -7,6 +7,7 @@ import (
 )
 
 func init() {
+	realm.LoadTypedArrays = func() {}
 	defineClass(class{name: "Uint8Array", length: 3, cost: scales(2), construct: bytesConstruct, prototype: value.BytesPrototype},
 		constant("BYTES_PER_ELEMENT", value.Int(1)),
 		method("from", 1, scales(3), bytesFrom),
@@ -225,7 +226,7 @@ func bytesSlice(r *value.Run, this value.Value, args value.Args) value.Value {
 func bytesSubarray(r *value.Run, this value.Value, args value.Args) value.Value {
 	b := thisBytes(r, this)
 	from, to := byteRange(r, b, args)
-	return r.NewBytesView(value.BytesPrototype, b, from, to).Value()
+	return r.NewTypedArray(value.BytesPrototype, b.Type, b.Block, b.Offset+from, to-from).Value()
 }
 
 // onBytesCopy turns a method that works in place into one that returns a changed copy.

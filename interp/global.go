@@ -138,8 +138,8 @@ func (c *compiler) loadGlobal(id *parser.Ident) operand {
 		return literal(value.Undefined)
 	}
 	g := c.global(id)
-	if p, ok := c.r.GetOwn(c.r.Realm.Globals, g.key); ok && g.session == nil && p.Attrs&value.Accessor == 0 {
-		return literal(p.Value)
+	if p, ok := c.r.GetOwn(c.r.Realm.Globals, g.key); ok && g.session == nil {
+		return literal(c.r.Read(p, value.Undefined))
 	}
 	return computed(g.load)
 }

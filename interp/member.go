@@ -53,6 +53,9 @@ func (s *memberSite) loader(r *value.Run) operand {
 			if v.IsString() {
 				return value.Int(v.Str().Len())
 			}
+			if t := v.TypedArray(); t != nil && t.Pristine() {
+				return value.Int(t.Len())
+			}
 			return s.load(f, v)
 		})
 	}
@@ -177,6 +180,9 @@ func (s *indexSite) loader() operand {
 		if v, ok := object.Element(i); ok {
 			return v
 		}
+		if t := object.TypedArray(); t != nil && t.Has(i) {
+			return t.At(f.Run, int(i))
+		}
 		return s.load(f, object, key, i)
 	})
 }
@@ -211,6 +217,9 @@ func (s *indexSite) storer() store {
 	return func(f *value.Frame, v value.Value) {
 		r, object, key := f.Run, s.object.get(f), s.key.get(f)
 		if a := object.Array(); a != nil && r.TrySetElement(a, key.Whole(), v) {
+			return
+		}
+		if t := object.TypedArray(); t != nil && t.TrySet(key.Whole(), v) {
 			return
 		}
 		if p := object.OwnByIdentity(key); p != nil {

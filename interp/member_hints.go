@@ -76,7 +76,7 @@ func (m miss) owner(r *value.Run) string {
 	globals := r.Realm.Globals
 	for i := 0; m.object.IsObject() && m.object.Object().Shared() && i < globals.Shape().Len(); i++ {
 		r.Step(1)
-		if globals.Installed(globals.Shape().Key(i)) == m.object {
+		if r.Get(globals, globals.Shape().Key(i)) == m.object {
 			return r.KeyText(globals.Shape().Key(i))
 		}
 	}

@@ -79,6 +79,25 @@ func (r *Run) ParseBigInt(s String) (*big.Int, bool) {
 	return new(big.Int).SetString(text, base)
 }
 
+// ToBigInt is the specification's ToBigInt, which refuses a Number.
+func (r *Run) ToBigInt(v Value) Value {
+	v = r.ToPrimitive(v, HintNumber)
+	switch v.Type() {
+	case TypeBigInt:
+		return v
+	case TypeBoolean:
+		return r.NewBigInt(big.NewInt(int64(r.ToNumber(v))))
+	case TypeString:
+		n, ok := r.ParseBigInt(v.Str())
+		if !ok {
+			r.ThrowSyntaxError("Cannot convert %s to a BigInt", Shorten(v.Str()))
+		}
+		return r.NewBigInt(n)
+	}
+	r.ThrowTypeError("Cannot convert %s to a BigInt", r.Describe(v))
+	return Undefined
+}
+
 // ThrowBigIntMix throws the TypeError for a BigInt where a Number is needed.
 func (r *Run) ThrowBigIntMix(message string) {
 	r.Throw(r.Errorf(TypeErrorPrototype, "%s", message).

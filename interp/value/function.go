@@ -128,7 +128,7 @@ func (r *Run) Callable(v Value) *Function {
 
 // ProtoFor returns the prototype of what `new newTarget` makes.
 func (r *Run) ProtoFor(newTarget, fallback *Object) *Object {
-	if newTarget != nil && !newTarget.Shared() {
+	if newTarget != nil && (!newTarget.Shared() || newTarget != &r.Callee().Object) {
 		if proto := r.Get(newTarget, KeyPrototype).Object(); proto != nil {
 			return proto
 		}

@@ -131,10 +131,8 @@ func (w *Walker) scan(o *Object) {
 	case ClassPromise:
 		v.Promise().trace(w)
 	case ClassBytes:
-		w.bytes += SizeOf[Bytes]()
-		if w.First(&v.Bytes().block.mark) {
-			w.bytes += SizeOf[byteBlock]() + v.Bytes().block.size
-		}
+		w.bytes += SizeOf[TypedArray]()
+		v.TypedArray().Block.Trace(w)
 	case ClassOpaque:
 		w.bytes += SizeOf[opaque]()
 		w.Visit(v.opaque().data)

@@ -242,10 +242,10 @@ func (r *Run) SetProto(o, proto *Object) {
 		return
 	}
 	if !o.Extensible() {
-		r.ThrowTypeError("%s is not extensible", r.Describe(o.Value()))
+		r.refuse(nil, "%s is not extensible", r.Describe(o.Value()))
 	}
 	if proto == o || proto != nil && o.flags&flagPrototype != 0 && r.Inherits(proto, o) {
-		r.ThrowTypeError("Cyclic __proto__ value")
+		r.refuse(nil, "Cyclic __proto__ value")
 	}
 	r.materialize(o)
 	empty := r.InstanceShape(proto)

@@ -29,33 +29,6 @@ func (r *Run) NewDate(proto *Object, time float64) *Date {
 	return d
 }
 
-// Bytes is a Uint8Array: a view of Data, which lies in a block that other
-// views may share.
-type Bytes struct {
-	Object
-	Data  []byte
-	block *byteBlock
-}
-
-type byteBlock struct {
-	size int
-	mark Mark
-}
-
-// NewBytes returns a Uint8Array of zeros.
-func (r *Run) NewBytes(proto *Object, length int) *Bytes {
-	r.Alloc(length + SizeOf[byteBlock]())
-	return r.NewBytesView(proto, &Bytes{Data: make([]byte, length), block: &byteBlock{size: length}}, 0, length)
-}
-
-// NewBytesView returns a Uint8Array that shares elements [from, to) of b.
-func (r *Run) NewBytesView(proto *Object, b *Bytes, from, to int) *Bytes {
-	r.Alloc(SizeOf[Bytes]())
-	view := &Bytes{Data: b.Data[from:to:to], block: b.block}
-	r.initObject(&view.Object, ClassBytes, r.InstanceShape(proto))
-	return view
-}
-
 // opaque is an object whose internal state another package defines.
 type opaque struct {
 	Object

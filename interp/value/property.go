@@ -47,8 +47,8 @@ func (r *Run) getVirtual(o *Object, key Key) (p Property, found, final bool) {
 			return Property{Int(a.Len()), a.lengthAttrs()}, true, true
 		}
 	case ClassBytes:
-		if data := v.Bytes().Data; isIndex && int(index) < len(data) {
-			return Property{Int(int(data[index])), Plain}, true, true
+		if t := v.TypedArray(); isIndex && t.Has(int64(index)) {
+			return Property{t.At(r, int(index)), Plain}, true, true
 		}
 	case ClassWrapper:
 		if s := v.Wrapper().Primitive; s.IsString() {
@@ -76,6 +76,9 @@ func (r *Run) Lookup(o *Object, key Key) (Property, *Object) {
 		if s := o.shape; o.class != ClassObject {
 			if p, ok := r.GetOwn(o, key); ok {
 				return p, o
+			}
+			if r.isElementKey(o, key) {
+				break
 			}
 		} else {
 			r.Step(s.findSteps())
@@ -196,18 +199,23 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 			return
 		}
 	}
+	if direct && r.isElementKey(o, key) {
+		r.setTypedElement(receiver.TypedArray(), key, v)
+		return
+	}
 	p, holder := r.Lookup(o, key)
 	switch {
+	case holder == nil && r.inheritsElementKey(o, key):
+		return
 	case p.Attrs&Accessor != 0:
 		if p.Setter().IsUndefined() {
-			r.ThrowTypeError("Cannot set property %s of %s which has only a getter", r.KeyText(key), r.Describe(receiver))
+			r.refuse(nil, "Cannot set property %s of %s which has only a getter", r.KeyText(key), r.Describe(receiver))
 		}
 		r.CallSetter(p.Setter(), receiver, v)
 		return
 	case target == nil:
-		r.ThrowTypeError("Cannot create property '%s' on %s %s", r.KeyText(key), TypeOf(receiver).ASCII(), r.Describe(receiver))
-	// A built-in is read-only only to keep runs apart, so its heirs may override it.
-	case holder != nil && p.Attrs&Writable == 0 && (!holder.Shared() || holder == target):
+		r.refuse(nil, "Cannot create property '%s' on %s %s", r.KeyText(key), TypeOf(receiver).ASCII(), r.Describe(receiver))
+	case holder != nil && p.Attrs&Writable == 0 && (holder == target || !overridable(holder, key)):
 		r.throwReadOnly(target, key)
 	case direct && holder != o && o.class == ClassObject && o.Extensible():
 		r.add(o, key, v, Plain, maxKeys)
@@ -222,6 +230,12 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 	}
 }
 
+// overridable reports whether holder's property is read-only only to keep runs apart,
+// so that its heirs may override it. A function's name and length are so by nature.
+func overridable(holder *Object, key Key) bool {
+	return holder.Shared() && !(holder.class == ClassFunction && (key.is(KeyName) || key.is(KeyLength)))
+}
+
 // CallSetter keeps v counted, as the assignment still gives it after the setter has let it go.
 func (r *Run) CallSetter(setter, receiver, v Value) {
 	mark := r.Hold(v)
@@ -230,16 +244,7 @@ func (r *Run) CallSetter(setter, receiver, v Value) {
 }
 
 func (r *Run) throwReadOnly(o *Object, key Key) {
-	r.throwAbout(o, "Cannot assign to read only property '%s' of object '%s'", r.KeyText(key), r.Describe(o.Value()))
-}
-
-// throwAbout throws a TypeError for a refused change to o.
-func (r *Run) throwAbout(o *Object, format string, args ...any) {
-	e := r.Errorf(TypeErrorPrototype, format, args...)
-	if o.Shared() {
-		e.Hint("Built-ins are read-only. Write a plain function, or put the property on your own object.")
-	}
-	r.Throw(e.Value())
+	r.refuse(o, "Cannot assign to read only property '%s' of object '%s'", r.KeyText(key), r.Describe(o.Value()))
 }
 
 // Delete removes the own property key, and throws if it cannot be removed.
@@ -250,7 +255,7 @@ func (r *Run) Delete(o *Object, key Key) {
 	}
 	index, isIndex := key.Index()
 	if p.Attrs&Configurable == 0 || isIndex && o.class == ClassBytes {
-		r.throwAbout(o, "Cannot delete property '%s' of %s", r.KeyText(key), r.Describe(o.Value()))
+		r.refuse(o, "Cannot delete property '%s' of %s", r.KeyText(key), r.Describe(o.Value()))
 	}
 	if a := o.Value().Array(); a != nil && isIndex && a.Dense() {
 		a.Elements[index] = Hole()
@@ -279,6 +284,9 @@ func (r *Run) FindIndex(o *Object, i int64) (Value, bool) {
 // lookUpIndex is FindIndex for all but the elements of a dense array.
 func (r *Run) lookUpIndex(o *Object, i int64) (Value, bool) {
 	r.Step(1)
+	if t := o.Value().TypedArray(); t != nil && t.Has(i) {
+		return t.At(r, int(i)), true
+	}
 	if uint64(i) < MaxArrayLength && (o.class == ClassArray && o.shape == ArrayShape || o.Regular() && o.Proto() == ObjectPrototype) {
 		return Undefined, false
 	}
@@ -297,6 +305,9 @@ func (r *Run) SetIndex(o *Object, i int64, v Value) {
 func (r *Run) LengthOf(o *Object) int64 {
 	if a := o.Value().Array(); a != nil {
 		return a.Len()
+	}
+	if t := o.Value().TypedArray(); t != nil && t.Pristine() {
+		return int64(t.Len())
 	}
 	return r.ToLength(r.Get(o, KeyLength))
 }

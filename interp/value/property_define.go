@@ -61,17 +61,17 @@ func (r *Run) Define(o *Object, key Key, d Descriptor) {
 	switch {
 	case a != nil && d.Has&HasValue != 0 && key.is(KeyLength):
 		d.Value = Int(r.toArrayLength(d.Value))
-	case o.class == ClassBytes && (isIndex || key.name.IsString() && r.isNumeric(key.name.Str())):
-		r.defineByte(o.Value().Bytes(), key, d)
+	case r.isElementKey(o, key):
+		r.defineTypedElement(o.Value().TypedArray(), key, d)
 		return
 	}
 
 	current, exists := r.GetOwn(o, key)
 	switch {
 	case !exists && (!o.Extensible() || a != nil && isIndex && int64(index) >= a.Len() && a.flags&flagFrozenLength != 0):
-		r.throwAbout(o, "Cannot add property %s, object is not extensible", r.KeyText(key))
+		r.refuse(o, "Cannot add property %s, object is not extensible", r.KeyText(key))
 	case exists && !r.mayRedefine(current, d):
-		r.throwAbout(o, "Cannot redefine property: %s", r.KeyText(key))
+		r.refuse(o, "Cannot redefine property: %s", r.KeyText(key))
 	case exists && current.Attrs&(Configurable|Writable) == 0:
 		return // nothing changes
 	}
@@ -124,25 +124,6 @@ func (r *Run) merge(p Property, d Descriptor) Property {
 	return p
 }
 
-// isNumeric reports whether s is how some Number prints, as "-1" and "1.5" are.
-func (r *Run) isNumeric(s String) bool {
-	return s.Is("-0") || r.EqualStrings(s, r.NumberString(r.StringToNumber(s)))
-}
-
-// defineByte stores an element of a Uint8Array, ignoring one that is out of range.
-func (r *Run) defineByte(b *Bytes, key Key, d Descriptor) {
-	if d.Has&(HasGetter|HasSetter) != 0 || ^d.Attrs&Attrs(d.Has&HasAttrs) != 0 {
-		r.ThrowTypeError("Cannot redefine property: %s", r.KeyText(key))
-	}
-	r.Step(2)
-	if d.Has&HasValue != 0 {
-		n := Int32(r.ToNumber(d.Value))
-		if i, ok := key.Index(); ok && int(i) < len(b.Data) {
-			b.Data[i] = byte(n)
-		}
-	}
-}
-
 // PreventExtensions stops properties from being added to o.
 func (r *Run) PreventExtensions(o *Object) {
 	r.materialize(o)
@@ -157,9 +138,6 @@ func (r *Run) Seal(o *Object, frozen bool) {
 		return
 	}
 	r.PreventExtensions(o)
-	if b := o.Value().Bytes(); b != nil && len(b.Data) > 0 {
-		r.ThrowTypeError("Cannot seal or freeze a Uint8Array with elements")
-	}
 	dropped, flags := Configurable, flagSealedElements
 	if frozen {
 		dropped, flags = Configurable|Writable, flagSealedElements|flagFrozenElements|flagFrozenLength
@@ -172,5 +150,8 @@ func (r *Run) Seal(o *Object, frozen bool) {
 		if p := o.shape.props[i]; !p.key().isPrivate() {
 			r.replace(o, i, *o.slot(i), p.attrs&^dropped)
 		}
+	}
+	if t := o.Value().TypedArray(); t != nil && t.Len() > 0 {
+		r.ThrowTypeError("Cannot seal or freeze array buffer views with elements")
 	}
 }

@@ -66,7 +66,7 @@ func virtualKeys(o *Object) (indices int, hasLength bool) {
 	case o.class == ClassArray:
 		return len(v.Array().Elements), true
 	case o.class == ClassBytes:
-		return len(v.Bytes().Data), false
+		return v.TypedArray().Len(), false
 	case o.class == ClassWrapper && v.Wrapper().Primitive.IsString():
 		return v.Wrapper().Primitive.Str().Len(), true
 	}

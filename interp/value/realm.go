@@ -2,12 +2,15 @@ package value
 
 // Realm is the standard library, built once and shared by all runs.
 type Realm struct {
-	// Globals holds the built-in global names.
+	// Globals holds the built-in global names. One that is built on first use is an
+	// accessor, whose getter always gives the same object.
 	Globals *Object
 	// Thrower is the function that poisons `arguments.callee`.
 	Thrower Value
 	// NewRegExp evaluates a regular expression literal.
 	NewRegExp func(r *Run, pattern, flags String) Value
+	// LoadTypedArrays fills the prototypes of the typed arrays, the first time that it is called.
+	LoadTypedArrays func()
 	// Missing says what to write instead of a global that the subset leaves out,
 	// such as "fetch", or a member of one, such as "Symbol.species".
 	Missing func(name string) (hint string, ok bool)
@@ -27,7 +30,9 @@ var (
 	MapPrototype      = NewSharedPrototype(ObjectPrototype)
 	SetPrototype      = NewSharedPrototype(ObjectPrototype)
 	DatePrototype     = NewSharedPrototype(ObjectPrototype)
-	BytesPrototype    = NewSharedPrototype(ObjectPrototype)
+
+	TypedArrayPrototype = NewSharedPrototype(ObjectPrototype)
+	BytesPrototype      = NewSharedPrototype(TypedArrayPrototype)
 
 	ErrorPrototype          = NewSharedPrototype(ObjectPrototype)
 	TypeErrorPrototype      = NewSharedPrototype(ErrorPrototype)

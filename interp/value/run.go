@@ -36,6 +36,8 @@ type Run struct {
 	// host sets it before any script runs.
 	Global *Object
 
+	attemptDepth int // one more than the depth of the innermost Attempt
+
 	throwing  bool
 	exception Value
 	thrownAt  Site

@@ -239,8 +239,8 @@ func (v Value) Set() *Table { return as[Table](v, ClassSet) }
 // Table returns the Map or the Set that v is, if it has that class, or nil.
 func (v Value) Table(class Class) *Table { return as[Table](v, class) }
 
-// Bytes returns the Uint8Array that v is, or nil.
-func (v Value) Bytes() *Bytes { return as[Bytes](v, ClassBytes) }
+// TypedArray returns the typed array that v is, or nil.
+func (v Value) TypedArray() *TypedArray { return as[TypedArray](v, ClassBytes) }
 
 func (v Value) opaque() *opaque { return as[opaque](v, ClassOpaque) }
 
