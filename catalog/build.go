@@ -133,7 +133,7 @@ func (b *builder) add(at site, n *node, fault error) bool {
 
 func (d *declaration) mount(b *builder, at site) {
 	n := &node{name: d.Name, description: d.Description}
-	n.tool = &Tool{node: n, declaration: d, pinned: d.options&Pinned != 0}
+	n.tool = &Tool{node: n, declaration: d, effect: d.Effect, pinned: d.options&Pinned != 0}
 	b.add(at, n, d.err)
 }
 
@@ -216,6 +216,9 @@ func (b *builder) apply(f mountedFilter) {
 			}
 		}
 		tools++
+		if f.action == override && named {
+			t.effect = f.effect
+		}
 		t.pinned = t.pinned || f.action == pin && named
 		t.removed = t.removed || f.action == include && !named || f.action == exclude && named
 	})

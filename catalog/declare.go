@@ -59,6 +59,9 @@ type Spec struct {
 	// Format is the format in which Handler gets its input. It may reply in either.
 	Format  boundary.Format
 	Handler boundary.Handler
+	// Envelope, if set, is shown in the signature as the type of what a .raw call gives,
+	// such as "{data, status, headers: {link}}".
+	Envelope string
 }
 
 type declaration struct {
@@ -75,10 +78,8 @@ func declare(spec Spec, options []Option) *declaration {
 	for _, option := range options {
 		d.options |= option
 	}
-	switch {
-	case spec.Effect < ReadOnly || spec.Effect > NeedsApproval:
-		d.err = errors.New("its effect must be ReadOnly, Writes or NeedsApproval")
-	case spec.Handler == nil:
+	d.err = checkEffect(spec.Effect)
+	if d.err == nil && spec.Handler == nil {
 		d.err = errors.New("it has no handler")
 	}
 	return d

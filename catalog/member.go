@@ -12,6 +12,8 @@ package catalog
 import (
 	"slices"
 	"sync/atomic"
+
+	"github.com/codemode/codemode/boundary"
 )
 
 // A Member is a tool, a namespace or several of them. A mistake in declaring one
@@ -70,21 +72,27 @@ const (
 	include action = iota
 	exclude
 	pin
+	override
 )
 
 type filter struct {
 	member Member
 	action action
 	globs  []string
+	effect boundary.Effect // for override
+}
+
+func newFilter(m Member, a action, globs []string) *filter {
+	return &filter{member: m, action: a, globs: slices.Clone(globs)}
 }
 
 // Include keeps only those tools of m that one of the globs names. A glob is matched
 // against the whole dotted path, exact or aliased, and * crosses dots. One that names
 // none of m's tools is an error.
-func Include(m Member, globs ...string) Member { return &filter{m, include, slices.Clone(globs)} }
+func Include(m Member, globs ...string) Member { return newFilter(m, include, globs) }
 
 // Exclude removes the tools of m that one of the globs names. See [Include] for globs.
-func Exclude(m Member, globs ...string) Member { return &filter{m, exclude, slices.Clone(globs)} }
+func Exclude(m Member, globs ...string) Member { return newFilter(m, exclude, globs) }
 
 // Pin makes [Pinned] the tools of m that one of the globs names. See [Include] for globs.
-func Pin(m Member, globs ...string) Member { return &filter{m, pin, slices.Clone(globs)} }
+func Pin(m Member, globs ...string) Member { return newFilter(m, pin, globs) }

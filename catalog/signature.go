@@ -56,6 +56,9 @@ func (t *Tool) documentation(s style) string {
 	case NeedsApproval:
 		tag = " @needsApproval"
 	}
+	if t.declaration.Envelope != "" {
+		tag = " .raw(input) gives " + t.declaration.Envelope + "." + tag
+	}
 	switch s {
 	case inError:
 		return ""

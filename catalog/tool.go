@@ -11,6 +11,7 @@ import (
 type Tool struct {
 	node        *node
 	declaration *declaration
+	effect      boundary.Effect
 	rank        int // its index in the order of the tree
 	pinned      bool
 	removed     bool
@@ -32,7 +33,7 @@ func (t *Tool) Matches(pattern string) bool {
 }
 
 // Effect returns what calling the tool does.
-func (t *Tool) Effect() boundary.Effect { return t.declaration.Effect }
+func (t *Tool) Effect() boundary.Effect { return t.effect }
 
 // Sequential reports whether calls to the tool must not overlap.
 func (t *Tool) Sequential() bool { return t.declaration.options&Sequential != 0 }
@@ -51,5 +52,5 @@ func (t *Tool) InputFormat() boundary.Format { return t.declaration.Format }
 
 // Call runs the tool on input that has been validated.
 func (t *Tool) Call(ctx context.Context, input boundary.Data) (boundary.Reply, error) {
-	return t.declaration.Handler.Call(ctx, input)
+	return t.declaration.Handler.Call(t.withEffect(ctx), input)
 }

@@ -38,6 +38,9 @@ func (t *Tool) ValidateOutput(m meter.Meter, output boundary.Data) error {
 	if t.declaration.options&UncheckedOutput != 0 {
 		return nil
 	}
+	if t.AdvisoryOutput() && string(output.Bytes) == "null" {
+		return nil // an outside description seldom lists its empty replies
+	}
 	return t.validate(m, t.declaration.Output, output, schema.Output)
 }
 

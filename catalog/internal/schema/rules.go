@@ -15,6 +15,7 @@ type rules struct {
 	nullable   bool
 	types      typeSet // empty allows all
 	choices    []*choices
+	openAPI    openAPIRules
 
 	ref                   *Schema
 	allOf, anyOf, oneOf   []*Schema
@@ -137,6 +138,9 @@ func (d *Document) readRules(node *plain.Node) *rules {
 			d.readObject(r, keyword) || !d.legacy && d.readModern(r, keyword) {
 			r.assertions++
 		}
+	}
+	if d.openAPI {
+		r.readOpenAPI(node)
 	}
 	return r
 }

@@ -49,8 +49,8 @@ func (v *validator) checkUnfinished(r *rules, n *plain.Node) *fault {
 	if f := v.checkConjunction(r, n, nil); f != nil {
 		return f
 	}
-	if f := v.checkUnion(r.anyOf, false, n, nil); f != nil {
+	if f := v.checkUnion(r, r.anyOf, false, n, nil); f != nil {
 		return f
 	}
-	return v.checkUnion(r.oneOf, false, n, nil)
+	return v.checkUnion(r, r.oneOf, false, n, nil)
 }

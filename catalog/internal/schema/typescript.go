@@ -221,6 +221,11 @@ func (p *printer) ownType(r *rules, at place) expression {
 			parts = append(parts, p.object(r, at))
 		case arrayType:
 			parts = append(parts, p.array(r, at))
+		case stringType:
+			if r.openAPI.binary && p.direction == Input {
+				parts = append(parts, p.word("Uint8Array"))
+			}
+			parts = append(parts, p.word(t.name))
 		case integerType:
 			parts = append(parts, p.word("number"))
 		default:

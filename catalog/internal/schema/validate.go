@@ -112,7 +112,7 @@ func (v *validator) check(s *Schema, n *plain.Node, evaluated marks) *fault {
 	if v.nesting == maxNesting {
 		v.tooDeep = true
 	}
-	if v.tooDeep || isBlank(n) || r.nullable && n.Kind() == plain.Null {
+	if v.tooDeep || isBlank(n) || (r.nullable || r.openAPI.nullIsAbsent) && n.Kind() == plain.Null {
 		return nil
 	}
 	v.nesting++
@@ -221,10 +221,10 @@ func (v *validator) checkCombinations(r *rules, n *plain.Node, evaluated marks) 
 	if f := v.checkConjunction(r, n, evaluated); f != nil {
 		return f
 	}
-	if f := v.checkUnion(r.anyOf, false, n, evaluated); f != nil {
+	if f := v.checkUnion(r, r.anyOf, false, n, evaluated); f != nil {
 		return f
 	}
-	if f := v.checkUnion(r.oneOf, true, n, evaluated); f != nil {
+	if f := v.checkUnion(r, r.oneOf, !r.openAPI.overlapping, n, evaluated); f != nil {
 		return f
 	}
 	if r.not != nil && v.check(r.not, n, nil) == nil {
@@ -270,7 +270,7 @@ func (v *validator) checkReference(target *Schema, n *plain.Node, evaluated mark
 	return result.fault
 }
 
-func (v *validator) checkUnion(branches []*Schema, exclusive bool, n *plain.Node, evaluated marks) *fault {
+func (v *validator) checkUnion(r *rules, branches []*Schema, exclusive bool, n *plain.Node, evaluated marks) *fault {
 	var faults []*fault
 	matches := 0
 	for _, s := range branches {
@@ -285,6 +285,9 @@ func (v *validator) checkUnion(branches []*Schema, exclusive bool, n *plain.Node
 	}
 	switch {
 	case matches == 0 && faults != nil:
+		if i := v.discriminated(r.openAPI.discriminator, branches, n); i >= 0 {
+			return faults[i]
+		}
 		return v.noBranch(n, branches, faults)
 	case matches > 1 && exclusive:
 		return v.fault(func() string { return "matches more than one alternative, and must match exactly one" })

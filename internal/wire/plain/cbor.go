@@ -2,6 +2,7 @@ package plain
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -45,7 +46,7 @@ func (r *cborReader) value() (Node, error) {
 	case cboritem.Bytes:
 		content, err := r.Content(h)
 		r.meter.Alloc(base64.StdEncoding.EncodedLen(len(content)))
-		return NewString(base64.StdEncoding.EncodeToString(content)), err
+		return Node{kind: String, bytes: true, text: base64.StdEncoding.EncodeToString(content)}, err
 	case cboritem.Array:
 		return r.container(Array, h)
 	case cboritem.Map:
@@ -90,7 +91,8 @@ func (r *cborReader) container(kind Kind, h cboritem.Head) (Node, error) {
 func (r *cborReader) simple(h cboritem.Head) Node {
 	switch f, isFloat := r.Float(h); {
 	case isFloat && !math.IsNaN(f) && !math.IsInf(f, 0):
-		return NewNumber(strconv.FormatFloat(f, 'g', -1, 64))
+		text, _ := json.Marshal(f) // which spells a finite number as JavaScript does
+		return NewNumber(string(text))
 	case !isFloat && (h.Argument == cboritem.False || h.Argument == cboritem.True):
 		return NewBool(h.Argument == cboritem.True)
 	}

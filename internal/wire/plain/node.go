@@ -26,6 +26,8 @@ func (k Kind) String() string {
 // missing value, so look-ups can be chained.
 type Node struct {
 	kind Kind
+	// bytes marks a string that is the base64 of a CBOR byte string.
+	bytes bool
 	// Key is the node's name in the object that holds it.
 	Key string
 	// text is the content of a string, or the JSON of another scalar,
@@ -73,6 +75,9 @@ func (n *Node) Text() string {
 	}
 	return n.text
 }
+
+// IsBytes reports whether n is a string that [ParseCBOR] made of bytes, as base64.
+func (n *Node) IsBytes() bool { return n != nil && n.bytes }
 
 // IsTrue reports whether n is the boolean true.
 func (n *Node) IsTrue() bool { return n.Kind() == Bool && n.text == "true" }

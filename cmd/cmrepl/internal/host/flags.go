@@ -17,6 +17,7 @@ Tools (with none, a script reaches nothing):
   --root DIR                 read the files under DIR, as tools.files
   --mcp-config FILE          mount the servers of an "mcpServers" file
 ` + apiHelp + `  --allow GLOB               let tools that are not read-only run without asking
+  --read-only GLOB           take tools as read-only, such as a POST that only searches
   --deny GLOB                remove tools altogether
   --timers                   grant setTimeout and setInterval
 A GLOB is matched against a dotted path such as crm.get_user, and * crosses dots.
@@ -45,6 +46,7 @@ type Flags struct {
 	mcpConfigs  []string
 	apis        apiFlags
 	allow, deny []string
+	readOnly    []string
 }
 
 // Register adds the flags that [ToolHelp] and [LimitHelp] describe.
@@ -59,6 +61,7 @@ func (f *Flags) Register(flags *flag.FlagSet) {
 	flags.Func("mcp-config", "", appendTo(&f.mcpConfigs))
 	f.apis.register(flags)
 	flags.Func("allow", "", appendTo(&f.allow))
+	flags.Func("read-only", "", appendTo(&f.readOnly))
 	flags.Func("deny", "", appendTo(&f.deny))
 	flags.BoolVar(&f.Timers, "timers", false, "")
 	flags.BoolVar(&f.NoCheck, "no-check", false, "")

@@ -40,6 +40,9 @@ func (f *Flags) Open(ctx context.Context, stderr io.Writer) (_ *Host, err error)
 	if err := f.checkGlobs(tools); err != nil {
 		return nil, err
 	}
+	if len(f.readOnly) > 0 {
+		tools = catalog.WithEffect(tools, catalog.ReadOnly, f.readOnly...)
+	}
 	if len(f.deny) > 0 {
 		tools = catalog.Exclude(tools, f.deny...)
 	}
@@ -85,7 +88,7 @@ func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision 
 
 // checkGlobs refuses a glob that names nothing, as a typo in --deny would leave a tool in reach.
 func (f *Flags) checkGlobs(tools catalog.Member) error {
-	globs := slices.Concat(f.allow, f.deny)
+	globs := slices.Concat(f.allow, f.deny, f.readOnly)
 	if len(globs) == 0 {
 		return nil
 	}
@@ -94,11 +97,13 @@ func (f *Flags) checkGlobs(tools catalog.Member) error {
 		return err
 	}
 	list := slices.Collect(all.Snapshot().Tools())
-	for i, glob := range globs {
+	for _, glob := range globs {
 		if !slices.ContainsFunc(list, func(t *catalog.Tool) bool { return t.Matches(glob) }) {
-			flag := "--deny"
-			if i < len(f.allow) {
+			flag := "--read-only"
+			if slices.Contains(f.allow, glob) {
 				flag = "--allow"
+			} else if slices.Contains(f.deny, glob) {
+				flag = "--deny"
 			}
 			return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", flag, glob)
 		}
