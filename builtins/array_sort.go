@@ -58,6 +58,9 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 			if order == value.True {
 				r.NoteSlip("A comparator gave a boolean, which does not sort. Give a number, as in `(a, b) => a - b` or `a.localeCompare(b)`.")
 			}
+			if order.IsBigInt() { // as `a.id - b.id` is, for long identifiers from JSON
+				return order.BigInt().Sign() < 0
+			}
 			return r.ToNumber(order) < 0
 		})
 	case !slices.ContainsFunc(values, func(v value.Value) bool { return !v.IsString() }):

@@ -20,45 +20,17 @@ func jsonParse(r *value.Run, _ value.Value, args value.Args) value.Value {
 	mark := r.Hold(text.Value())
 	v, err := jsoncodec.Parse(r, text)
 	if err != nil {
-		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "%v", err).Hint(jsonParseHints(args.At(0))...).Value())
+		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "%v", err).Hint(jsonParseHints(args.At(0), err)...).Value())
 	}
 	if reviver := args.At(1); reviver.IsCallable() {
 		if reviver.Function().Code.Length > 2 {
-			r.NoteSlip("A reviver gets no third argument with the source text. To keep a long integer exact, put quotes around it before parsing.")
+			r.NoteSlip("A reviver gets no third argument with the source text. An integer beyond 2^53 is already exact, as a BigInt.")
 		}
 		r.Rehold(mark, v)
 		root, key := jsonRoot(r, v)
 		return revive(r, reviver, root, key)
 	}
 	return v
-}
-
-func jsonParseHints(argument value.Value) []string {
-	switch {
-	case argument.Promise() != nil:
-		return []string{"The argument is a Promise: await it first. If it gives an object, that needs no JSON.parse."}
-	case argument.IsObject():
-		return []string{"The argument is already an object, not JSON text: use it as it is, without JSON.parse."}
-	case argument.IsUndefined():
-		return []string{"The argument is undefined: check the name of the property that it came from."}
-	case argument.IsString():
-		return jsonTextHints(value.Shorten(argument.Str()))
-	}
-	return nil
-}
-
-// jsonTextHints says what text with the given start is, if not JSON.
-func jsonTextHints(start string) []string {
-	start = strings.TrimSpace(start)
-	switch {
-	case start == "":
-		return []string{"The text is empty: test for that before parsing."}
-	case strings.HasPrefix(start, "```"):
-		return []string{"The JSON is inside a Markdown fence: remove the first and the last line."}
-	case strings.HasPrefix(start, "\ufeff"):
-		return []string{"The text starts with a byte order mark: parse text.trim()."}
-	}
-	return nil
 }
 
 // jsonRoot returns the object that a reviver or a replacer first gets as this.

@@ -101,5 +101,5 @@ func (r *Run) ToBigInt(v Value) Value {
 // ThrowBigIntMix throws the TypeError for a BigInt where a Number is needed.
 func (r *Run) ThrowBigIntMix(message string) {
 	r.Throw(r.Errorf(TypeErrorPrototype, "%s", message).
-		Hint("Convert one side with Number(x) or BigInt(x). Integers beyond 2^53 arrive from tools as BigInt; String(x) keeps them exact.").Value())
+		Hint("Convert one side with Number(x) or BigInt(x). Integers beyond 2^53 come from tools and from JSON.parse as BigInt; String(x) keeps them exact.").Value())
 }

@@ -66,7 +66,10 @@ func TestParseAndStringifyAgreeWithNode(t *testing.T) {
 		texts = append(texts, text)
 	}
 	r := newRun(1 << 20)
-	nodetest.Compare(t, `(text) => { try { return JSON.stringify(JSON.parse(text), null, 1); } catch (e) { return e.message; } }`,
+	nodetest.Compare(t, `(text) => {
+		const exact = (key, v, { source }) => (/^-?\d+$/.test(source) && !Number.isSafeInteger(v) ? JSON.rawJSON(source) : v);
+		try { return JSON.stringify(JSON.parse(text, exact), null, 1); } catch (e) { return e.message; }
+	}`,
 		texts, func(text string) string {
 			v, err := Parse(r, r.NewString(text))
 			return rewrite(r, v, err, " ")

@@ -1,7 +1,8 @@
 // Package jsoncodec reads and writes JSON on script values, for JSON.parse,
 // JSON.stringify and the host boundary alike. It is not API.
 //
-// Both directions pay the run's budget as they go.
+// Both directions pay the run's budget as they go. Wherever JSON is read, an integer
+// beyond 2^53 becomes a BigInt, and a BigInt is written as its digits.
 package jsoncodec
 
 import (
@@ -17,11 +18,10 @@ func Parse(r *value.Run, text value.String) (value.Value, error) {
 	return read(&reader[uint16]{r: r, text: text.Units(), wide: text})
 }
 
-// Read reads UTF-8 text from the host. An integer that a Number cannot hold
-// exactly becomes a BigInt. An error is ErrTooDeep, for more than maxDepth levels
-// of arrays and objects, or a *SyntaxError.
+// Read reads UTF-8 text from the host. An error is ErrTooDeep, for more than
+// maxDepth levels of arrays and objects, or a *SyntaxError.
 func Read(r *value.Run, text []byte, maxDepth int) (value.Value, error) {
-	return read(&reader[byte]{r: r, text: text, bytes: text, maxDepth: maxDepth, bigInts: true})
+	return read(&reader[byte]{r: r, text: text, bytes: text, maxDepth: maxDepth})
 }
 
 // reader is a recursive descent over bytes or UTF-16 units. After an error its
@@ -36,7 +36,6 @@ type reader[C byte | uint16] struct {
 	wide  value.String
 
 	depth, maxDepth int // zero is no limit
-	bigInts         bool
 	err             error
 }
 
@@ -52,7 +51,7 @@ func read[C byte | uint16](p *reader[C]) (value.Value, error) {
 	v := p.value(&p.root)
 	p.peek()
 	if p.pos < len(p.text) {
-		p.fail("Unexpected non-whitespace character after JSON")
+		p.fail(textAfterValue)
 	}
 	if p.err != nil {
 		return value.Undefined, p.err

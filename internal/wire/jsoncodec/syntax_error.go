@@ -3,6 +3,7 @@ package jsoncodec
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -18,6 +19,11 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string { return e.Message }
+
+// FollowsValue reports whether the text before the fault is a whole JSON value.
+func (e *SyntaxError) FollowsValue() bool { return strings.HasPrefix(e.Message, textAfterValue) }
+
+const textAfterValue = "Unexpected non-whitespace character after JSON"
 
 const (
 	errorSteps = 40
