@@ -53,16 +53,6 @@ type tree struct {
 	index   func() *index // built on first use
 }
 
-// source is the state of a live namespace that a tree was built from.
-type source struct {
-	live  *Live
-	state *group
-}
-
-func (t *tree) stale() bool {
-	return slices.ContainsFunc(t.sources, func(s source) bool { return s.live.current.Load() != s.state })
-}
-
 // node is a tool or a namespace.
 type node struct {
 	location
@@ -147,12 +137,6 @@ func (s siblings) mount(b *builder, at site) {
 
 func (g *group) mount(b *builder, at site) { b.addGroup(at, g, at.live) }
 
-func (l *Live) mount(b *builder, at site) {
-	state := l.current.Load()
-	b.sources = append(b.sources, source{l, state})
-	b.addGroup(at, state, true)
-}
-
 func (b *builder) addGroup(at site, g *group, live bool) {
 	const maxDepth = 32
 	var fault error
@@ -222,8 +206,10 @@ func (b *builder) apply(f mountedFilter) {
 		t.pinned = t.pinned || f.action == pin && named
 		t.removed = t.removed || f.action == include && !named || f.action == exclude && named
 	})
-	if i := slices.Index(used, false); i >= 0 && tools > 0 {
-		b.errs = append(b.errs, fmt.Errorf("catalog: the glob %q names no tool; it is matched against the whole dotted path", f.globs[i]))
+	for i, glob := range f.globs {
+		if !used[i] && tools > 0 && !b.mayMatchLater(glob) {
+			b.errs = append(b.errs, fmt.Errorf("catalog: the glob %q names no tool; it is matched against the whole dotted path", glob))
+		}
 	}
 }
 

@@ -11,7 +11,6 @@ package catalog
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/codemode/codemode/boundary"
 )
@@ -36,26 +35,6 @@ type siblings []Member
 
 // Join puts members side by side, without a namespace around them.
 func Join(members ...Member) Member { return siblings(slices.Clone(members)) }
-
-// Live is a namespace whose members may change while it is in use. A run keeps the
-// members that it started with. Since they usually come from elsewhere, a faulty
-// one is listed by [View.Skipped] instead of failing the catalog.
-type Live struct {
-	name    string
-	current atomic.Pointer[group]
-}
-
-// NewLive returns an empty namespace, to be filled by [Live.Set].
-func NewLive(name string) *Live {
-	l := &Live{name: name}
-	l.Set("")
-	return l
-}
-
-// Set replaces the description and the members. It is safe for concurrent use.
-func (l *Live) Set(description string, members ...Member) {
-	l.current.Store(&group{l.name, description, slices.Clone(members)})
-}
 
 // Skipped is something that could not be made a tool.
 type Skipped struct {

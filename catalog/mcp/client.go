@@ -17,6 +17,8 @@ type client struct {
 	server    Server
 	options   Options
 	namespace *catalog.Live
+	tried     chan struct{}
+	failure   error
 
 	life    context.Context
 	end     context.CancelCauseFunc
@@ -34,7 +36,7 @@ type attempt struct {
 }
 
 func newClient(server Server, options Options) *client {
-	c := &client{server: server, options: options, namespace: catalog.NewLive(server.Name)}
+	c := &client{server: server, options: options, namespace: catalog.NewLive(server.Name), tried: make(chan struct{})}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	return c
 }

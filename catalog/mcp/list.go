@@ -31,6 +31,7 @@ func (c *client) refresh(ctx context.Context, l *link) error {
 		description = cmp.Or(description, about.ServerInfo.Title)
 	}
 	c.namespace.Set(description, members...)
+	c.options.OnChange()
 	return nil
 }
 

@@ -37,6 +37,11 @@ type Options struct {
 	Logger *slog.Logger
 	// HTTPTransport carries HTTP requests. The default is [http.DefaultTransport].
 	HTTPTransport http.RoundTripper
+	// Elicitation tells servers that they may put questions to a person. See [WithAsker].
+	Elicitation bool
+	// OnChange is called, from any goroutine, when a server's tools have come or changed
+	// and when a server has failed to start. It must not block.
+	OnChange func()
 }
 
 func (o Options) withDefaults() Options {
@@ -45,51 +50,73 @@ func (o Options) withDefaults() Options {
 	o.Stderr = cmp.Or(o.Stderr, io.Discard)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	o.HTTPTransport = cmp.Or(o.HTTPTransport, http.DefaultTransport)
+	if o.OnChange == nil {
+		o.OnChange = func() {}
+	}
 	return o
 }
 
-// Servers is a set of started servers. It is safe for concurrent use.
-type Servers struct {
-	clients  []*client
-	members  []catalog.Member
-	failures []error
-}
+// Servers is a set of servers. It is safe for concurrent use.
+type Servers struct{ clients []*client }
 
-// Start connects to the servers in parallel and lists their tools. One that fails
-// is reported by [Servers.Failures], and the rest work. The context bounds only
-// the start: the servers run until [Servers.Close].
-func Start(ctx context.Context, servers []Server, options Options) *Servers {
+// Open starts the servers in the background. Each one's tools appear when it has listed them.
+func Open(ctx context.Context, servers []Server, options Options) *Servers {
 	s := &Servers{}
-	errs := make([]error, len(servers))
-	var starting sync.WaitGroup
-	for i, server := range servers {
+	for _, server := range servers {
 		c := newClient(server, options.withDefaults())
+		c.namespace.SetUnavailable("the MCP server is still starting", nil)
 		s.clients = append(s.clients, c)
-		starting.Go(func() {
-			_, errs[i] = c.connected(ctx)
-			if errs[i] != nil {
-				c.close()
+		go func() {
+			defer close(c.tried)
+			_, c.failure = c.connected(context.WithoutCancel(ctx))
+			if c.failure != nil {
+				c.namespace.SetUnavailable("the MCP server did not start: "+c.failure.Error(), nil)
+				c.options.OnChange()
 			}
-		})
-	}
-	starting.Wait()
-	for i, c := range s.clients {
-		if err := errs[i]; err != nil {
-			s.failures = append(s.failures, fmt.Errorf("MCP server %q did not start: %w", c.server.Name, err))
-			s.members = append(s.members, catalog.Skip(c.server.Name, "the MCP server did not start: "+err.Error()))
-		} else {
-			s.members = append(s.members, c.namespace)
-		}
+		}()
 	}
 	return s
 }
 
-// Tools returns a namespace for each server that started. Each follows the changes
-// that its server announces.
-func (s *Servers) Tools() catalog.Member { return catalog.Join(s.members...) }
+// Start is [Open] and then [Servers.Wait].
+func Start(ctx context.Context, servers []Server, options Options) *Servers {
+	s := Open(ctx, servers, options)
+	s.Wait(ctx)
+	return s
+}
+
+// Wait returns when each server has listed its tools or failed once, or when ctx is done.
+func (s *Servers) Wait(ctx context.Context) {
+	for _, c := range s.clients {
+		select {
+		case <-c.tried:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Tools returns a namespace for each server. Each follows the changes that its server announces.
+func (s *Servers) Tools() catalog.Member {
+	var members []catalog.Member
+	for _, c := range s.clients {
+		members = append(members, c.namespace)
+	}
+	return catalog.Join(members...)
+}
 
 // Failures says why each server that did not start failed.
-func (s *Servers) Failures() []error { return s.failures }
+func (s *Servers) Failures() (failures []error) {
+	for _, c := range s.clients {
+		select {
+		case <-c.tried:
+			if c.failure != nil {
+				failures = append(failures, fmt.Errorf("MCP server %q did not start: %w", c.server.Name, c.failure))
+			}
+		default:
+		}
+	}
+	return failures
+}
 
 // Close cancels the calls in flight, disconnects, and waits until the child
 // processes have ended.

@@ -41,6 +41,8 @@ type Flags struct {
 	Limits  codemode.Limits
 	Timers  bool
 	NoCheck bool
+	// Elicitation lets MCP servers ask a person, who is given to each run by mcp.WithAsker.
+	Elicitation bool
 
 	root        string
 	mcpConfigs  []string

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/catalog/mcp"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
 
@@ -20,12 +22,27 @@ type Host struct {
 	*codemode.Runtime
 	flags   *Flags
 	closers []func()
+	servers *mcp.Servers
+	changes chan struct{}
 }
 
 // Open mounts the tools. An MCP server that does not start is reported on stderr, which
 // also gets the causes that scripts are not told.
-func (f *Flags) Open(ctx context.Context, stderr io.Writer) (_ *Host, err error) {
-	h := &Host{flags: f}
+func (f *Flags) Open(ctx context.Context, stderr io.Writer) (*Host, error) {
+	h, err := f.OpenAtOnce(ctx, stderr)
+	if err == nil {
+		h.AwaitServers(ctx)
+		for _, failure := range h.servers.Failures() {
+			fmt.Fprintln(stderr, "cmrepl:", failure)
+		}
+	}
+	return h, err
+}
+
+// OpenAtOnce is [Flags.Open] for the gateway: it leaves the MCP servers starting. See
+// [Host.AwaitServers] and [Host.ToolsChanged].
+func (f *Flags) OpenAtOnce(ctx context.Context, stderr io.Writer) (_ *Host, err error) {
+	h := &Host{flags: f, changes: make(chan struct{}, 1)}
 	defer func() {
 		if err != nil {
 			h.Close()
@@ -98,7 +115,7 @@ func (f *Flags) checkGlobs(tools catalog.Member) error {
 	}
 	list := slices.Collect(all.Snapshot().Tools())
 	for _, glob := range globs {
-		if !slices.ContainsFunc(list, func(t *catalog.Tool) bool { return t.Matches(glob) }) {
+		if !slices.ContainsFunc(list, func(t *catalog.Tool) bool { return t.Matches(glob) }) && !all.Snapshot().MayMatchLater(glob) {
 			flag := "--read-only"
 			if slices.Contains(f.allow, glob) {
 				flag = "--allow"
