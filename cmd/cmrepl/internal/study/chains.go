@@ -1,9 +1,8 @@
 package study
 
 import (
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
 )
 
 const (
@@ -15,23 +14,38 @@ const (
 
 // A study accumulates figures over sessions.
 type study struct {
-	tools      toolSet
-	lines      *lineReader
-	files      int
-	overall    *tally
-	models     map[string]*tally
-	strayCalls int64
-	unreadable struct {
+	// chosen are the tools that the flags name.
+	chosen  toolSet
+	lines   *lineReader
+	visited map[string]bool
+	// counted has the ids of the requests so far.
+	counted map[string]bool
+	overall *tally
+	models  map[string]*tally
+	// failure is why the study cannot go on.
+	failure error
+
+	filesWithoutRequests int
+	strayCalls, copies   int64
+	unreadable           struct {
 		count    int64
 		examples []string
 	}
 
-	open  *request // the request whose calls are being read
-	chain chain
+	// The rest is about the log that is being read.
+	agent      *agent // nil until a line has told
+	tools      toolSet
+	session    string
+	hasRequest bool
+	open       *request // the request whose calls are being read
+	chain      chain
 }
 
 type request struct {
-	model  *tally
+	// id, if there is one, tells a request that a resumed or forked session has copied from another.
+	id     string
+	model  string
+	tokens tokens
 	cost   work
 	writes bool
 }
@@ -43,73 +57,65 @@ type chain struct {
 	start  [minChain]request
 }
 
-func newStudy(tools toolSet) *study {
-	return &study{tools: tools, lines: newLineReader(), overall: newTally(), models: map[string]*tally{}}
+func newStudy(chosen toolSet) *study {
+	return &study{chosen: chosen, lines: newLineReader(), visited: map[string]bool{}, counted: map[string]bool{},
+		overall: newTally(), models: map[string]*tally{}}
 }
 
-func (s *study) addSession(name string, trace io.Reader) error {
-	s.files++
-	s.lines.reset(trace)
-	for number := 1; ; number++ {
-		line, err := s.lines.next()
-		switch {
-		case err == io.EOF:
-			s.endTurn()
-			return nil
-		case errors.Is(err, errLineTooLong):
-			s.noteUnreadable(name, number, err)
-		case err != nil:
-			return err
-		case len(line) > 0:
-			if e, err := parseEvent(line); err != nil {
-				s.noteUnreadable(name, number, err)
-			} else if err := s.addEvent(&e); err != nil {
-				return fmt.Errorf("%s:%d: %w", name, number, err)
-			}
-		}
+// beginLog starts a file, which is a session of its own unless its entries name another.
+func (s *study) beginLog(name string) {
+	s.agent, s.session, s.hasRequest = nil, name, false
+}
+
+func (s *study) useAgent(a *agent) {
+	s.agent, s.tools = a, s.chosen.or(a.tools)
+}
+
+func (s *study) endLog() {
+	s.endTurn()
+	if !s.hasRequest {
+		s.filesWithoutRequests++
 	}
 }
 
-func (s *study) noteUnreadable(name string, line int, cause error) {
+func (s *study) noteUnreadable(place string, cause error) {
 	s.unreadable.count++
 	if len(s.unreadable.examples) < maxExamples {
-		s.unreadable.examples = append(s.unreadable.examples, fmt.Sprintf("%s:%d: %v", name, line, cause))
+		s.unreadable.examples = append(s.unreadable.examples, fmt.Sprintf("%s: %v", place, cause))
 	}
 }
 
-func (s *study) addEvent(e *event) error {
-	switch e.Kind {
-	case eventTurn:
-		s.endTurn()
-	case eventRequest:
-		s.endRequest()
-		model, err := s.model(e.Model)
-		if err != nil {
-			return err
-		}
-		s.open = &request{model: model, cost: e.requestWork()}
-	case eventCall:
-		if s.open == nil {
-			s.strayCalls++
-			break
-		}
-		s.open.cost.add(e.callWork())
-		s.open.writes = s.open.writes || !s.tools.onlyReads(e.Name, e.Input)
-	}
-	return nil
+func (s *study) beginRequest(r request) {
+	s.endRequest()
+	s.open, s.hasRequest = &r, true
 }
 
-func (s *study) model(name string) (*tally, error) {
+func (s *study) addCall(name string, input json.RawMessage) {
+	if s.open == nil {
+		s.strayCalls++
+		return
+	}
+	s.open.cost.ToolCalls++
+	s.open.writes = s.open.writes || !s.tools.onlyReads(name, input)
+}
+
+func (s *study) addResult(length textLength, milliseconds float64) {
+	if s.open != nil {
+		s.open.cost.add(work{ResultChars: int64(length), ToolMs: milliseconds})
+	}
+}
+
+func (s *study) addModel(name string) error {
 	switch {
 	case s.models[name] != nil:
 	case len(name) > maxName:
-		return nil, fmt.Errorf("a model's name is over %d bytes long", maxName)
+		return fmt.Errorf("a model's name is over %d bytes long", maxName)
 	case len(s.models) == maxModels:
-		return nil, fmt.Errorf("the traces name more than %d models", maxModels)
+		return fmt.Errorf("the traces name more than %d models", maxModels)
 	default:
 		s.models[name] = newTally()
 	}
-	return s.models[name], nil
+	return nil
 }
 
 func (s *study) endTurn() {
@@ -123,8 +129,21 @@ func (s *study) endRequest() {
 		return
 	}
 	s.open = nil
+	if s.counted[r.id] {
+		s.copies++
+		s.endChain()
+		return
+	}
+	if r.id != "" {
+		s.counted[r.id] = true
+	}
+	if err := s.addModel(r.model); err != nil {
+		s.failure = err
+		return
+	}
+	r.cost.add(r.tokens.work())
 	for _, t := range s.talliesOf(r) {
-		t.addRequest(s.files, r.cost)
+		t.addRequest(s.session, r.cost)
 	}
 	if r.writes || r.cost.ToolCalls == 0 {
 		s.endChain()
@@ -167,4 +186,4 @@ func (s *study) endChain() {
 	s.chain.length = 0
 }
 
-func (s *study) talliesOf(r *request) [2]*tally { return [2]*tally{r.model, s.overall} }
+func (s *study) talliesOf(r *request) [2]*tally { return [2]*tally{s.models[r.model], s.overall} }

@@ -10,7 +10,7 @@ import (
 const (
 	maxLine   = 1 << 20  // a longer line is abridged as it streams past
 	maxString = 64 << 10 // abridging empties longer strings
-	maxDepth  = 2        // and containers below input.* and usage.*
+	maxDepth  = 6        // and containers that lie deeper than any reader looks
 )
 
 var errLineTooLong = errors.New("over 1 MiB even without its long strings and nested values")
@@ -19,20 +19,26 @@ var errLineTooLong = errors.New("over 1 MiB even without its long strings and ne
 // whole files as tool input, and such a call must still count.
 type lineReader struct {
 	in *bufio.Reader
+	// depth is how many levels of containers an abridged line keeps.
+	depth int
 }
 
 func newLineReader() *lineReader {
 	return &lineReader{in: bufio.NewReaderSize(nil, maxLine)}
 }
 
-func (r *lineReader) reset(in io.Reader) { r.in.Reset(in) }
+func (r *lineReader) reset(in io.Reader) *bufio.Reader {
+	r.in.Reset(in)
+	r.depth = maxDepth
+	return r.in
+}
 
 // next returns a line that is valid until the next call, errLineTooLong for one
 // that it had to pass over, or io.EOF.
 func (r *lineReader) next() ([]byte, error) {
 	line, err := r.in.ReadSlice('\n')
 	if err == bufio.ErrBufferFull {
-		var short abridger
+		short := abridger{maxDepth: r.depth}
 		for short.write(line); err == bufio.ErrBufferFull; short.write(line) {
 			line, err = r.in.ReadSlice('\n')
 		}
@@ -45,13 +51,14 @@ func (r *lineReader) next() ([]byte, error) {
 		err = nil
 	}
 	// Files joined with cat have a byte order mark in the middle.
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), err
+	return bytes.TrimSpace(bytes.TrimPrefix(line, byteOrderMark)), err
 }
 
 // An abridger copies JSON text without the bulk that the study never reads.
 type abridger struct {
 	out         []byte
 	depth       int
+	maxDepth    int
 	inString    bool
 	escaped     bool
 	stringStart int  // where in out the open string's text begins
@@ -83,7 +90,7 @@ func (a *abridger) stringByte(c byte) {
 	if a.inString && len(a.out)-a.stringStart >= maxString {
 		a.out, a.emptied = a.out[:a.stringStart], true
 	}
-	if !a.emptied && a.depth <= maxDepth {
+	if !a.emptied && a.depth <= a.maxDepth {
 		a.out = append(a.out, c)
 	}
 }
@@ -92,7 +99,7 @@ func (a *abridger) structureByte(c byte) {
 	if c == '}' || c == ']' {
 		a.depth--
 	}
-	if a.depth <= maxDepth {
+	if a.depth <= a.maxDepth {
 		a.out = append(a.out, c)
 	}
 	switch c {

@@ -14,6 +14,7 @@ type report struct {
 	Overall            figures   `json:"overall"`
 	Models             []figures `json:"models"`
 	FilesWithoutData   int       `json:"filesWithoutRequests"`
+	CopiedRequests     int64     `json:"copiedRequests"`
 	StrayCalls         int64     `json:"strayCalls"`
 	UnreadableLines    int64     `json:"unreadableLines"`
 	UnreadableExamples []string  `json:"unreadableExamples,omitempty"`
@@ -39,7 +40,8 @@ const unnamedModel = "(unnamed)"
 func (s *study) report() *report {
 	r := &report{
 		Overall:            s.overall.figures(""),
-		FilesWithoutData:   s.files - s.overall.sessions,
+		FilesWithoutData:   s.filesWithoutRequests,
+		CopiedRequests:     s.copies,
 		StrayCalls:         s.strayCalls,
 		UnreadableLines:    s.unreadable.count,
 		UnreadableExamples: s.unreadable.examples,

@@ -7,16 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
 
-const usage = `Usage: cmrepl study [flags] FILE...
+const usage = `Usage: cmrepl study [flags] PATH...
 
-Measure, from an agent's traces, whether code mode would pay. Each FILE is one
-session in JSON Lines; "-" is standard input.
+Measure, from an agent's logs, whether code mode would pay. It reads the logs of
+Claude Code, Codex, Pi, OpenCode and Clyde. A PATH is a file, a folder to search
+for logs, or "-" for standard input.
 
 A read chain is three or more model requests in a row, within one user turn,
 that each call tools, and only read-only ones. One script could replace it.
@@ -24,17 +24,18 @@ that each call tools, and only read-only ones. One script could replace it.
 Flags:
   --json             print the report as JSON
   --read-only NAMES  the read-only tools, separated by commas; * matches any text
-                     (default ` + defaultReadOnly + `)
-  --shell NAME       the tool whose calls count only when input.command is plainly
-                     read-only, as "git log | head" is (default ` + defaultShell + `)
+                     (default: the agent's own tools that read, and its shell)
+  --shell NAMES      the tools whose calls count only when their command is plainly
+                     read-only, as "git log | head" is (default: the agent's shell)
 
 Examples:
-  cmrepl study traces/*.jsonl
+  cmrepl study ~/.claude/projects ~/.codex/sessions
+  cmrepl study ~/.pi/agent/sessions ~/.local/share/opencode
   cmrepl study --json --read-only 'Read,Grep,Glob,Bash,mcp__*__get_*' traces/*.jsonl
 `
 
 type options struct {
-	files  []string
+	paths  []string
 	tools  toolSet
 	asJSON bool
 }
@@ -55,8 +56,8 @@ func Main(args []string, streams cli.Streams) int {
 
 func run(opts options, stdout io.Writer) error {
 	study := newStudy(opts.tools)
-	for _, name := range opts.files {
-		if err := study.addFile(name); err != nil {
+	for _, name := range opts.paths {
+		if err := study.addPath(name); err != nil {
 			return err
 		}
 	}
@@ -71,43 +72,22 @@ func run(opts options, stdout io.Writer) error {
 
 func parseArgs(command cli.Command, args []string) (opts options, err error) {
 	command.BoolVar(&opts.asJSON, "json", false, "")
-	readOnly := command.String("read-only", defaultReadOnly, "")
-	shell := command.String("shell", defaultShell, "")
-	names, err := command.Operands(args)
-	if err != nil {
-		return opts, err
+	command.Func("read-only", "", cli.Into(&opts.tools.readOnly, parseNames))
+	command.Func("shell", "", func(list string) error {
+		opts.tools.shells = strings.Split(list, ",")
+		return nil
+	})
+	opts.paths, err = command.Operands(args)
+	if err == nil && len(opts.paths) == 0 {
+		err = cli.Usagef("name at least one trace file or folder")
 	}
-	// Overlapping globs must not count a session twice.
-	seen := map[string]bool{}
-	for _, name := range names {
-		if name := filepath.Clean(name); !seen[name] {
-			seen[name] = true
-			opts.files = append(opts.files, name)
-		}
-	}
-	if len(opts.files) == 0 {
-		return opts, cli.Usagef("name at least one trace file")
-	}
-	opts.tools, err = parseToolSet(*readOnly, *shell)
 	return opts, err
 }
 
-func (s *study) addFile(name string) error {
-	if name == "-" {
-		return s.addSession("standard input", os.Stdin)
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return s.addSession(name, file)
-}
-
 func (s *study) nothingFound() error {
+	const nothing = "the input holds no model request from a log of Claude Code, Codex, Pi, OpenCode or Clyde"
 	if s.unreadable.count == 0 {
-		return errors.New("the input holds no model_request event")
+		return errors.New(nothing)
 	}
-	return fmt.Errorf("the input holds no model_request event and is probably not UTF-8 JSON Lines: %s",
-		describeUnreadable(s.unreadable.count, s.unreadable.examples))
+	return fmt.Errorf("%s: %s", nothing, describeUnreadable(s.unreadable.count, s.unreadable.examples))
 }

@@ -181,12 +181,11 @@ func TestHugeLinesCountWithoutBeingHeld(t *testing.T) {
 		parts = append(parts, strings.NewReader(bulk))
 	}
 	parts = append(parts, strings.NewReader(`"},"event":"tool_call","name":"Read","result_chars":7}`+"\n"+reads("m", 1)))
-	tools, _ := parseToolSet(defaultReadOnly, defaultShell)
-	s := newStudy(tools)
+	s := newStudy(toolSet{})
 
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err := s.addSession("huge", io.MultiReader(parts...))
+	err := s.addLog("huge", io.MultiReader(parts...))
 	runtime.ReadMemStats(&after)
 	if err != nil || s.unreadable.count != 0 || s.overall.inChains.ResultChars != 11 {
 		t.Errorf("%v, %+v, %+v", err, s.unreadable, s.overall.inChains)
@@ -205,12 +204,12 @@ func TestModelNamesCannotSteerTheTerminal(t *testing.T) {
 
 func TestBadUsage(t *testing.T) {
 	for want, args := range map[string][]string{
-		"at least one trace": {"--json"},
+		"at least one trace":  {"--json"},
 		"not defined: --nope": {sample, "--nope"},
-		"names no tool":      {"--read-only", " , ", sample},
-		"missing.jsonl":      {"missing.jsonl"},
-		"no model_request":   {traceFile(t, "")},
-		"UTF-8 JSON Lines":   {traceFile(t, "\xff\xfe{\x00")},
+		"names no tool":       {"--read-only", " , ", sample},
+		"missing.jsonl":       {"missing.jsonl"},
+		"no model request":    {traceFile(t, "")},
+		"save it as UTF-8":    {traceFile(t, "\xff\xfe{\x00")},
 	} {
 		if code, stdout, stderr := command(args...); code != 2 || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%q: exit %d, %q, %q", args, code, stdout, stderr)

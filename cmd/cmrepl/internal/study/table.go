@@ -66,6 +66,9 @@ func (r *report) omissions() []string {
 	if r.FilesWithoutData > 0 {
 		lines = append(lines, fmt.Sprintf("Files with no request, not counted as sessions: %d", r.FilesWithoutData))
 	}
+	if r.CopiedRequests > 0 {
+		lines = append(lines, fmt.Sprintf("Requests that a resumed or forked session repeats, counted once: %d", r.CopiedRequests))
+	}
 	if r.StrayCalls > 0 {
 		lines = append(lines, fmt.Sprintf("Tool calls that follow no request, left out: %d", r.StrayCalls))
 	}

@@ -30,21 +30,27 @@ func (w *work) add(more work) {
 	w.ToolMs += more.ToolMs
 }
 
-// A tally holds the running figures of one model, or of all together.
-type tally struct {
-	sessions    int
-	lastSession int // the session that was counted last, numbered from 1
-	total       work
-	inChains    work
-	removable   int64
-	lengths     histogram
+// work is what a request with these tokens cost, before its time and its calls.
+func (t tokens) work() work {
+	read, created := int64(t.CacheRead), int64(t.CacheCreation)
+	return work{Requests: 1, InputTokens: int64(t.Input) + read + created, CacheReadTokens: read, CacheCreationTokens: created, OutputTokens: int64(t.Output)}
 }
 
-func newTally() *tally { return &tally{lengths: histogram{}} }
+// A tally holds the running figures of one model, or of all together.
+type tally struct {
+	sessions  int
+	seen      map[string]bool // the sessions that are counted
+	total     work
+	inChains  work
+	removable int64
+	lengths   histogram
+}
 
-func (t *tally) addRequest(session int, cost work) {
-	if t.lastSession != session {
-		t.lastSession = session
+func newTally() *tally { return &tally{seen: map[string]bool{}, lengths: histogram{}} }
+
+func (t *tally) addRequest(session string, cost work) {
+	if !t.seen[session] {
+		t.seen[session] = true
 		t.sessions++
 	}
 	t.total.add(cost)

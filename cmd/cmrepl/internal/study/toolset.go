@@ -2,45 +2,66 @@ package study
 
 import (
 	"encoding/json"
+	"errors"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/internal/base/glob"
-)
-
-const (
-	defaultReadOnly = "Read,Grep,Glob,Bash"
-	defaultShell    = "Bash"
 )
 
 // A toolSet decides which calls only read.
 type toolSet struct {
-	patterns []string
-	shell    string
+	// readOnly holds globs.
+	readOnly []string
+	// shells are those of the read-only tools that are judged by their command.
+	shells []string
 }
 
-func parseToolSet(list, shell string) (toolSet, error) {
-	var patterns []string
+func parseNames(list string) (names []string, err error) {
 	for name := range strings.SplitSeq(list, ",") {
 		name = strings.TrimSpace(name)
 		if name != "" {
-			patterns = append(patterns, name)
+			names = append(names, name)
 		}
 	}
-	if patterns == nil {
-		return toolSet{}, cli.Usagef("--read-only names no tool")
+	if names == nil {
+		return nil, errors.New("it names no tool")
 	}
-	return toolSet{patterns, shell}, nil
+	return names, nil
+}
+
+// or returns s with the lists that it lacks taken from fallback.
+func (s toolSet) or(fallback toolSet) toolSet {
+	if s.readOnly == nil {
+		s.readOnly = fallback.readOnly
+	}
+	if s.shells == nil {
+		s.shells = fallback.shells
+	}
+	return s
 }
 
 func (s toolSet) onlyReads(name string, input json.RawMessage) bool {
-	if !slices.ContainsFunc(s.patterns, func(pattern string) bool { return glob.Match(pattern, name) }) {
+	if !slices.ContainsFunc(s.readOnly, func(pattern string) bool { return glob.Match(pattern, name) }) {
 		return false
 	}
-	if name != s.shell {
-		return true
+	return !slices.Contains(s.shells, name) || shellCallOnlyReads(input)
+}
+
+// shellCallOnlyReads takes a script in "command" or "cmd", or the words of a command in "command".
+func shellCallOnlyReads(input json.RawMessage) bool {
+	var script struct{ Command, Cmd string }
+	if json.Unmarshal(input, &script) == nil {
+		return scriptOnlyReads(script.Command + "\n" + script.Cmd)
 	}
-	var call struct{ Command string }
-	return json.Unmarshal(input, &call) == nil && scriptOnlyReads(call.Command)
+	var call struct{ Command []string }
+	if json.Unmarshal(input, &call) != nil || len(call.Command) == 0 {
+		return false
+	}
+	words := call.Command
+	if len(words) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(words[0])) && (words[1] == "-c" || words[1] == "-lc") {
+		return scriptOnlyReads(words[2])
+	}
+	return commandOnlyReads(words)
 }
