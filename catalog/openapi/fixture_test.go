@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/openapi"
@@ -16,6 +17,7 @@ import (
 // A fixture is a document mounted as "api", in front of a loopback server.
 type fixture struct {
 	*testing.T
+	api      catalog.Member
 	tools    catalog.View
 	received chan received
 }
@@ -27,10 +29,20 @@ type received struct {
 
 func view(t testing.TB, document []byte, options openapi.Options) catalog.View {
 	t.Helper()
+	return snapshot(t, load(t, document, options))
+}
+
+func load(t testing.TB, document []byte, options openapi.Options) catalog.Member {
+	t.Helper()
 	api, err := openapi.Load("api", document, options)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return api
+}
+
+func snapshot(t testing.TB, api catalog.Member) catalog.View {
+	t.Helper()
 	tools, err := catalog.New(api)
 	if err != nil {
 		t.Fatal(err)
@@ -54,8 +66,27 @@ func serve(t *testing.T, document string, options openapi.Options, handler http.
 	if !strings.Contains(document, "LOOPBACK") {
 		options.BaseURL = server.URL
 	}
-	f.tools = view(t, []byte("openapi: 3.2.0\n"+strings.ReplaceAll(document, "LOOPBACK", server.URL)), options)
+	f.api = load(t, []byte("openapi: 3.2.0\n"+strings.ReplaceAll(document, "LOOPBACK", server.URL)), options)
+	f.tools = snapshot(t, f.api)
 	return f
+}
+
+func run(t testing.TB, tools catalog.Member, script string) *codemode.Result {
+	t.Helper()
+	rt, err := codemode.New(codemode.Config{Tools: tools})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rt.Run(t.Context(), script)
+}
+
+// sentBy runs a script that makes one call, and returns what the server got.
+func (f fixture) sentBy(call string) received {
+	f.Helper()
+	if result := run(f, f.api, "await tools.api."+call); result.Error != nil {
+		f.Fatalf("%s: %s", call, result.Text())
+	}
+	return <-f.received
 }
 
 func (f fixture) call(name, input string) (boundary.Data, error) {
@@ -85,17 +116,22 @@ func (f fixture) sent(name, input string) received {
 func (f fixture) failure(name, input string) string {
 	f.Helper()
 	_, err := f.call(name, input)
+	return failureOf(f.T, err).Message
+}
+
+func failureOf(t *testing.T, err error) *boundary.Failure {
+	t.Helper()
 	failure, ok := errors.AsType[*boundary.Failure](err)
 	if !ok {
-		f.Fatalf("%s(%s): got %v, want a failure", name, input, err)
+		t.Fatalf("got %v, want a failure", err)
 	}
-	return failure.Message
+	return failure
 }
 
 func (f fixture) refuses(name, input, words string) {
 	f.Helper()
 	if got := f.failure(name, input); !strings.Contains(got, words) || len(f.received) > 0 {
-		f.Errorf("%s(%s): got %q after %d requests, want %q and none", name, input, got, len(f.received), words)
+		f.Errorf("%s(%.200s): got %q after %d requests, want %q and none", name, input, got, len(f.received), words)
 	}
 }
 

@@ -2,146 +2,146 @@ package openapi
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"mime/multipart"
 	"net/textproto"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
-// A formField is written in a style or, without one, as text or JSON.
-type formField struct {
-	style       *style
-	contentType string
+// loneFileName names the part of a file that is given as a whole multipart body.
+const loneFileName = "file"
+
+// A formWriter writes the fields of a form, as pairs or, if it has parts, as those.
+type formWriter struct {
+	styleWriter
+	pairs []string
+	parts *multipart.Writer // into memory, which cannot fail
 }
 
-func (a *api) readForm(m *media, node *plain.Node) error {
-	if name := a.fileField(m.schema, map[*plain.Node]bool{}); name != "" {
-		return fmt.Errorf("the form field %q is a file upload, which is not supported", name)
+// encodeForm makes a multipart form if the media type says so, or if there is a file to send.
+func (m *media) encodeForm(form *plain.Node) (content, contentType string, err error) {
+	if _, isFile := asFile(form); isFile && m.schema == anyPartsSchema {
+		form = new(plain.NewObject(form.Named(loneFileName)))
 	}
-	// OpenAPI 3.0 ignores styles in multipart forms.
-	styled := m.kind == formMedia || !strings.HasPrefix(a.refs.Root.Get("openapi").Text(), "3.0")
-	m.fields = map[string]formField{}
-	for _, encoding := range node.Get("encoding").Members() {
-		contentType, _, _ := strings.Cut(encoding.Get("contentType").Text(), ",")
-		f := formField{contentType: concreteType(contentType)}
-		if styled && (encoding.Get("style") != nil || encoding.Get("explode") != nil || encoding.Get("allowReserved") != nil) {
-			s, err := readStyle(inQuery, &encoding)
-			if err != nil {
-				return fmt.Errorf("the form field %q: %w", encoding.Key, err)
-			}
-			if m.kind == multipartMedia {
-				s.reserved = ""
-			}
-			f = formField{style: &s}
-		} else if kind := kindOf(f.contentType); contentType != "" && kind != jsonMedia && kind != textMedia || checkVerbatim(inHeader, contentType) != nil {
-			return fmt.Errorf("the form field %q is %q, which is not supported", encoding.Key, contentType)
-		}
-		m.fields[encoding.Key] = f
+	if form.Kind() != plain.Object {
+		return "", "", errors.New("a form takes an object")
 	}
-	return nil
-}
-
-// fileField returns the name of a property of a form's schema that holds a file.
-func (a *api) fileField(schema *plain.Node, seen map[*plain.Node]bool) string {
-	const maxSchemas = 1000
-	schema, _ = a.refs.Follow(schema)
-	if seen[schema] || len(seen) == maxSchemas {
-		return ""
+	var w formWriter
+	var out strings.Builder
+	if m.kind == multipartMedia || m.holdsFiles(form) {
+		w.parts = multipart.NewWriter(&out)
 	}
-	seen[schema] = true
-	for _, property := range schema.Get("properties").Members() {
-		shape, _ := a.refs.Follow(&property)
-		if items, _ := a.refs.Follow(shape.Get("items")); isBinary(shape) || isBinary(items) {
-			return property.Key
-		}
-	}
-	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-		branches := schema.Get(keyword).Items()
-		for i := range branches {
-			if name := a.fileField(&branches[i], seen); name != "" {
-				return name
-			}
-		}
-	}
-	return ""
-}
-
-// A formEntry is one name and value of a form.
-type formEntry struct {
-	encoded     string // name=value, percent-encoded
-	contentType string
-}
-
-func (m *media) formEntries(form *plain.Node) (entries []formEntry, err error) {
 	for _, member := range form.Members() {
+		w.field(m.fields[member.Key], &member)
+		if w.err != nil {
+			return "", "", fmt.Errorf("the form field %.80q: %w", member.Key, w.err)
+		}
+	}
+	if w.parts == nil {
+		return strings.Join(w.pairs, "&"), m.name, nil
+	}
+	w.parts.Close()
+	return out.String(), w.parts.FormDataContentType(), nil
+}
+
+// holdsFiles reports whether a form has a file in a field that is declared to take one.
+func (m *media) holdsFiles(form *plain.Node) bool {
+	return slices.ContainsFunc(form.Members(), func(member plain.Node) bool {
 		f := m.fields[member.Key]
-		if f.style == nil {
-			entries = append(entries, f.entries(&member)...)
-			continue
-		}
-		pairs, err := f.style.serialize(member.Key, &member)
-		if err != nil {
-			return nil, fmt.Errorf("the form field %q: %w", member.Key, err)
-		}
-		for _, pair := range pairs {
-			entries = append(entries, formEntry{encoded: pair})
-		}
-	}
-	return entries, nil
+		return f.role >= fileOrTextField && slices.ContainsFunc(itemsOf(&member), f.isFile)
+	})
 }
 
-// entries writes a field without a style: an entry for each item of an array, as
-// text if it is a scalar and otherwise as JSON.
-func (f formField) entries(member *plain.Node) (entries []formEntry) {
-	items := member.Items()
-	if member.Kind() != plain.Array {
-		items = []plain.Node{*member}
+// itemsOf takes a value that is not an array as its only item.
+func itemsOf(value *plain.Node) []plain.Node {
+	if value.Kind() == plain.Array {
+		return value.Items()
 	}
-	for _, item := range items {
-		text, contentType := item.Text(), f.contentType
-		if kind := item.Kind(); kindOf(contentType) == jsonMedia || kind == plain.Array || kind == plain.Object {
-			text, contentType = string(item.AppendJSON(nil)), cmp.Or(contentType, "application/json")
-		} else if kind == plain.Null {
-			text = ""
-		}
-		entries = append(entries, formEntry{url.QueryEscape(member.Key) + "=" + url.QueryEscape(text), contentType})
-	}
-	return entries
+	return []plain.Node{*value}
 }
 
-func (m *media) encodeForm(form *plain.Node) (string, error) {
-	entries, err := m.formEntries(form)
-	pairs := make([]string, len(entries))
-	for i, entry := range entries {
-		pairs[i] = entry.encoded
+func (f formField) isFile(value plain.Node) bool {
+	upload, ok := asFile(&value)
+	if !ok || f.role == base64Field {
+		return false
 	}
-	return strings.Join(pairs, "&"), err
+	return f.role == fileField || upload.data.IsBytes() || upload.name != "" && f.role != typedField
 }
 
-func (m *media) encodeMultipart(form *plain.Node) (text, contentType string, err error) {
-	entries, err := m.formEntries(form)
-	if err != nil {
-		return "", "", err
+func (w *formWriter) field(f formField, member *plain.Node) {
+	items := itemsOf(member)
+	asJSON := kindOf(f.contentType) == jsonMedia
+	switch {
+	case w.parts != nil && member.Kind() == plain.Null && !asJSON:
+		return // a part cannot say null, and an empty one is an empty string
+	case w.parts != nil && slices.ContainsFunc(items, f.isFile):
+	case f.style != nil:
+		w.addPairs(w.write(f.style, member.Key, member))
+		return
+	case w.parts == nil && !asJSON && f.role != untypedField && slices.ContainsFunc(items, isContainer):
+		w.addPairs(w.write(&bracketStyle, member.Key, member))
+		return
 	}
-	var out strings.Builder // writing to it cannot fail
-	parts := multipart.NewWriter(&out)
-	for _, entry := range entries {
-		name, value, _ := strings.Cut(entry.encoded, "=")
-		name, _ = url.QueryUnescape(name)
-		value, _ = url.QueryUnescape(value)
-		// Names are quoted as browsers quote them.
-		name = strings.NewReplacer(`"`, "%22", `\`, "%5C", "\r", "%0D", "\n", "%0A").Replace(name)
-		header := textproto.MIMEHeader{"Content-Disposition": {`form-data; name="` + name + `"`}}
-		if entry.contentType != "" {
-			header.Set("Content-Type", entry.contentType)
+	for i := 0; i < len(items) && w.spend(member.Key); i++ {
+		switch item := items[i]; {
+		case w.parts != nil && f.isFile(item):
+			w.addFile(member.Key, &item, f.contentType)
+		case asJSON || isContainer(item):
+			w.add(member.Key, string(item.AppendJSON(nil)), cmp.Or(f.contentType, jsonType))
+		case item.Kind() == plain.Null:
+			w.add(member.Key, "", f.contentType)
+		default:
+			w.add(member.Key, item.Text(), f.contentType)
 		}
-		part, _ := parts.CreatePart(header)
-		io.WriteString(part, value)
 	}
-	parts.Close()
-	return out.String(), parts.FormDataContentType(), nil
 }
+
+// addPairs takes what a style wrote, which is percent-encoded.
+func (w *formWriter) addPairs(pairs []string) {
+	if w.parts == nil {
+		w.pairs = append(w.pairs, pairs...)
+		return
+	}
+	for _, pair := range pairs {
+		name, value, _ := strings.Cut(pair, "=")
+		w.add(decode(name), decode(value), "")
+	}
+}
+
+func (w *formWriter) add(name, text, contentType string) {
+	if w.parts == nil {
+		w.pairs = append(w.pairs, url.QueryEscape(name)+"="+url.QueryEscape(text))
+	} else {
+		w.addPart("name="+quoteName(name), contentType, text)
+	}
+}
+
+func (w *formWriter) addFile(name string, value *plain.Node, declaredType string) {
+	f, _ := asFile(value)
+	w.err = cmp.Or(w.err, f.checkType())
+	names := "name=" + quoteName(name) + "; filename=" + quoteName(cmp.Or(f.name, name))
+	if declaredType == bytesType {
+		declaredType = ""
+	}
+	w.addPart(names, cmp.Or(f.contentType, declaredType, f.typeByName(), bytesType), f.content())
+}
+
+func (w *formWriter) addPart(names, contentType, content string) {
+	header := textproto.MIMEHeader{"Content-Disposition": {"form-data; " + names}}
+	if contentType != "" {
+		header.Set("Content-Type", contentType)
+	}
+	part, _ := w.parts.CreatePart(header)
+	io.WriteString(part, content)
+}
+
+var nameEscapes = strings.NewReplacer(`"`, "%22", `\`, "%5C", "\r", "%0D", "\n", "%0A", "\x00", "%00")
+
+// quoteName quotes the name of a field or a file as browsers do.
+func quoteName(name string) string { return `"` + nameEscapes.Replace(name) + `"` }

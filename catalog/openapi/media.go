@@ -1,11 +1,23 @@
 package openapi
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/codemode/codemode/internal/wire/plain"
+)
+
+const (
+	jsonType       = "application/json"
+	jsonPatchType  = "application/json-patch+json"
+	mergePatchType = "application/merge-patch+json"
+	formType       = "application/x-www-form-urlencoded"
+	multipartType  = "multipart/form-data"
+	bytesType      = "application/octet-stream"
 )
 
 // A mediaKind is a family of media types, in order of preference.
@@ -24,13 +36,18 @@ func essence(mediaType string) string {
 	return strings.ToLower(strings.TrimSpace(name))
 }
 
+func isMediaType(text string) bool {
+	family, subtype, _ := strings.Cut(essence(text), "/")
+	return isToken(family) && isToken(subtype) && checkVerbatim(inHeader, text) == nil
+}
+
 func kindOf(mediaType string) mediaKind {
 	switch name := essence(mediaType); {
-	case name == "application/json" || name == "text/json" || strings.HasSuffix(name, "+json"):
+	case name == jsonType || name == "text/json" || strings.HasSuffix(name, "+json"):
 		return jsonMedia
-	case name == "application/x-www-form-urlencoded":
+	case name == formType:
 		return formMedia
-	case name == "multipart/form-data":
+	case name == multipartType:
 		return multipartMedia
 	case strings.HasPrefix(name, "text/") && name != "text/xml":
 		return textMedia
@@ -38,110 +55,145 @@ func kindOf(mediaType string) mediaKind {
 	return otherMedia
 }
 
-// A media is the encoding chosen for a body or a parameter.
-type media struct {
-	name   string
-	kind   mediaKind
-	schema *plain.Node
-	fields map[string]formField // a form's Encoding objects
-}
-
-// chooseMedia picks the best of the encodings that a "content" field offers.
-func (a *api) chooseMedia(content *plain.Node) (*media, error) {
-	var best *media
-	fault := errors.New("it has no media type")
-	offers := content.Members()
-	for i := range offers {
-		m, err := a.readMedia(&offers[i])
-		if err != nil {
-			fault = err
-		} else if best == nil || m.kind < best.kind || m.name == "application/json" {
-			best = m
-		}
-	}
-	if best == nil {
-		return nil, fault
-	}
-	return best, nil
-}
-
-func (a *api) readMedia(offer *plain.Node) (*media, error) {
-	node, err := a.refs.Follow(offer)
-	if err != nil {
-		return nil, err
-	}
-	m := &media{name: concreteType(offer.Key), schema: node.Get("schema")}
-	m.kind = kindOf(m.name)
-	shape, _ := a.refs.Follow(m.schema)
-	isString := shape.Get("type").Text() == "string"
-	switch {
-	case checkVerbatim(inHeader, m.name) != nil || strings.Contains(m.name, "*"):
-	case isBinary(shape):
-		return nil, fmt.Errorf("binary data (%s) is not supported", offer.Key)
-	case m.kind == jsonMedia:
-		return m, nil
-	case m.kind == formMedia || m.kind == multipartMedia:
-		return m, a.readForm(m, node)
-	case isString && essence(m.name) != "application/octet-stream" || m.kind == textMedia && shape.Get("type") == nil:
-		m.kind = textMedia
-		return m, nil
-	}
-	return nil, fmt.Errorf("the media type %q is not supported", offer.Key)
-}
-
 // concreteType picks a type within a range.
 func concreteType(mediaType string) string {
 	switch essence(mediaType) {
 	case "*/*", "application/*", "application/*+json":
-		return "application/json"
+		return jsonType
 	case "text/*":
 		return "text/plain"
 	}
 	return mediaType
 }
 
-// isBinary reports whether a schema stands for raw bytes: by its format in OpenAPI 3.0,
-// and later by a media type with no encoding.
-func isBinary(schema *plain.Node) bool {
-	mediaType := schema.Get("contentMediaType").Text()
-	return schema.Get("format").Text() == "binary" ||
-		mediaType != "" && kindOf(mediaType) == otherMedia && schema.Get("contentEncoding") == nil
+// intendedType mends the misspellings that published documents have.
+func intendedType(mediaType string) string {
+	switch name := essence(mediaType); {
+	case !isMediaType(mediaType):
+		return jsonType
+	case path.Base(name) == path.Base(multipartType):
+		return multipartType
+	case path.Base(name) == path.Base(formType) && name != formType:
+		return formType
+	}
+	return mediaType
+}
+
+// A media is one encoding of a body or a parameter.
+type media struct {
+	name   string // which may be a range if the kind is otherMedia
+	kind   mediaKind
+	schema *plain.Node
+	takes  kindSet
+	// lastResort marks a type, such as XML, that a script must write by hand although
+	// the document gives it a structure.
+	lastResort bool
+	fields     map[string]formField
+}
+
+// isRaw reports whether values are sent as they are.
+func (m *media) isRaw() bool { return m.kind >= textMedia }
+
+// readContent returns the encodings that a "content" field offers, the best first.
+func (op *operation) readContent(content *plain.Node) (offers []*media, err error) {
+	fault := errors.New("it has no media type")
+	for _, declared := range content.Members() {
+		m, err := op.readMedia(&declared)
+		if err != nil {
+			fault = err
+			continue
+		}
+		offers = append(offers, m)
+		if m.kind == jsonMedia && m.takes == anyKind && strings.HasSuffix(essence(declared.Key), "/*") {
+			offers = append(offers, binaryMedia(declared.Key))
+		}
+	}
+	if offers == nil {
+		return nil, fault
+	}
+	slices.SortStableFunc(offers, func(a, b *media) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.jsonRank(), b.jsonRank()))
+	})
+	return offers, nil
+}
+
+func (m *media) jsonRank() int {
+	switch essence(m.name) {
+	case jsonType:
+		return -1
+	case jsonPatchType:
+		return 1
+	}
+	return 0
+}
+
+func (op *operation) readMedia(declared *plain.Node) (*media, error) {
+	node, err := op.api.refs.Follow(declared)
+	if err != nil {
+		return nil, err
+	}
+	name, schema := intendedType(declared.Key), given(node, "schema")
+	m := &media{name: concreteType(name), schema: schema, takes: op.api.kindsOf(schema)}
+	m.kind = kindOf(m.name)
+	shape, _ := op.api.refs.Follow(schema)
+	isRange := strings.Contains(m.name, "*")
+	switch {
+	case m.kind == multipartMedia || m.kind == formMedia && m.takes.has(plain.Object):
+		return m, op.readForm(m, node)
+	case isBinary(shape):
+		return binaryMedia(name), nil
+	case m.kind == jsonMedia && !isRange:
+		return m, nil
+	}
+	structured := !m.takes.has(plain.String)
+	if isRange || !isText(m.name) {
+		m = binaryMedia(name)
+	} else if m.takes != stringKind {
+		m = &media{name: m.name, kind: textMedia, schema: textBodySchema, takes: stringKind}
+	}
+	m.kind, m.lastResort = max(m.kind, textMedia), structured
+	return m, nil
+}
+
+func binaryMedia(name string) *media {
+	return &media{name: name, kind: otherMedia, schema: rawBodySchema, takes: stringKind | objectKind}
 }
 
 // encode returns a value in the media type, and the Content-Type to send with it.
-func (m *media) encode(value *plain.Node) (text, contentType string, err error) {
+func (m *media) encode(value *plain.Node) (content, contentType string, err error) {
 	switch {
 	case m.kind == jsonMedia:
 		return string(value.AppendJSON(nil)), m.name, nil
-	case m.kind == textMedia && value.Kind() == plain.String:
-		return value.Text(), m.name, nil
-	case m.kind == textMedia:
-		return "", "", fmt.Errorf("%s takes a string", m.name)
-	case value.Kind() != plain.Object:
-		return "", "", errors.New("a form takes an object")
-	case m.kind == formMedia:
-		text, err = m.encodeForm(value)
-		return text, m.name, err
+	case m.isRaw():
+		return m.encodeRaw(value)
 	}
-	return m.encodeMultipart(value)
+	return m.encodeForm(value)
 }
 
-type requestBody struct {
-	field
-	media *media
+func (m *media) encodeRaw(value *plain.Node) (content, contentType string, err error) {
+	f, ok := asFile(value)
+	switch {
+	case !ok:
+		return "", "", fmt.Errorf("%s takes a string or a Uint8Array", m.name)
+	case f.contentType != "" && !m.covers(f.contentType):
+		return "", "", cmp.Or(f.checkType(), fmt.Errorf("the type %.80q is not one that the operation takes, such as %s", f.contentType, m.name))
+	case f.contentType != "" || !strings.Contains(m.name, "*"):
+		return f.content(), cmp.Or(f.contentType, m.name), nil
+	}
+	if likely := f.likelyType(); m.covers(likely) {
+		return f.content(), likely, nil
+	}
+	return f.content(), bytesType, nil
 }
 
-func (a *api) readBody(declared *plain.Node) (*requestBody, error) {
-	node, err := a.refs.Follow(declared)
-	if err != nil {
-		return nil, fmt.Errorf("its body: %w", err)
+// covers reports whether a raw body may be labelled with a type. A range does not cover
+// forms, in which many servers would read a field that overrides the method.
+func (m *media) covers(contentType string) bool {
+	offered, name := essence(m.name), essence(contentType)
+	if offered == bytesType && name != bytesType {
+		offered = "*/*"
 	}
-	if len(node.Get("content").Members()) == 0 {
-		return nil, nil
-	}
-	m, err := a.chooseMedia(node.Get("content"))
-	if err != nil {
-		return nil, fmt.Errorf("its body: %w", err)
-	}
-	return &requestBody{field{m.schema, node.Get("description"), node.Get("required").IsTrue()}, m}, nil
+	inRange, _ := path.Match(offered, name)
+	isForm := kindOf(name) == formMedia || kindOf(name) == multipartMedia
+	return isMediaType(contentType) && (offered == name || inRange && !isForm)
 }

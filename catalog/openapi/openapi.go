@@ -36,10 +36,16 @@ type Options struct {
 	// "cookie:session" is sent there in every request, for a document that does not
 	// describe its security.
 	Credentials map[string]Secret
+	// CredentialSetting names the flag or setting that gives the credentials, for the
+	// message of a 401 or 403. The default is "Options.Credentials".
+	CredentialSetting string
 	// Headers are added to every request. They are not treated as secrets.
 	Headers map[string]string
-	// UncheckedReplies still shows the response schemas in signatures but does not
-	// enforce them, for an API that strays from its description.
+	// FollowOrigins are other origins that a read may be redirected to, such as
+	// "https://*.example.com". They get neither the credentials nor the Headers.
+	FollowOrigins []string
+	// UncheckedReplies still shows the response schemas in signatures, but gives no
+	// warning when a reply strays from them.
 	UncheckedReplies bool
 	// MaxReplyBytes caps a reply, after decompression. The default is 32 MiB.
 	MaxReplyBytes int
@@ -49,10 +55,11 @@ type Options struct {
 
 // An api is what the operations of one document share.
 type api struct {
-	options Options
-	refs    *plain.Document
-	schemas *schema.Document
-	client  *http.Client
+	options  Options
+	refs     *plain.Document
+	schemas  *schema.Document
+	follow   origins
+	throttle throttle
 	// home is the base URL, if there is one. Credentials go to its origin alone.
 	home     *url.URL
 	security security
@@ -86,9 +93,21 @@ func Load(name string, document []byte, options Options) (catalog.Member, error)
 		return nil, err
 	}
 	options.MaxReplyBytes = cmp.Or(options.MaxReplyBytes, remote.DefaultMaxReplyBytes)
+	options.CredentialSetting = cmp.Or(options.CredentialSetting, "Options.Credentials")
+	if options.HTTPTransport == nil {
+		options.HTTPTransport = http.DefaultTransport
+	}
+	for name, value := range options.Headers {
+		if !isToken(name) || checkVerbatim(inHeader, value) != nil {
+			return nil, fmt.Errorf("the header %.40q has a name or a value that cannot be sent", name)
+		}
+	}
 	a := &api{options: options, refs: plain.NewDocument(root), variablesUsed: map[string]bool{}}
 	a.schemas = schema.NewDocument(a.refs)
-	a.client = &http.Client{Transport: options.HTTPTransport, CheckRedirect: checkRedirect}
+	a.follow, err = parseOrigins(options.FollowOrigins)
+	if err != nil {
+		return nil, err
+	}
 	a.home, err = a.baseURL(root.Get("servers"))
 	if err != nil && options.BaseURL != "" {
 		return nil, err
@@ -103,7 +122,7 @@ func Load(name string, document []byte, options Options) (catalog.Member, error)
 	}
 	// In a live namespace, a name that cannot be a tool's is skipped, not an error.
 	namespace := catalog.NewLive(name)
-	namespace.Set(root.Get("info").Get("title").Text(), tools...)
+	namespace.Set(given(root.Get("info"), "title").Text(), tools...)
 	return namespace, nil
 }
 

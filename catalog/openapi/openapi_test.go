@@ -34,22 +34,33 @@ components: {pathItems: {shared: {get: {}}}}`), unused)
 		"get_pets_by_id_2 read-only, pets_has read-only, post_alias writes, put_pets_by_id writes")
 }
 
+func TestNullInADocumentIsLeftOut(t *testing.T) {
+	tools := view(t, []byte(`
+openapi: 3.1.0
+paths:
+  /:
+    post:
+      summary: null
+      description: null
+      requestBody: null
+      security: null
+      parameters: [{name: a, in: query, description: null, style: null, schema: null, content: null}, {name: "", in: header}]`), unused)
+	equal(t, tools.Find("api.post").Signature(), "/** POST / @writes */\ntools.api.post(input?: { a?: unknown }): Promise<unknown>")
+}
+
 func TestWhatIsSkippedAndWhy(t *testing.T) {
 	for item, want := range map[string]string{
 		`{$ref: other.yaml}`: "outside the document",
 		`{trace: {}}`:        "TRACE /a: its method",
-		`{get: {parameters: [{$ref: "#/nothing"}]}}`:                                                                                "points to nothing",
-		`{get: {parameters: [{name: a, in: body}]}}`:                                                                                "not a parameter location",
-		`{get: {parameters: [{name: "a b", in: header}]}}`:                                                                          "name is not valid",
-		`{get: {parameters: [{name: a, in: header, style: form}]}}`:                                                                 "not defined for a header",
-		`{get: {parameters: [{name: a, in: query, style: pipeDelimited, explode: true}]}}`:                                          "not defined with explode",
-		`{get: {servers: [{url: /v1}]}}`:                                                                                            "set a base URL",
-		`{get: {servers: [{url: "http://{host}"}]}}`:                                                                                `variable "host" has no value`,
-		`{get: {responses: {200: {content: {text/event-stream: {}}}}}}`:                                                             "stream of events",
-		`{get: {operationId: "a\nb"}}`:                                                                                              "not printable",
-		`{put: {requestBody: {content: {application/xml: {schema: {type: object}}}}}}`:                                              `"application/xml" is not supported`,
-		`{put: {requestBody: {content: {image/png: {schema: {format: binary}}}}}}`:                                                  "binary data",
-		`{put: {requestBody: {content: {multipart/form-data: {schema: {allOf: [{properties: {f: {items: {format: binary}}}}]}}}}}}`: `"f" is a file upload`,
+		`{get: {parameters: [{$ref: "#/nothing"}]}}`:                                       "points to nothing",
+		`{get: {parameters: [{name: a, in: body}]}}`:                                       "not a parameter location",
+		`{get: {parameters: [{name: "a b", in: header}]}}`:                                 "name is not valid",
+		`{get: {parameters: [{name: a, in: header, style: form}]}}`:                        "not defined for a header",
+		`{get: {parameters: [{name: a, in: query, style: pipeDelimited, explode: true}]}}`: "not defined with explode",
+		`{get: {servers: [{url: /v1}]}}`:                                                   "set a base URL",
+		`{get: {servers: [{url: "http://{host}"}]}}`:                                       `variable "host" has no value`,
+		`{get: {responses: {200: {content: {text/event-stream: {}}}}}}`:                    "stream of events",
+		`{get: {operationId: "a\nb"}}`:                                                     "not printable",
 	} {
 		tools := view(t, []byte("openapi: 3.1.0\nservers: [{url: "+unused.BaseURL+"}]\npaths: {/fine: {get: {}}, /a: "+item+"}"), openapi.Options{})
 		if skipped := tools.Skipped(); len(skipped) != 1 || !strings.Contains(skipped[0].Reason, want) || tools.Find("api.get_fine") == nil {
@@ -83,6 +94,8 @@ func TestOptionsThatAreRefused(t *testing.T) {
 	for want, options := range map[string]openapi.Options{
 		"not an absolute http":  {BaseURL: "localhost:80"},
 		`the variable "regoin"`: {ServerVariables: map[string]string{"regoin": "eu"}},
+		"an origin to follow":   {FollowOrigins: []string{"https://example.com/files"}},
+		`header "X-A"`:          {Headers: map[string]string{"X-A": "1\nX-B: 2"}},
 		"a user or a query":     {BaseURL: "http://me:pw@localhost"},
 		`schemes are ["token" `: {Credentials: map[string]openapi.Secret{"tokn": fixed("x")}},
 	} {

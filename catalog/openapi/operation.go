@@ -1,29 +1,29 @@
 package openapi
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/catalog/internal/remote"
+	"github.com/codemode/codemode/catalog/internal/schema"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // An operation is all that a call needs to make its request and read the reply.
 type operation struct {
-	api         *api
-	route       *route
-	base        *url.URL
-	parameters  []*parameter
-	body        *requestBody // nil without one
-	credentials []credential
-	// unmet names the security schemes that the host gave no credentials for.
-	unmet   []string
-	replies replies
+	api             *api
+	route           *route
+	base            *url.URL
+	parameters      []*parameter
+	body            *requestBody // nil without one
+	credentials     []credential
+	whyNoCredential string
+	onlyReads       bool
+	replies         replies
 }
 
 // tool returns the tool for an entry, or the reason that there can be none.
@@ -39,14 +39,22 @@ func (a *api) tool(e entry, r *route) (catalog.Member, error) {
 		Input:       a.schemas.Schema(op.inputSchema()),
 		Output:      a.schemas.Schema(op.replies.schema),
 		Handler:     op.call,
+		Envelope:    a.envelopeType(e),
 	}
 	if e.onlyReads() {
 		spec.Effect = catalog.ReadOnly
 	}
-	if a.options.UncheckedReplies {
-		return catalog.Raw(spec, catalog.UncheckedOutput), nil
+	if op.body.takesBytes() {
+		spec.Format = boundary.CBOR // JSON cannot tell bytes from text
 	}
-	return catalog.Raw(spec), nil
+	options := catalog.AdvisoryOutput
+	if a.options.UncheckedReplies {
+		options |= catalog.UncheckedOutput
+	}
+	if e.method == http.MethodPut || e.method == http.MethodDelete {
+		options |= catalog.Idempotent
+	}
+	return catalog.Raw(spec, options), nil
 }
 
 func (a *api) operation(e entry, r *route) (op *operation, err error) {
@@ -58,19 +66,15 @@ func (a *api) operation(e entry, r *route) (op *operation, err error) {
 	case !strings.HasPrefix(e.path, "/"):
 		return nil, errors.New("its path does not start with a slash")
 	}
-	op = &operation{api: a, route: r}
+	op = &operation{api: a, route: r, onlyReads: e.onlyReads()}
 	op.base, err = a.baseURL(e.servers(a.refs.Root))
 	if err != nil {
 		return nil, err
 	}
-	if a.home != nil && remote.SameOrigin(op.base, a.home) {
-		op.credentials, op.unmet = a.security.choose(cmp.Or(e.node.Get("security"), a.refs.Root.Get("security")))
-	}
-	if body := e.node.Get("requestBody"); body != nil && !e.onlyReads() { // HTTP gives a body no meaning there
-		op.body, err = a.readBody(body)
-		if err != nil {
-			return nil, err
-		}
+	op.credentials, op.whyNoCredential = a.credentialsFor(e, op.base)
+	op.body, err = op.readBody(e)
+	if err != nil {
+		return nil, err
 	}
 	if err := op.readParameters(e); err != nil {
 		return nil, err
@@ -84,14 +88,14 @@ const bodyField = "body"
 // inputSchema refuses other fields, so that a mistyped one is not silently dropped.
 func (op *operation) inputSchema() *plain.Node {
 	var properties, required []plain.Node
-	add := func(name string, f field) {
-		properties = append(properties, f.describedSchema().Named(name))
+	add := func(name string, f field, keywords ...plain.Node) {
+		properties = append(properties, f.describedSchema(keywords...).Named(name))
 		if f.required {
 			required = append(required, plain.NewString(name))
 		}
 	}
 	for _, p := range op.parameters {
-		add(p.key, p.field)
+		add(p.key, p.field, plain.NewBool(!p.required).Named(schema.NullIsAbsent))
 	}
 	if op.body != nil {
 		add(bodyField, op.body.field)
@@ -107,14 +111,13 @@ func (op *operation) inputSchema() *plain.Node {
 // A field is a parameter or a body, as a member of a tool's input.
 type field struct {
 	schema      *plain.Node
-	description *plain.Node
+	description string
 	required    bool
 }
 
-func (f field) describedSchema() plain.Node {
-	keywords := f.schema.Members()
-	if f.description != nil {
-		keywords = append(slices.Clip(keywords), *f.description)
+func (f field) describedSchema(keywords ...plain.Node) plain.Node {
+	if f.description != "" {
+		keywords = append(keywords, plain.NewString(f.description).Named("description"))
 	}
-	return plain.NewObject(keywords...)
+	return plain.NewObject(slices.Concat(f.schema.Members(), keywords)...)
 }

@@ -46,7 +46,7 @@ func (op *operation) readParameters(e entry) error {
 	for _, owner := range []*plain.Node{e.item, e.node} { // the second overrides the first
 		declared := owner.Get("parameters").Items()
 		for i := range declared {
-			p, err := op.api.readParameter(&declared[i])
+			p, err := op.readParameter(&declared[i])
 			if err != nil {
 				return err
 			}
@@ -70,6 +70,9 @@ func (op *operation) readParameters(e entry) error {
 // scriptMaySet leaves out the host's slots, the headers that the specification says
 // to ignore, and those that would change how a request is framed or routed.
 func (op *operation) scriptMaySet(s slot) bool {
+	if s.name == "" { // an empty row, exported from an API client
+		return false
+	}
 	switch s.in {
 	case inPath:
 		return slices.Contains(op.route.variables(), s.name)
@@ -110,29 +113,32 @@ func (op *operation) assignKeys() {
 	}
 }
 
-func (a *api) readParameter(declared *plain.Node) (*parameter, error) {
-	node, err := a.refs.Follow(declared)
+func (op *operation) readParameter(declared *plain.Node) (*parameter, error) {
+	node, err := op.api.refs.Follow(declared)
 	if err != nil {
 		return nil, fmt.Errorf("a parameter: %w", err)
 	}
 	p := &parameter{slot: slot{location(node.Get("in").Text()), node.Get("name").Text()}}
-	p.field = field{node.Get("schema"), node.Get("description"), p.in == inPath || node.Get("required").IsTrue()}
-	if err := a.readSerialization(p, node); err != nil {
+	p.field = field{schema: given(node, "schema"), description: given(node, "description").Text()}
+	suppliedByHost := p.isIdempotencyKey() || op.repeatsCredential(p.name, p.description)
+	p.required = p.in == inPath || node.Get("required").IsTrue() && !suppliedByHost
+	if err := op.readSerialization(p, node); err != nil {
 		return nil, fmt.Errorf("the parameter %q: %w", p.name, err)
 	}
 	return p, nil
 }
 
-func (a *api) readSerialization(p *parameter, node *plain.Node) (err error) {
-	if p.name == "" || (p.in == inHeader || p.in == inCookie) && !isToken(p.name) {
+func (op *operation) readSerialization(p *parameter, node *plain.Node) (err error) {
+	if p.name != "" && (p.in == inHeader || p.in == inCookie) && !isToken(p.name) {
 		return errors.New("its name is not valid")
 	}
-	if content := node.Get("content"); content != nil || p.in == inQueryString {
-		p.media, err = a.chooseMedia(content)
+	if content := given(node, "content"); content != nil || p.in == inQueryString {
+		offers, err := op.readContent(content)
 		if err != nil {
 			return err
 		}
-		if p.media.kind == multipartMedia {
+		p.media = offers[0]
+		if p.media.kind == multipartMedia || p.media.hasFileFields() {
 			return errors.New("a parameter cannot be multipart")
 		}
 		p.schema, node = p.media.schema, nil
@@ -159,7 +165,9 @@ func (p *parameter) serialize(value *plain.Node) ([]string, error) {
 		}
 		value = new(plain.NewString(text))
 	}
-	return p.style.serialize(p.name, value)
+	var w styleWriter
+	parts := w.write(&p.style, p.name, new(withoutNulls(*value)))
+	return parts, w.err
 }
 
 // isToken reports whether s can be the name of an HTTP method, header or cookie.

@@ -39,6 +39,10 @@ func (a *api) tools() []catalog.Member {
 		entries = appendEntries(entries, path, item)
 	}
 	nameEntries(entries)
+	hasRequirement := func(e entry) bool { return namesAScheme(e.node.Get("security")) }
+	if !namesAScheme(a.refs.Root.Get("security")) && !slices.ContainsFunc(entries, hasRequirement) {
+		a.security.assumeRequirement()
+	}
 	for _, e := range entries {
 		r := newRoute(e)
 		a.routes = append(a.routes, r)
@@ -103,11 +107,11 @@ func (e *entry) onlyReads() bool { return e.method == http.MethodGet || e.method
 // description opens with the summary as a sentence of its own, which is what
 // listings show and search weighs.
 func (e *entry) description() string {
-	summary := strings.TrimSpace(cmp.Or(e.node.Get("summary").Text(), e.item.Get("summary").Text()))
+	summary := strings.TrimSpace(cmp.Or(given(e.node, "summary").Text(), given(e.item, "summary").Text()))
 	if summary != "" && !strings.ContainsAny(summary[len(summary)-1:], ".?!") {
 		summary += "."
 	}
-	parts := []string{summary, strings.TrimSpace(e.node.Get("description").Text()), e.method + " " + e.path}
+	parts := []string{summary, strings.TrimSpace(given(e.node, "description").Text()), e.method + " " + e.path}
 	if e.node.Get("deprecated").IsTrue() {
 		parts = append(parts, "Deprecated.")
 	}

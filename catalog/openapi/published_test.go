@@ -23,12 +23,12 @@ func readGitHub(t testing.TB) []byte {
 
 func TestGitHub(t *testing.T) {
 	tools := view(t, readGitHub(t), unused)
-	if skipped := tools.Skipped(); len(skipped) != 1 || skipped[0].Path != "api.repos/upload-release-asset" {
+	if skipped := tools.Skipped(); len(skipped) != 0 {
 		t.Errorf("skipped %v", skipped)
 	}
 	const budget, bytesPerToken = 2000, 4
 	listing, bare := tools.Listing(catalog.ListingOptions{}), tools.Listing(catalog.ListingOptions{TokenBudget: 1})
-	if listing.Total != 1233 || listing.Shown == 0 || len(listing.Text)-len(bare.Text) > budget*bytesPerToken {
+	if listing.Total != 1234 || listing.Shown == 0 || len(listing.Text)-len(bare.Text) > budget*bytesPerToken {
 		t.Errorf("%d of %d tools in %d bytes", listing.Shown, listing.Total, len(listing.Text))
 	}
 	queries, err := os.ReadFile("testdata/github_queries.txt")

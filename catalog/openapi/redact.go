@@ -1,68 +1,115 @@
 package openapi
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
-// minSecretBytes spares ordinary data from a placeholder such as "x" or "test".
-const minSecretBytes = 5
+const (
+	redacted = "[redacted]"
+	// minSecretBytes spares ordinary data from a placeholder such as "x" or "test".
+	minSecretBytes = 5
+	// minDigitsInNumber spares the ids and timestamps that contain a shorter secret by chance.
+	minDigitsInNumber = 8
+)
 
 // A redactor takes a request's credentials out of its reply, since servers echo them
 // in errors, links and debugging routes. The zero value changes nothing.
-type redactor struct{ replacer *strings.Replacer }
+type redactor struct {
+	secrets []string // the longest first
+	// values are those of the secrets that a server could read as numbers.
+	values []float64
+}
 
-func newRedactor(secrets []string) redactor {
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, secret := range secrets {
-		if len(secret) >= minSecretBytes {
-			pairs = append(pairs, secret, "[redacted]")
+func newRedactor(forms []string) (r redactor) {
+	for _, secret := range forms {
+		if len(secret) < minSecretBytes || slices.Contains(r.secrets, secret) {
+			continue
+		}
+		r.secrets = append(r.secrets, secret)
+		if value, err := strconv.ParseFloat(secret, 64); err == nil && len(strings.TrimLeft(secret, "0")) >= minSecretBytes {
+			r.values = append(r.values, math.Abs(value))
 		}
 	}
-	if pairs == nil {
-		return redactor{}
-	}
-	return redactor{strings.NewReplacer(pairs...)}
+	slices.SortFunc(r.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return r
 }
 
 func (r redactor) text(s string) string {
-	if r.replacer == nil {
-		return s
+	for _, secret := range r.secrets {
+		s = strings.ReplaceAll(s, secret, redacted)
 	}
-	return r.replacer.Replace(s)
+	return s
 }
 
-// json redacts valid JSON string by string, because escapes can disguise a secret.
+func (r redactor) finds(data []byte) bool {
+	return slices.ContainsFunc(r.secrets, func(secret string) bool { return bytes.Contains(data, []byte(secret)) })
+}
+
+// json redacts valid JSON token by token, because escapes and exponents can disguise a secret.
 func (r redactor) json(data []byte) []byte {
-	if r.replacer == nil {
+	if r.secrets == nil {
 		return data
 	}
-	out := make([]byte, 0, len(data))
-	for start := 0; start < len(data); {
-		end := start + 1
-		if data[start] != '"' {
-			out, start = append(out, data[start]), end
-			continue
-		}
-		escaped := false
-		for ; data[end] != '"'; end++ {
-			if data[end] == '\\' {
-				escaped, end = true, end+1
+	undisguised := r.finds(data)
+	var out []byte
+	copied := 0
+	for start, end := 0, 0; start < len(data); start = end {
+		var clean string
+		switch c := data[start]; {
+		case c == '"':
+			end = stringEnd(data, start)
+			if undisguised || bytes.IndexByte(data[start:end], '\\') >= 0 {
+				clean = r.cleanString(data[start:end])
 			}
+		case r.values != nil && (c == '-' || '0' <= c && c <= '9'):
+			end = len(data) - len(bytes.TrimLeft(data[start:], "0123456789+-.eE"))
+			if r.isSecretNumber(string(data[start:end])) {
+				clean = redacted
+			}
+		default:
+			end = start + 1
 		}
-		literal, text := data[start:end+1], string(data[start+1:end])
-		if escaped {
-			json.Unmarshal(literal, &text)
+		if clean != "" {
+			out, copied = plain.AppendQuoted(append(out, data[copied:start]...), clean), end
 		}
-		if clean := r.text(text); clean != text {
-			literal = plain.AppendQuoted(nil, clean)
-		}
-		out, start = append(out, literal...), end+1
 	}
-	return out
+	if out == nil {
+		return data
+	}
+	return append(out, data[copied:]...)
+}
+
+func stringEnd(data []byte, start int) int {
+	end := start + 1
+	for ; data[end] != '"'; end++ {
+		if data[end] == '\\' {
+			end++
+		}
+	}
+	return end + 1
+}
+
+// cleanString returns the redacted text of a string literal, or "" if it holds no secret.
+func (r redactor) cleanString(literal []byte) string {
+	var text string
+	json.Unmarshal(literal, &text) // it is valid
+	if clean := r.text(text); clean != text {
+		return clean
+	}
+	return ""
+}
+
+func (r redactor) isSecretNumber(literal string) bool {
+	value, _ := strconv.ParseFloat(literal, 64)
+	return slices.Contains(r.values, math.Abs(value)) || slices.ContainsFunc(r.secrets, func(secret string) bool {
+		return len(secret) >= minDigitsInNumber && strings.Contains(literal, secret)
+	})
 }

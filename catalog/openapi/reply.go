@@ -2,9 +2,12 @@ package openapi
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,102 +21,66 @@ import (
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
-// replies is what the document says that an operation gives on success.
-type replies struct {
-	accept   string
-	wantJSON bool
-	schema   *plain.Node // nil unless every success has one
-}
-
-func (a *api) readReplies(e entry) (replies, error) {
-	var types []string
-	var schemas []plain.Node
-	complete := e.method != http.MethodHead
-	for _, declared := range e.node.Get("responses").Members() {
-		switch status := declared.Key; {
-		case status == "204" || status == "205":
-			schemas = append(schemas, plain.NewObject(plain.NewString("null").Named("type")))
-		case status == "302" || status == "303": // they lead to something else
-			complete = false
-		case strings.HasPrefix(status, "2"):
-			response, _ := a.refs.Follow(&declared)
-			offered, schema := a.readResponse(response)
-			types = append(types, offered...)
-			if schema == nil {
-				complete = false
-			} else {
-				schemas = append(schemas, *schema)
-			}
+// readReply turns the last response of an exchange into its result. If that is a redirect,
+// unfollowed says why it is the last.
+func (x *exchange) readReply(ctx context.Context, response *http.Response, unfollowed error) (boundary.Data, error) {
+	raw := boundary.WantsEnvelope(ctx)
+	if raw {
+		boundary.AttachEnvelope(ctx, envelope(response, x.redact))
+	}
+	switch class := response.StatusCode / 100; {
+	case class == 3 && raw:
+		if x.writing {
+			boundary.Warn(ctx, statusLine(response)+" does not say that the write was carried out.")
 		}
+		return boundary.Data{Bytes: []byte("null")}, nil
+	case unfollowed != nil:
+		return boundary.Data{}, x.statusFailure(response, fmt.Errorf(": %w", unfollowed))
+	case class != 2:
+		return boundary.Data{}, x.rejection(ctx, response)
 	}
-	r, err := acceptable(types)
-	if complete && len(schemas) == 1 {
-		r.schema = &schemas[0]
-	} else if complete && len(schemas) > 1 {
-		r.schema = new(plain.NewObject(plain.NewArray(schemas...).Named("anyOf")))
-	}
-	return r, err
-}
-
-// readResponse returns the media types to ask for, which is JSON alone if that is on
-// offer, and then also its schema.
-func (a *api) readResponse(response *plain.Node) (types []string, schema *plain.Node) {
-	var chosen *plain.Node
-	for _, offer := range response.Get("content").Members() {
-		types = append(types, offer.Key)
-		if kindOf(offer.Key) == jsonMedia && chosen == nil || essence(offer.Key) == "application/json" {
-			chosen = &offer
-		}
-	}
-	if chosen == nil {
-		return types, nil
-	}
-	node, _ := a.refs.Follow(chosen)
-	return []string{concreteType(chosen.Key)}, node.Get("schema")
-}
-
-func acceptable(types []string) (replies, error) {
-	slices.Sort(types)
-	finite := slices.DeleteFunc(slices.Compact(slices.Clone(types)), func(t string) bool {
-		return essence(t) == "text/event-stream" || checkVerbatim(inHeader, t) != nil
-	})
-	switch {
-	case len(types) == 0:
-		return replies{accept: "application/json, */*;q=0.5"}, nil
-	case len(finite) == 0:
-		return replies{}, errors.New("it replies with a stream of events, which is not supported")
-	}
-	wantJSON := !slices.ContainsFunc(finite, func(t string) bool { return kindOf(t) != jsonMedia })
-	return replies{accept: strings.Join(finite, ", "), wantJSON: wantJSON}, nil
-}
-
-// readReply gives JSON as data, text as a string, anything else as bytes, and no
-// content as null.
-func (op *operation) readReply(response *http.Response, redact redactor) (boundary.Data, error) {
-	body, err := remote.ReadAll(response.Body, op.api.options.MaxReplyBytes)
-	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
+	data, err := x.readData(ctx, response)
 	if err != nil {
-		return boundary.Data{}, fmt.Errorf("%s, but %w", status, err)
+		return boundary.Data{}, x.statusFailure(response, fmt.Errorf(", but %w", err))
 	}
-	contentType := response.Header.Get("Content-Type")
-	saysJSON := kindOf(contentType) == jsonMedia
-	failed := response.StatusCode/100 != 2
+	if linksToNextPage(response.Header) {
+		boundary.ReportNextPage(ctx)
+	}
+	return data, nil
+}
 
-	unmarked := bytes.TrimPrefix(body, []byte("\ufeff"))
-	isJSON := (saysJSON || op.replies.wantJSON || failed) && json.Valid(unmarked)
-	if isJSON {
-		body = redact.json(unmarked)
-	} else {
-		body = []byte(redact.text(string(body)))
+// readBody returns the redacted body. It counts as JSON only if mayBeJSON.
+func (x *exchange) readBody(ctx context.Context, response *http.Response, mayBeJSON bool) (body []byte, isJSON bool, err error) {
+	body, err = remote.ReadAll(remote.Charged(ctx, response.Body), x.op.api.options.MaxReplyBytes)
+	if err != nil {
+		return nil, false, err
 	}
+	if unmarked := bytes.TrimPrefix(body, []byte("\ufeff")); mayBeJSON && json.Valid(unmarked) {
+		return x.redact.json(unmarked), true, nil
+	}
+	if x.redact.finds(body) {
+		body = []byte(x.redact.text(string(body)))
+	}
+	return body, false, nil
+}
+
+// readData gives JSON as data, text as a string, anything else as bytes, and no
+// content as null.
+func (x *exchange) readData(ctx context.Context, response *http.Response) (boundary.Data, error) {
+	contentType, wantJSON := response.Header.Get("Content-Type"), x.op.replies.wantJSON
+	saysJSON := kindOf(contentType) == jsonMedia
+	body, isJSON, err := x.readBody(ctx, response, saysJSON || wantJSON)
 	switch {
-	case failed:
-		return boundary.Data{}, errors.New(status + op.advice(response) + excerpt(body))
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return boundary.Data{}, errors.New("the connection was lost in the middle of the reply")
+	case err != nil:
+		return boundary.Data{}, err
 	case isJSON:
-	case len(body) == 0 && (op.replies.wantJSON || kindOf(contentType) != textMedia || op.route.method == http.MethodHead):
+	case (saysJSON || wantJSON) && len(bytes.TrimSpace(body)) == 0,
+		len(body) == 0 && (kindOf(contentType) != textMedia || x.op.route.method == http.MethodHead):
 		body = []byte("null")
 	case saysJSON:
-		return boundary.Data{}, fmt.Errorf("%s, but the reply is not the JSON that it claims to be%s", status, excerpt(body))
+		return boundary.Data{}, fmt.Errorf("the reply is not the JSON that it claims to be%s", excerpt(body))
 	case isText(contentType) && utf8.Valid(body):
 		body = plain.AppendQuoted(nil, string(body))
 	default:
@@ -135,15 +102,56 @@ func isText(contentType string) bool {
 	return strings.HasSuffix(name, "+xml") || !slices.Contains([]string{"image", "audio", "video", "font"}, family)
 }
 
+// rejection is the failure for a status that is no success. That stands even if the body cannot be read.
+func (x *exchange) rejection(ctx context.Context, response *http.Response) error {
+	body, isJSON, _ := x.readBody(ctx, response, true)
+	failure := x.statusFailure(response, errors.New(x.advice(response)+excerpt(body)))
+	if isJSON {
+		failure.Data = body
+	} else if len(body) > 0 && utf8.Valid(body) {
+		failure.Data = plain.AppendQuoted(nil, string(body))
+	}
+	return failure
+}
+
+// statusFailure has a message of the status and then the rest.
+func (x *exchange) statusFailure(response *http.Response, rest error) *boundary.Failure {
+	failure := x.failure(fmt.Errorf("%s%w", statusLine(response), rest))
+	failure.Status, failure.RetryAfter = response.StatusCode, retryAfter(response.Header)
+	return failure
+}
+
+func statusLine(response *http.Response) string {
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode)))
+}
+
 // advice adds to a failed status what helps to recover from it.
-func (op *operation) advice(response *http.Response) string {
-	if wait := response.Header.Get("Retry-After"); wait != "" {
-		return fmt.Sprintf(" (Retry-After: %.40s)", wait)
+func (x *exchange) advice(response *http.Response) string {
+	var notes []string
+	if wait := retryAfter(response.Header); wait != nil {
+		notes = append(notes, fmt.Sprintf("retry after %.0f s", math.Ceil(wait.Seconds())))
 	}
-	if response.StatusCode == http.StatusUnauthorized && op.unmet != nil {
-		return fmt.Sprintf(" (the host has no credential for %s)", strings.Join(op.unmet, " or "))
+	if x.retries > 0 {
+		notes = append(notes, fmt.Sprintf("tried %d times", x.retries+1))
 	}
-	return ""
+	if response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusForbidden {
+		notes = append(notes, x.credentialNote())
+	}
+	if notes == nil {
+		return ""
+	}
+	return " (" + strings.Join(notes, "; ") + ")"
+}
+
+func (x *exchange) credentialNote() string {
+	setting := x.op.api.options.CredentialSetting
+	switch {
+	case x.leftOrigin:
+		return "this is from the origin that the API redirected to, which is sent no credential"
+	case x.credentialed:
+		return "a credential was sent, which the user sets with " + setting
+	}
+	return "no credential was sent: " + x.op.whyNoCredential + "; the user sets one with " + setting
 }
 
 func excerpt(body []byte) string {

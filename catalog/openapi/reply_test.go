@@ -60,8 +60,8 @@ func TestFailures(t *testing.T) {
 		`HTTP 404 Not Found: {"message":"100% gone"}`: replying(404, "application/json", `{"message":"100% gone"}`),
 		"é… (4001 more bytes)":                        replying(500, "text/html", "a"+strings.Repeat("é", 3000)),
 		"not the JSON that it claims to be: <html>":   replying(0, "application/json", "<html>"),
-		"HTTP 429 Too Many Requests (Retry-After: 3)": func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Retry-After", "3")
+		"HTTP 429 Too Many Requests (retry after 300 s)": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Retry-After", "300")
 			w.WriteHeader(http.StatusTooManyRequests)
 		},
 		"larger than the limit of 10000 bytes": func(w http.ResponseWriter, r *http.Request) {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/catalog/internal/remote"
+	"github.com/codemode/codemode/internal/wire/callscope"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -22,11 +22,15 @@ type request struct {
 }
 
 func (op *operation) call(ctx context.Context, data boundary.Data) (boundary.Data, error) {
-	input, err := plain.ParseJSON(data.Bytes, nil)
+	parse := plain.ParseJSON
+	if data.Format == boundary.CBOR {
+		parse = plain.ParseCBOR
+	}
+	input, err := parse(data.Bytes, nil)
 	if err != nil {
 		return boundary.Data{}, catalog.Failf("the input could not be read: %v", err)
 	}
-	r, err := op.newRequest(input)
+	r, err := op.newRequest(ctx, input)
 	if err != nil {
 		return boundary.Data{}, catalog.Failf("the request was not sent: %v", err)
 	}
@@ -38,18 +42,15 @@ func (op *operation) call(ctx context.Context, data boundary.Data) (boundary.Dat
 		}
 		secrets = append(secrets, forms...)
 	}
-	redact := newRedactor(secrets)
-	reply, err := op.send(ctx, r, redact)
-	switch {
-	case err == nil:
-		return reply, nil
-	case ctx.Err() != nil:
-		return boundary.Data{}, ctx.Err()
+	isWrite := !callscope.ReadOnly(ctx, op.onlyReads)
+	x := &exchange{
+		op: op, redact: newRedactor(secrets), isWrite: isWrite, writing: isWrite, outcome: boundary.ToolFailure,
+		credentialed: len(op.credentials) > 0 || r.header.Get("Authorization") != "",
 	}
-	return boundary.Data{}, catalog.Failf("%s", redact.text(err.Error()))
+	return x.run(ctx, op.message(r))
 }
 
-func (op *operation) newRequest(input *plain.Node) (r *request, err error) {
+func (op *operation) newRequest(ctx context.Context, input *plain.Node) (r *request, err error) {
 	r = &request{pairs: map[location][]string{}, header: http.Header{"Accept": {op.replies.accept}}}
 	if op.route.query != "" {
 		r.pairs[inQuery] = []string{percentEncode(op.route.query, "%!$&'()*+,/:=?@")}
@@ -59,7 +60,11 @@ func (op *operation) newRequest(input *plain.Node) (r *request, err error) {
 	}
 	variables := map[string]string{}
 	for _, p := range op.parameters {
-		if value := input.Get(p.key); value != nil {
+		value := given(input, p.key)
+		if value == nil && p.isIdempotencyKey() {
+			value = new(plain.NewString(op.api.idempotencyKey(ctx, p.schema)))
+		}
+		if value != nil {
 			if err := r.addParameter(p, value, variables); err != nil {
 				return nil, fmt.Errorf("%s: %w", p.key, err)
 			}
@@ -67,7 +72,7 @@ func (op *operation) newRequest(input *plain.Node) (r *request, err error) {
 	}
 	if body := input.Get(bodyField); body != nil && op.body != nil {
 		var contentType string
-		r.body, contentType, err = op.body.media.encode(body)
+		r.body, contentType, err = op.body.pick(body).encode(body)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", bodyField, err)
 		}
@@ -98,7 +103,11 @@ func (r *request) addParameter(p *parameter, value *plain.Node, variables map[st
 // addHostPair adds to the query or the cookies a name that the script's free-form
 // objects must not shadow.
 func (r *request) addHostPair(s slot, value string) error {
-	if taken, _ := url.ParseQuery(strings.Join(r.pairs[s.in], "&")); taken.Has(s.name) {
+	shadows := func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return decode(name) == s.name || strings.HasPrefix(decode(name), s.name+"[")
+	}
+	if slices.ContainsFunc(strings.Split(strings.Join(r.pairs[s.in], "&"), "&"), shadows) {
 		return catalog.Failf("the request was not sent: only the host may set the %s parameter %q", s.in, s.name)
 	}
 	name := s.name
@@ -109,38 +118,13 @@ func (r *request) addHostPair(s slot, value string) error {
 	return nil
 }
 
-func (op *operation) send(ctx context.Context, r *request, redact redactor) (boundary.Data, error) {
-	address := op.base.Scheme + "://" + op.base.Host + strings.TrimRight(op.base.EscapedPath(), "/") + r.path
-	if query := strings.Join(r.pairs[inQuery], "&"); query != "" {
-		address += "?" + query
-	}
+func (op *operation) message(r *request) *message {
+	address := *op.base
+	address.RawPath = strings.TrimRight(op.base.EscapedPath(), "/") + r.path
+	address.Path = decode(address.RawPath)
+	address.RawQuery = strings.Join(r.pairs[inQuery], "&")
 	if cookies := r.pairs[inCookie]; cookies != nil {
 		r.header.Set("Cookie", strings.Join(cookies, "; "))
 	}
-	outgoing, err := http.NewRequestWithContext(ctx, op.route.method, address, strings.NewReader(r.body))
-	if err != nil {
-		return boundary.Data{}, fmt.Errorf("the request was not sent: %w", remote.WithoutURL(err))
-	}
-	outgoing.Header = r.header
-	response, err := op.api.client.Do(outgoing)
-	if err != nil {
-		return boundary.Data{}, fmt.Errorf("the request failed: %w", remote.WithoutURL(err))
-	}
-	defer response.Body.Close()
-	return op.readReply(response, redact)
-}
-
-// checkRedirect follows a redirect only within the origin, and only if it does not
-// turn a write into a GET that would pass for its success.
-func checkRedirect(next *http.Request, via []*http.Request) error {
-	const maxRedirects = 10
-	switch status := next.Response.StatusCode; {
-	case !remote.SameOrigin(next.URL, via[0].URL):
-		return fmt.Errorf("HTTP %d redirects to another origin, which is not followed", status)
-	case next.Method != via[len(via)-1].Method && status != http.StatusSeeOther:
-		return fmt.Errorf("HTTP %d would turn it into a GET, so it is not followed", status)
-	case len(via) > maxRedirects:
-		return fmt.Errorf("it was redirected more than %d times", maxRedirects)
-	}
-	return nil
+	return &message{op.route.method, &address, r.header, r.body}
 }

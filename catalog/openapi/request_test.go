@@ -3,7 +3,6 @@ package openapi_test
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -61,8 +60,16 @@ func TestEncoding(t *testing.T) {
 		{"in: path, style: matrix", `""`, ";color"},
 		{"in: path, allowReserved: true", `"a:b/c?%20%"`, "a:b%2Fc%3F%20%25"},
 		{"in: query", `"a&b=c+d"`, "color=a%26b%3Dc%2Bd"},
-		{"in: query", `null`, "color="},
+		{"in: query", `null`, ""},
+		{"in: query, schema: {type: integer}", `null`, ""},
+		{"in: header", `null`, ""},
+		{"in: query, content: {application/json: {}}", `null`, ""},
 		{"in: query", `[]`, ""},
+		{"in: query", `{"a":null,"b":[1,2],"c":{"d":3}}`, "b=1&b=2&c%5Bd%5D=3"},
+		{"in: query", `[{"a":1}]`, "color%5B0%5D%5Ba%5D=1"},
+		{"in: query, style: deepObject", `["a","b"]`, "color%5B0%5D=a&color%5B1%5D=b"},
+		{"in: query, style: deepObject", `{"a":{"b":[1],"c":null}}`, "color%5Ba%5D%5Bb%5D%5B0%5D=1"},
+		{"in: query, style: deepObject", `7`, "color=7"},
 		{"in: query", `false`, "color=false"},
 		{"in: query, explode: false", `["a,b","c"]`, "color=a%2Cb,c"},
 		{"in: query, allowReserved: true", `"a/b?c&d#e"`, "color=a/b?c%26d%23e"},
@@ -92,8 +99,10 @@ func TestValuesThatCannotBeSentExactly(t *testing.T) {
 		{"in: header", `["a,b"]`, "separates"},
 		{"in: cookie, style: cookie", `"a; admin=1"`, "semicolon"},
 		{"in: query, style: pipeDelimited", `["a|b"]`, "separates"},
-		{"in: query", `[[1]]`, "an array inside"},
-		{"in: query, style: deepObject", `{"a":{}}`, "an object inside"},
+		{"in: query, explode: false", `[[1]]`, "an array inside"},
+		{"in: header", `{"a":{}}`, "an object inside"},
+		{"in: query, style: deepObject", `{"":1}`, "empty"},
+		{"in: query, style: deepObject", `{"` + strings.Repeat("k", 1<<20) + `":[` + strings.Repeat("1,", 100_000) + `1]}`, "too many fields"},
 		{"in: query, style: deepObject", `{"a][b":1}`, "brackets"},
 	} {
 		withParameter(t, c[0]).refuses("op", `{"color":`+c[1]+`}`, c[2])
@@ -110,6 +119,18 @@ paths:
 	f.refuses("file", `{"id":1,"a":".","b":""}`, "cannot be empty")
 	equal(t, f.sent("get", `{"id":"@all"}`).RequestURI, "/users/%40all")
 	equal(t, f.sent("removeAll", `{}`).Method, "DELETE")
+}
+
+func TestAnEmptyPathValue(t *testing.T) {
+	f := serve(t, `
+paths:
+  /{repo}/contents/{path}: {parameters: &p [{name: repo, in: path}, {name: path, in: path}], get: {operationId: read}, delete: {operationId: remove}}
+  /{repo}/issues/{path}: {parameters: *p, get: {operationId: issue}}
+  /{name}/issues: {parameters: [{name: name, in: path}], post: {}}`, openapi.Options{}, nil)
+	equal(t, f.sent("read", `{"repo":"r","path":""}`).RequestURI, "/r/contents/")
+	f.refuses("read", `{"repo":"","path":"a"}`, "cannot be empty")
+	f.refuses("remove", `{"repo":"r","path":""}`, "cannot be empty")
+	f.refuses("issue", `{"repo":"r","path":""}`, "cannot be empty")
 }
 
 func TestInputFields(t *testing.T) {
@@ -130,24 +151,4 @@ components: {parameters: {id: {name: id, in: path, schema: {type: integer}}}}`,
 	f.refuses("op", `{"path_id":"1"}`, "integer")
 	f.refuses("op", `{"path_id":1,"Host":"x"}`, "Host")
 	f.refuses("op", `{"path_id":1,"x-version":"1"}`, "x-version")
-}
-
-func TestBodies(t *testing.T) {
-	f := serve(t, `
-paths:
-  /:
-    post: {requestBody: {content: {application/x-www-form-urlencoded: &form {encoding: {ids: {explode: false}, deep: {style: deepObject}}}}}}
-    put: {requestBody: {content: {multipart/form-data: *form}}}
-    patch: {requestBody: {content: {text/plain: {}}}}`, openapi.Options{}, nil)
-	const form = `{"body":{"a\"\n":"x &+y","tags":[1,true],"o":{"k":1},"ids":[1,2],"deep":{"k":"v w"}}}`
-	equal(t, f.sent("post", form).body, "a%22%0A=x+%26%2By&tags=1&tags=true&o=%7B%22k%22%3A1%7D&ids=1,2&deep%5Bk%5D=v%20w")
-
-	r := f.sent("put", form)
-	r.Body = io.NopCloser(strings.NewReader(r.body))
-	if err := r.ParseMultipartForm(1 << 20); err != nil {
-		t.Fatal(err)
-	}
-	equal(t, fmt.Sprint(r.MultipartForm.Value), `map[a%22%0A:[x &+y] deep[k]:[v w] ids:[1,2] o:[{"k":1}] tags:[1 true]]`)
-	equal(t, f.sent("patch", `{"body":"a\nb"}`).body, "a\nb")
-	f.refuses("post", `{"body":[1]}`, "takes an object")
 }

@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func (r *route) fill(values map[string]string, others []*route) (string, error) 
 			continue
 		}
 		filled[i], _ = expandTemplate(segment, func(name string) (string, error) { return values[name], nil })
-		if movesInPath(filled[i]) {
+		if movesInPath(filled[i]) && !r.mayEndEmpty(filled, i, others) {
 			return "", fmt.Errorf(`the path parameter %s cannot be empty, "." or "..", or have such a part between slashes`, segment)
 		}
 	}
@@ -93,6 +94,24 @@ func (r *route) fill(values map[string]string, others []*route) (string, error) 
 		}
 	}
 	return strings.Join(filled, "/"), nil
+}
+
+// mayEndEmpty reports whether the segment at i is a last one that a read can leave empty, as
+// for the root in /contents/{path}, because what is left is the path of no other operation.
+// A write never can: DELETE /users/ may exist without being described.
+func (r *route) mayEndEmpty(filled []string, i int, others []*route) bool {
+	if filled[i] != "" || i != len(filled)-1 || i < 2 || r.method != http.MethodGet && r.method != http.MethodHead {
+		return false
+	}
+	return !slices.ContainsFunc(others, func(other *route) bool {
+		segments := other.segments
+		if segments[len(segments)-1] == "" {
+			segments = segments[:len(segments)-1]
+		}
+		return slices.EqualFunc(segments, filled[:i], func(template, segment string) bool {
+			return isTemplated(template) || decode(template) == decode(segment)
+		})
+	})
 }
 
 // decode cannot fail on what percentEncode wrote.

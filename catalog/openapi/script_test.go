@@ -40,7 +40,7 @@ paths:
 		const refusal = await tools.pets.get_pet({ id: 2 }).catch((e) => e.kind + ": " + e.message);
 		return [pet.name, photo instanceof Uint8Array, photo[1], refusal].join(" ");`)
 	contains(t, result.Text(), "Rex true 2 ToolFailure: ")
-	contains(t, result.Text(), "HTTP 403 Forbidden: not for Bearer [redacted]")
+	contains(t, result.Text(), "HTTP 403 Forbidden (a credential was sent, which the user sets with Options.Credentials): not for Bearer [redacted]")
 	if record, err := json.Marshal(result); err != nil || strings.Contains(string(record), "SECRET") {
 		t.Errorf("%s, %v", record, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -48,32 +49,41 @@ func authorization(scheme string, secret Secret) credential {
 type security struct {
 	byScheme map[string]credential
 	always   []credential
+	// likely is what the host gave for the declared schemes, and assumed is what an
+	// operation without a requirement is sent.
+	likely, assumed []credential
 }
 
 func (a *api) readSecurity() (security, error) {
 	s := security{byScheme: map[string]credential{}}
-	given := a.options.Credentials
+	secrets := a.options.Credentials
 	schemes := a.refs.Root.Get("components").Get("securitySchemes")
 	var usable []string
 	for _, declared := range schemes.Members() {
 		scheme, _ := a.refs.Follow(&declared)
 		if c, ok := credentialFor(scheme); ok {
 			usable = append(usable, declared.Key)
-			c.secret = given[declared.Key]
+			c.secret = secrets[declared.Key]
+			if c.secret != nil && !slices.ContainsFunc(s.likely, func(other credential) bool { return other.slot == c.slot }) {
+				s.likely = append(s.likely, c)
+			}
 			if c.secret == nil {
-				c.secret = given[AnyScheme]
+				c.secret = secrets[AnyScheme]
 			}
 			s.byScheme[declared.Key] = c
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(given)) {
+	if s.likely == nil && usable != nil && secrets[AnyScheme] != nil {
+		s.likely = []credential{s.byScheme[usable[0]]}
+	}
+	for _, key := range slices.Sorted(maps.Keys(secrets)) {
 		in, name, _ := strings.Cut(key, ":")
 		switch place := (slot{location(in), name}); {
-		case given[key] == nil, slices.Contains(usable, key), key == AnyScheme && usable != nil:
+		case secrets[key] == nil, slices.Contains(usable, key), key == AnyScheme && usable != nil:
 		case key == AnyScheme:
-			s.always = append(s.always, authorization("Bearer", given[key]))
+			s.always = append(s.always, authorization("Bearer", secrets[key]))
 		case place.holdsKeys():
-			s.always = append(s.always, credential{slot: place, secret: given[key]})
+			s.always = append(s.always, credential{slot: place, secret: secrets[key]})
 		default:
 			return s, fmt.Errorf("a credential is given for %q, but the document's usable security schemes are %q", key, usable)
 		}
@@ -90,6 +100,10 @@ func credentialFor(scheme *plain.Node) (c credential, ok bool) {
 	switch scheme.Get("type").Text() {
 	case "apiKey":
 		c.slot = slot{location(scheme.Get("in").Text()), scheme.Get("name").Text()}
+		// Kubernetes, like many converted from Swagger, can declare a bearer token only so.
+		if c.normalized() == (slot{inHeader, "authorization"}) && strings.Contains(strings.ToLower(scheme.Get("description").Text()), "bearer") {
+			c.authScheme = "Bearer"
+		}
 		return c, c.holdsKeys()
 	case "oauth2", "openIdConnect":
 		return authorization("Bearer", nil), true
@@ -100,6 +114,37 @@ func credentialFor(scheme *plain.Node) (c credential, ok bool) {
 		}
 	}
 	return c, false
+}
+
+func namesAScheme(requirement *plain.Node) bool {
+	return slices.ContainsFunc(requirement.Items(), func(alternative plain.Node) bool { return len(alternative.Members()) > 0 })
+}
+
+// assumeRequirement is for a document that declares schemes and never says where they apply.
+func (s *security) assumeRequirement() { s.assumed = s.likely }
+
+// credentialsFor returns what an operation at base is sent, or why it is sent nothing.
+func (a *api) credentialsFor(e entry, base *url.URL) (credentials []credential, whyNone string) {
+	own := given(e.node, "security")
+	credentials, unmet := a.security.choose(cmp.Or(own, a.refs.Root.Get("security")))
+	if own == nil {
+		credentials = slices.Concat(a.security.assumed, credentials)
+	}
+	switch {
+	case a.home == nil || !remote.SameOrigin(base, a.home):
+		return nil, "the operation has a server of its own, and credentials go only to the base URL"
+	case unmet != nil:
+		return credentials, "the host has no credential for " + strings.Join(unmet, " or ")
+	case len(a.options.Credentials) > 0:
+		return credentials, "the document asks for none here"
+	}
+	return credentials, "the host has none"
+}
+
+// repeatsCredential reports whether a field asks again for the token that the host
+// sends, as Slack's "token" does. A script cannot know it, so it is never required.
+func (op *operation) repeatsCredential(name, description string) bool {
+	return len(op.credentials) > 0 && (name == "token" || name == "access_token") && strings.Contains(strings.ToLower(description), "auth")
 }
 
 // choose returns the credentials of the first alternative that the host can meet, or
@@ -130,8 +175,8 @@ func (c *credential) addTo(ctx context.Context, r *request) (forms []string, err
 	wire := secret
 	switch {
 	case c.authScheme == "Basic":
-		wire = base64.StdEncoding.EncodeToString([]byte(secret))
-		user, password, _ := strings.Cut(secret, ":")
+		user, password, _ := strings.Cut(secret, ":") // a key alone is a user without a password
+		wire = base64.StdEncoding.EncodeToString([]byte(user + ":" + password))
 		forms = []string{cmp.Or(password, user)}
 	case c.in == inQuery:
 		wire = percentEncode(secret, "")
@@ -142,9 +187,15 @@ func (c *credential) addTo(ctx context.Context, r *request) (forms []string, err
 		forms = strings.Fields(secret) // the token of a "Bearer token", which a reply may quote alone
 		forms = forms[max(0, len(forms)-1):]
 	}
-	forms = append(forms, wire, secret, url.QueryEscape(secret))
+	forms = append(forms, wire, secret)
+	for _, form := range forms {
+		forms = append(forms, url.QueryEscape(form), percentEncode(form, ""), strings.ReplaceAll(form, "/", `\/`))
+	}
 	if c.in == inHeader {
-		r.header.Set(c.name, strings.TrimSpace(c.authScheme+" "+wire))
+		if prefix := c.authScheme + " "; c.authScheme != "" && !strings.HasPrefix(strings.ToLower(wire), strings.ToLower(prefix)) {
+			wire = prefix + wire
+		}
+		r.header.Set(c.name, wire)
 		return forms, nil
 	}
 	return forms, r.addHostPair(c.slot, wire)

@@ -57,7 +57,58 @@ func TestCredentialsGoWhereTheDocumentSays(t *testing.T) {
 	}
 	f.refuses("get_keys", `{"x-key":"mine"}`, "x-key")
 	f.refuses("get_keys", `{"more":{"key":"mine"}}`, "only the host")
-	contains(t, serve(t, secured, credentials(), replying(401, "", "")).failure("get_lacking", "{}"), "no credential for lacking")
+	f.refuses("get_keys", `{"more":{"key":{"a":"mine"}}}`, "only the host")
+}
+
+func TestARefusalSaysWhetherACredentialWasSent(t *testing.T) {
+	options := credentials()
+	options.CredentialSetting = "--key"
+	for _, status := range []int{401, 403} {
+		f := serve(t, secured, options, replying(status, "", ""))
+		contains(t, f.failure("get_lacking", "{}"), "no credential was sent: the host has no credential for lacking; the user sets one with --key")
+		contains(t, f.failure("get_public", "{}"), "no credential was sent: the document asks for none here")
+		contains(t, f.failure("get_inherits", "{}"), "(a credential was sent, which the user sets with --key)")
+	}
+}
+
+func TestSchemesThatNothingRequires(t *testing.T) {
+	const schemes = `
+components: {securitySchemes: {token: {type: http, scheme: bearer}, key: {type: apiKey, in: header, name: X-Key}}}
+paths:
+  /: {get: {}, put: {security: []}`
+	for key, want := range map[string]string{openapi.AnyScheme: "Bearer s|||", "key": "|s||"} {
+		options := openapi.Options{Credentials: map[string]openapi.Secret{key: fixed("s")}}
+		f := serve(t, schemes+"}", options, nil)
+		equal(t, shown(f.sent("get", "{}").Request), want)
+		equal(t, shown(f.sent("put", "{}").Request), "|||")
+		// A document that does say where its schemes apply is believed.
+		equal(t, shown(serve(t, schemes+", post: {security: [{token: []}]}}", options, nil).sent("get", "{}").Request), "|||")
+	}
+}
+
+func TestTheAuthorizationHeader(t *testing.T) {
+	for _, c := range [][3]string{
+		{"type: http, scheme: basic", "key", "Basic a2V5Og=="},
+		{"type: http, scheme: bearer", "Bearer abc", "Bearer abc"},
+		{"type: apiKey, in: header, name: authorization, description: Bearer Token authentication", "abc", "Bearer abc"},
+		{"type: apiKey, in: header, name: authorization", "abc", "abc"},
+	} {
+		options := openapi.Options{Credentials: map[string]openapi.Secret{openapi.AnyScheme: fixed(c[1])}}
+		f := serve(t, anyReply+"\nsecurity: [{s: []}]\ncomponents: {securitySchemes: {s: {"+c[0]+"}}}", options, nil)
+		equal(t, f.sent("get", "{}").Header.Get("Authorization"), c[2])
+	}
+}
+
+func TestAScriptNeedNotRepeatTheHostsToken(t *testing.T) {
+	const document = `
+paths:
+  /:
+    post:
+      parameters: [{name: token, in: header, required: true, description: Authentication token}]
+      requestBody: {content: {application/x-www-form-urlencoded: {schema: {required: [token], properties: {token: {description: Auth token}}}}}}`
+	options := openapi.Options{Credentials: map[string]openapi.Secret{openapi.AnyScheme: fixed("abc")}}
+	equal(t, serve(t, document, options, nil).sent("post", `{"body":{}}`).Header.Get("Authorization"), "Bearer abc")
+	serve(t, document, openapi.Options{}, nil).refuses("post", "{}", `required property "token"`)
 }
 
 func TestCredentialsFromTheEnvironment(t *testing.T) {
@@ -105,6 +156,23 @@ func TestEchoedCredentialsAreRedacted(t *testing.T) {
 	}
 }
 
+func TestACredentialEchoedAsANumberIsRedacted(t *testing.T) {
+	for _, c := range [][3]string{
+		{"40917265", `[40917265,-40917265.0,4.0917265e7,1409172650,"40917265",9007199254740993]`,
+			`["[redacted]","[redacted]","[redacted]","[redacted]","[redacted]",9007199254740993]`},
+		{"0012345", `{"key": 12345}`, `{"key": "[redacted]"}`},
+		{"12345", `[12345,1712345678]`, `["[redacted]",1712345678]`},
+		{"123456789012345678901234", `1.2345678901234568e+23`, `"[redacted]"`},
+	} {
+		options := openapi.Options{Credentials: map[string]openapi.Secret{openapi.AnyScheme: fixed(c[0])}}
+		data, _ := serve(t, anyReply, options, replying(200, "application/json", c[1])).call("get", "{}")
+		equal(t, string(data.Bytes), c[2])
+		_, err := serve(t, anyReply, options, replying(400, "application/json", c[1])).call("get", "{}")
+		equal(t, string(failureOf(t, err).Data), c[2])
+		contains(t, err.Error(), `"[redacted]"`)
+	}
+}
+
 func TestCredentialsStayInTheirOrigin(t *testing.T) {
 	reached := make(chan string, 2)
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { reached <- r.URL.Path + shown(r) }))
@@ -120,7 +188,7 @@ func TestCredentialsStayInTheirOrigin(t *testing.T) {
 	})
 	f.sent("get_inherits", "{}")
 	equal(t, shown((<-f.received).Request), "Bearer SECRET/t|||")
-	equal(t, f.failure("get_keys", "{}"), "the request failed: HTTP 302 redirects to another origin, which is not followed")
+	contains(t, f.failure("get_keys", "{}"), other.URL+"/?key=[redacted] was not followed, since it leads to another origin")
 	if _, err := f.call("get_elsewhere", "{}"); err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ type style struct {
 
 // readStyle reads the style, explode and allowReserved fields of node, which may be nil.
 func readStyle(in location, node *plain.Node) (style, error) {
-	name := node.Get("style").Text()
+	name := given(node, "style").Text()
 	s := style{in: in, delimiter: ",", named: in == inQuery || in == inCookie}
 	switch {
 	case (in == inPath || in == inHeader) && cmp.Or(name, "simple") == "simple":
@@ -50,7 +50,7 @@ func readStyle(in location, node *plain.Node) (style, error) {
 	default:
 		return s, fmt.Errorf("%q is not a parameter location", in)
 	}
-	if explode := node.Get("explode"); explode != nil {
+	if explode := given(node, "explode"); explode != nil {
 		s.explode = explode.IsTrue()
 	}
 	if s.explode && s.delimiter != "," {
@@ -63,19 +63,23 @@ func readStyle(in location, node *plain.Node) (style, error) {
 	return s, nil
 }
 
-// serialize returns name=value pairs for a query or cookies, and otherwise one text.
+// A styleWriter writes the values of one parameter or form, and keeps its first fault.
+type styleWriter struct {
+	*style
+	err   error
+	spent int
+}
+
+// write returns name=value pairs for a query, cookies or a form, and otherwise one text.
 // An empty array or object gives nothing.
-func (s *style) serialize(name string, value *plain.Node) (parts []string, err error) {
-	w := styleWriter{style: s}
-	switch kind := value.Kind(); {
-	case s.deep && kind != plain.Object && kind != plain.Null:
-		return nil, errors.New("the deepObject style takes an object")
-	case kind == plain.Null && (s.separator != "" || s.deep):
-	case kind == plain.Null:
-		parts = []string{w.pair(name, "")}
-	case kind != plain.Array && kind != plain.Object:
-		parts = []string{w.pair(name, w.escape(value.Text()))}
-	case s.explode || s.deep:
+func (w *styleWriter) write(s *style, name string, value *plain.Node) (parts []string) {
+	w.style = s
+	switch {
+	case s.deep || !isContainer(*value):
+		parts = w.brackets(nil, name, value)
+	case s.explode && s.in == inQuery:
+		parts = w.explodedForm(name, value)
+	case s.explode:
 		parts = w.exploded(name, value)
 	default:
 		parts = w.joined(name, value)
@@ -83,13 +87,18 @@ func (s *style) serialize(name string, value *plain.Node) (parts []string, err e
 	if s.separator != "" && parts != nil {
 		parts = []string{s.prefix + strings.Join(parts, s.separator)}
 	}
-	return parts, w.err
+	return parts
 }
 
-// A styleWriter writes one value, and keeps its first fault.
-type styleWriter struct {
-	*style
-	err error
+// spend counts a name that is about to be written, and reports whether to go on. Names
+// are repeated for each item, so a small value could otherwise become a vast request.
+func (w *styleWriter) spend(name string) bool {
+	const maxBytes, bytesPerField = 16 << 20, 100
+	w.spent += bytesPerField + len(name)
+	if w.spent > maxBytes && w.err == nil {
+		w.failf("it has too many fields, or their names are too long; send less at a time")
+	}
+	return w.err == nil
 }
 
 func (w *styleWriter) failf(format string, args ...any) {
@@ -101,14 +110,7 @@ func (w *styleWriter) exploded(name string, value *plain.Node) (parts []string) 
 		parts = append(parts, w.pair(name, w.item(&item, w.separator)))
 	}
 	for _, member := range value.Members() {
-		key := member.Key
-		if w.deep {
-			if strings.ContainsAny(key, "[]") {
-				w.failf("a key cannot contain brackets")
-			}
-			key = name + "[" + key + "]"
-		}
-		parts = append(parts, w.item(new(plain.NewString(key)), w.separator, "=")+"="+w.item(&member, w.separator))
+		parts = append(parts, w.item(new(plain.NewString(member.Key)), w.separator, "=")+"="+w.item(&member, w.separator))
 	}
 	return parts
 }
@@ -129,7 +131,7 @@ func (w *styleWriter) joined(name string, value *plain.Node) []string {
 
 func (w *styleWriter) pair(name, text string) string {
 	switch {
-	case !w.named:
+	case !w.named || !w.spend(name):
 		return text
 	case text == "" && w.in == inPath:
 		return w.escape(name)

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptrace"
 	"strings"
@@ -28,6 +29,13 @@ func (d *Delivery) Watch(write *http.Request) *http.Request {
 		if values, ok := write.Header[name]; ok {
 			delete(write.Header, name)
 			write.Header[strings.ToLower(name)] = values
+		}
+	}
+	// It also repeats these methods, unless they have a body that it cannot read twice.
+	if write.Method == http.MethodGet || write.Method == http.MethodHead || write.Method == http.MethodOptions {
+		write.GetBody = nil
+		if write.ContentLength == 0 {
+			write.Body = io.NopCloser(strings.NewReader(""))
 		}
 	}
 	return write

@@ -18,38 +18,48 @@ const apiHelp = `  --openapi NAME=FILE        mount an OpenAPI 3 document as too
   --openapi-auth NAME=VAR    take NAME's credential from the environment variable VAR;
                              NAME:SCHEME=VAR is for one security scheme, and
                              NAME:header:X-Key=VAR for one that the document lacks
+  --openapi-header NAME:HEADER=VALUE
+                             add a header that is no secret to NAME's requests
+  --openapi-var NAME:VARIABLE=VALUE
+                             set a {variable} in the URL of NAME's server
+  --openapi-follow NAME=ORIGIN
+                             follow a read's redirect there, without credentials
 `
 
 // apiFlags are the flags that mount HTTP APIs.
 type apiFlags struct {
-	documents, urls, secrets []assignment
+	documents, urls, secrets, headers, variables, origins []assignment
 }
 
-// assignment is a flag's NAME=VALUE.
-type assignment struct{ name, value string }
+// assignment is a flag's NAME=VALUE or NAME:KEY=VALUE.
+type assignment struct{ name, key, value string }
 
 func (f *apiFlags) register(flags *flag.FlagSet) {
 	flags.Func("openapi", "", assignTo(&f.documents, "NAME=FILE"))
 	flags.Func("openapi-url", "", assignTo(&f.urls, "NAME=URL"))
-	flags.Func("openapi-auth", "", assignTo(&f.secrets, "NAME=VAR"))
+	flags.Func("openapi-auth", "", assignTo(&f.secrets, "NAME[:KEY]=VAR"))
+	flags.Func("openapi-header", "", assignTo(&f.headers, "NAME:HEADER=VALUE"))
+	flags.Func("openapi-var", "", assignTo(&f.variables, "NAME:VARIABLE=VALUE"))
+	flags.Func("openapi-follow", "", assignTo(&f.origins, "NAME=ORIGIN"))
 }
 
 func assignTo(list *[]assignment, form string) func(string) error {
 	return func(text string) error {
-		name, value, _ := strings.Cut(text, "=")
-		if name == "" || value == "" {
+		subject, value, _ := strings.Cut(text, "=")
+		name, key, _ := strings.Cut(subject, ":")
+		keyFits := (key != "") == strings.Contains(form, ":") || strings.Contains(form, "[:")
+		if name == "" || value == "" || !keyFits {
 			return errors.New("want " + form)
 		}
-		*list = append(*list, assignment{name, value})
+		*list = append(*list, assignment{name, key, value})
 		return nil
 	}
 }
 
 func (f *apiFlags) load() (members []catalog.Member, err error) {
-	for _, setting := range slices.Concat(f.urls, f.secrets) {
-		name, _, _ := strings.Cut(setting.name, ":")
-		if !slices.ContainsFunc(f.documents, func(api assignment) bool { return api.name == name }) {
-			return nil, cli.Usagef("no --openapi flag mounts %q", name)
+	for _, setting := range slices.Concat(f.urls, f.secrets, f.headers, f.variables, f.origins) {
+		if !slices.ContainsFunc(f.documents, func(api assignment) bool { return api.name == setting.name }) {
+			return nil, cli.Usagef("no --openapi flag mounts %q", setting.name)
 		}
 	}
 	for _, api := range f.documents {
@@ -67,20 +77,35 @@ func (f *apiFlags) load() (members []catalog.Member, err error) {
 }
 
 func (f *apiFlags) options(api string) (openapi.Options, error) {
-	options := openapi.Options{Credentials: map[string]openapi.Secret{}}
-	for _, url := range f.urls {
-		if url.name == api {
-			options.BaseURL = url.value
+	options := openapi.Options{
+		BaseURL:           valuesByKey(f.urls, api)[""],
+		ServerVariables:   valuesByKey(f.variables, api),
+		Headers:           valuesByKey(f.headers, api),
+		Credentials:       map[string]openapi.Secret{},
+		CredentialSetting: "--openapi-auth " + api + "=VAR",
+	}
+	for _, origin := range f.origins {
+		if origin.name == api {
+			options.FollowOrigins = append(options.FollowOrigins, origin.value)
 		}
 	}
-	for _, secret := range f.secrets {
-		if name, scheme, _ := strings.Cut(secret.name, ":"); name == api {
-			if os.Getenv(secret.value) == "" {
-				// The value is not repeated: it may be the secret itself, given by mistake.
-				return options, cli.Usagef("--openapi-auth %s: want the name of an environment variable that is set", secret.name)
-			}
-			options.Credentials[scheme] = openapi.Env(secret.value)
+	for scheme, variable := range valuesByKey(f.secrets, api) {
+		if os.Getenv(variable) == "" {
+			// The value is not repeated: it may be the secret itself, given by mistake.
+			return options, cli.Usagef("--openapi-auth %s: want the name of an environment variable that is set", strings.TrimSuffix(api+":"+scheme, ":"))
 		}
+		options.Credentials[scheme] = openapi.Env(variable)
 	}
 	return options, nil
+}
+
+// valuesByKey keeps the last of an API's values for each key.
+func valuesByKey(settings []assignment, api string) map[string]string {
+	values := map[string]string{}
+	for _, setting := range settings {
+		if setting.name == api {
+			values[setting.key] = setting.value
+		}
+	}
+	return values
 }

@@ -1,0 +1,109 @@
+package openapi
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/codemode/codemode/boundary"
+)
+
+const (
+	maxRetries   = 3
+	maxWait      = 30 * time.Second // for one call, in all
+	firstBackoff = 500 * time.Millisecond
+)
+
+// A throttle holds back all calls to an API that has asked one of them to wait.
+type throttle struct {
+	mu    sync.Mutex
+	until time.Time
+}
+
+func (t *throttle) hold(wait time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if until := time.Now().Add(wait); until.After(t.until) {
+		t.until = until
+	}
+}
+
+func (t *throttle) remaining() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return time.Until(t.until)
+}
+
+// sendWithRetries tries again while the server says that it is busy and the wait is short.
+func (x *exchange) sendWithRetries(ctx context.Context, m *message) (*http.Response, error) {
+	for ; ; x.retries++ {
+		if err := x.awaitTurn(ctx); err != nil {
+			return nil, fmt.Errorf("the request was not sent: %w", err)
+		}
+		response, err := x.send(ctx, m)
+		if err != nil {
+			return nil, err
+		}
+		wait, retry := x.retryWait(ctx, response)
+		if !retry {
+			return response, nil
+		}
+		response.Body.Close()
+		x.op.api.throttle.hold(wait)
+	}
+}
+
+func (x *exchange) retryWait(ctx context.Context, response *http.Response) (wait time.Duration, retry bool) {
+	// A 503 can come from a proxy after the server has acted.
+	busy := response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable && !x.writing
+	if !busy || x.retries == maxRetries {
+		return 0, false
+	}
+	if asked := retryAfter(response.Header); asked != nil {
+		wait = *asked
+	} else {
+		backoff := firstBackoff << x.retries
+		wait = backoff - rand.N(backoff/2)
+	}
+	deadline, limited := ctx.Deadline()
+	return wait, wait <= maxWait-x.waited && (!limited || wait < time.Until(deadline))
+}
+
+// awaitTurn waits while the API is throttled, for as long as this call has left.
+func (x *exchange) awaitTurn(ctx context.Context) error {
+	for ctx.Err() == nil {
+		wait := min(x.op.api.throttle.remaining(), maxWait-x.waited)
+		if wait <= 0 {
+			return nil
+		}
+		boundary.ReportProgress(ctx, boundary.Progress{Message: fmt.Sprintf("the API is busy; waiting %.1f s", wait.Seconds())})
+		x.waited += wait
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// retryAfter reads a Retry-After header, in seconds or as a date, or returns nil.
+func retryAfter(header http.Header) *time.Duration {
+	const year = 365 * 24 * time.Hour // past which a Duration could overflow
+	text := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 0 {
+		return new(time.Duration(min(seconds, year.Seconds()) * float64(time.Second)))
+	}
+	date, err := http.ParseTime(text)
+	if err != nil {
+		return nil
+	}
+	now, err := http.ParseTime(header.Get("Date")) // the server's clock may differ from ours
+	if err != nil {
+		now = time.Now()
+	}
+	return new(min(max(date.Sub(now), 0), year))
+}
