@@ -42,11 +42,11 @@ var languages = sync.OnceValue(func() []sign {
 	}
 })
 
-// caret marks the place of the error in the line that slips are matched against.
+// caret marks the place of the error in the line that commonMistakes are matched against.
 const caret = "‸"
 
-// slips give the fix for what models often get wrong within JavaScript.
-var slips = sync.OnceValue(func() []sign {
+// commonMistakes give the fix for what models often get wrong within JavaScript.
+var commonMistakes = sync.OnceValue(func() []sign {
 	return []sign{
 		signOf(`^[A-Z][a-z']*,? ‸[\w',-]+( [\w',-]+)+[.:!?]?$`, "This line is prose. Send only the code, and put any explanation in // comments."),
 		signOf(`^\{\s*"code"\s*‸:`, "Send the JavaScript itself, not JSON that holds it."),
@@ -87,7 +87,7 @@ func diagnose(err *Error, source string, code Span) *Error {
 		guess.Message += " (" + err.Message + ")"
 		return guess
 	}
-	if fix := readSigns(slips(), before+caret+after); fix != "" && len(err.Suggestions) == 0 {
+	if fix := readSigns(commonMistakes(), before+caret+after); fix != "" && len(err.Suggestions) == 0 {
 		err.suggest(fix)
 	}
 	return err

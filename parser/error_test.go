@@ -101,7 +101,7 @@ func TestOtherLanguages(t *testing.T) {
 	})
 }
 
-func TestSlips(t *testing.T) {
+func TestCommonMistakes(t *testing.T) {
 	checkErrors(t, false, [][2]string{
 		{"xs.map(x => { a: 1, b‸: 2 })", "=> ({"},
 		{"xs.map(x => { ‸...x, b: 2 })", "=> ({"},

@@ -14,6 +14,10 @@ const anExpression = "an expression"
 // maxNumberLength bounds a numeric literal, whose conversion is quadratic.
 const maxNumberLength = 20_000
 
+// maxCheckedPattern bounds a check that cannot be interrupted. A longer pattern is
+// checked when it is compiled, which pays steps.
+const maxCheckedPattern = 64 << 10
+
 func (p *parser) primary() Expr {
 	switch p.tok.Kind {
 	case lexer.String:
@@ -134,7 +138,11 @@ func (p *parser) regExp() Expr {
 	p.checkToken()
 	slash := strings.LastIndexByte(p.tok.Text, '/')
 	pattern, flags := p.tok.Text[1:slash], p.tok.Text[slash+1:]
-	if err := regex.Check(pattern, flags); errors.Is(err, regex.ErrUnicodeSets) {
+	checked := pattern
+	if len(pattern) > maxCheckedPattern {
+		checked = ""
+	}
+	if err := regex.Check(checked, flags); errors.Is(err, regex.ErrUnicodeSets) {
 		panic(unsupported(p.pos(), "the regular expression flag v is", "Use the flag u, with a lookahead in place of a set operation: `(?![aeiou])[a-z]`."))
 	} else if err != nil {
 		panic(errorAt(p.pos(), "%v", err))

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -80,6 +81,37 @@ func TestCostFollowsLength(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		if perByte := (after.TotalAlloc - before.TotalAlloc) / uint64(len(source)); perByte > 400 {
 			t.Errorf("%s: %d bytes allocated for each byte of source (error: %v)", name, perByte, err)
+		}
+	}
+}
+
+func TestPollEndsTheParse(t *testing.T) {
+	stop := errors.New("stop")
+	for name, source := range map[string]string{
+		"plain":      strings.Repeat("a;", 20_000),
+		"speculated": "a ? (b) : c => [" + strings.Repeat("5e-324,", 5000) + "]",
+		"types":      "let a: [" + strings.Repeat("A,", 20_000) + "]",
+	} {
+		polls := 0
+		count := func() error {
+			polls++
+			return nil
+		}
+		if _, err := Parse(source, Options{Poll: count}); err != nil || polls < len(source)/(2*pollInterval) {
+			t.Errorf("%s: %d polls, error %v", name, polls, err)
+		}
+		// For a source with many nodes, the last poll is the resolver's.
+		for _, left := range []int{1, polls} {
+			_, err := Parse(source, Options{Poll: func() error {
+				left--
+				if left == 0 {
+					return stop
+				}
+				return nil
+			}})
+			if err != stop {
+				t.Errorf("%s: got %v, want the poll's error", name, err)
+			}
 		}
 	}
 }

@@ -23,11 +23,14 @@ type Options struct {
 	// Session reads one input of a session: its top-level names are Persistent,
 	// no function is called for it, and a leading { may start an object literal.
 	Session bool
+	// Poll, unless nil, is called every few thousand bytes. Its error ends the parse.
+	Poll func() error
 }
 
 // Parse parses and resolves a script, the body of a strict async function. The
-// error, if any, is an *Error.
-func Parse(source string, options Options) (*Script, error) {
+// error, if any, is an *Error or what Options.Poll returned.
+func Parse(source string, options Options) (_ *Script, failure error) {
+	defer recoverInterruption(&failure)
 	code, err := findCode(source)
 	if err != nil {
 		return nil, err
@@ -50,6 +53,7 @@ func Parse(source string, options Options) (*Script, error) {
 func parse(source string, code Span, options Options, objectFirst bool) (script *Script, err *Error) {
 	err = catch(func() {
 		p := parser{source: source, options: options, lex: lexer.Scan(source[:code.End], int(code.Start)), arena: arenas.Get().(*arena)}
+		p.poll = options.Poll
 		script = &Script{Source: source, Main: p.script(objectFirst), arena: p.arena}
 		resolve(script, options)
 	})
@@ -70,12 +74,14 @@ type parser struct {
 	// defaultExport is the name that `export default` has declared.
 	defaultExport *Ident
 	speculation
+	poller
 	*arena
 }
 
 func (p *parser) next() {
 	p.lastEnd = Pos(p.tok.End)
 	p.lex.Next(&p.tok)
+	p.spend(int(Pos(p.tok.End) - p.lastEnd))
 	p.checkToken()
 }
 

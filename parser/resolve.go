@@ -20,17 +20,19 @@ type resolver struct {
 	frames    []frame
 	captures  int
 	lastScope int32
+	poller
 	*arena
 }
 
 func resolve(script *Script, options Options) {
 	r := &resolver{script: script, arena: script.arena, session: options.Session, visible: map[string]*Binding{}, frames: make([]frame, 0, 4)}
-	r.visit = r.node
+	r.visit, r.poll = r.node, options.Poll
 	r.function(script.Main, false)
 	slices.SortFunc(script.Free, func(a, b *Ident) int { return cmp.Compare(a.Start, b.Start) })
 }
 
 func (r *resolver) enter(n Node) {
+	r.spend(1)
 	r.depth++
 	if r.depth > MaxTreeDepth {
 		panic(limitError(n.Range().Start, fmt.Sprintf("this chain of operators, calls or branches is more than %d levels deep", MaxTreeDepth)).

@@ -210,6 +210,7 @@ func (r *resolver) assign(name *Ident) {
 // past a lexical declaration of the same name.
 func (r *resolver) assignVar(name *Ident) {
 	for b := r.visible[name.Name]; b != name.Binding; b = b.hidden {
+		r.spend(1)
 		if !b.catchName {
 			panic(redeclared(name.Name, name.Start, b.Pos))
 		}
