@@ -89,7 +89,7 @@ func resumption(rejected bool) value.Resumption {
 func (co *coroutine) trace(w *value.Walker) {
 	w.Bytes(cap(co.slots) * value.ValueSize)
 	w.Object(&co.callee.Object)
-	w.Values(co.slots)
+	w.Slots(co.slots)
 }
 
 // asyncCall is a call of an async function that has awaited.

@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"math"
+	"math/bits"
 )
 
 // Limits bound one run.
@@ -24,11 +25,14 @@ const (
 	allocBytesPerStep = 16
 	allocSteps        = 2
 
-	// maxStack bounds the estimate of Go stack. It allows over 10,000 calls of an
-	// ordinary function, and keeps Go from doubling a stack of 64 MiB.
-	maxStack = 60 << 20
+	// Go's stack may grow as large as the memory limit, within these sizes. The
+	// largest allows over 10,000 calls of an ordinary function.
+	smallestStack, largestStack = 1 << 20, 64 << 20
 	// nestStack is the estimate for one level of a recursive built-in.
 	nestStack = 1024
+
+	// maxSize is beyond any real size, and leaves room for a few sums.
+	maxSize = math.MaxInt / 8
 )
 
 type budget struct {
@@ -39,7 +43,30 @@ type budget struct {
 	peak     int
 	retained int
 	limits   Limits
+
+	maxStack int // bounds the estimate of Go stack
+	// stackTrap is maxStack, or zero while the next call has to act on the survey.
+	stackTrap    int
+	survey       *pageSurvey
+	smallStrings smallStrings
+	// copyAllowance is what Substring may still copy.
+	copyAllowance int
+	collector     collectorWatch
 }
+
+// setLimits starts an account that stands at so many bytes.
+func (b *budget) setLimits(limits Limits, account int) {
+	limits.Memory = min(limits.Memory, maxSize)
+	b.limits, b.headroom = limits, max(limits.Memory-account, 0)
+	b.ceiling = account + b.headroom
+
+	// Go doubles a stack that is full, so the estimate stays just below a power of two.
+	stack := 1 << (bits.Len(uint(min(max(limits.Memory, smallestStack), largestStack))) - 1)
+	b.maxStack = stack - stack/16
+	b.stackTrap, b.survey = b.maxStack, nil
+}
+
+func (b *budget) account() int { return b.ceiling - b.headroom }
 
 // Step pays for work, before it is done. A step is at most about 10 ns.
 func (r *Run) Step(n int) {
@@ -58,6 +85,9 @@ func (r *Run) refuel() {
 	}
 	r.fuel = min(stepPortion, r.limits.Steps-spent)
 	r.granted = spent + r.fuel
+	if !r.collector.started && r.account() > watchedAccount {
+		r.collector.read()
+	}
 	if err := r.Host.Poll(); err != nil {
 		r.Abort(err)
 	}
@@ -77,11 +107,15 @@ func (r *Run) settle(bytes int) {
 	if r.headroom < 0 || bytes < 0 {
 		r.headroom += bytes
 		r.notePeak()
-		live, work := r.measureHeap()
-		if bytes < 0 || bytes > r.limits.Memory-live {
-			r.fuel = r.fuel + int64(uint(bytes)/allocBytesPerStep) // the allocation does not happen
+		live, work := r.compactHeap(bytes)
+		err := ErrMemory
+		if bytes >= 0 && bytes <= r.limits.Memory-live {
+			err = r.checkPages(live)
+		}
+		if err != nil {
+			r.fuel += int64(uint(bytes) / allocBytesPerStep) // the allocation does not happen
 			r.ceiling, r.headroom = live, 0
-			r.Abort(ErrMemory)
+			r.Abort(err)
 		}
 		// Some slack above the limit keeps a script near it from walking at every turn.
 		live += bytes
@@ -91,11 +125,11 @@ func (r *Run) settle(bytes int) {
 	}
 	r.Step(0)
 	if bytes >= largeAllocation {
-		awaitCollector(bytes)
+		r.collector.makeRoom(bytes, r.account()-bytes, r.limits.Memory)
 	}
 }
 
-func (r *Run) notePeak() { r.peak = max(r.peak, min(r.ceiling-r.headroom, r.limits.Memory)) }
+func (r *Run) notePeak() { r.peak = max(r.peak, min(r.account(), r.limits.Memory)) }
 
 // Retain charges for memory that the heap walk cannot see, and counts it as live
 // until Retain is called with its negation.
@@ -118,8 +152,9 @@ func (r *Run) PeakMemory() int {
 
 // LiveMemory walks the heap and returns its size, free of charge.
 func (r *Run) LiveMemory() int {
-	live, _ := r.measureHeap()
-	return live
+	w := r.measureHeap()
+	w.dropUnreached()
+	return w.bytes
 }
 
 // Limits returns the limits in force.
@@ -127,10 +162,8 @@ func (r *Run) Limits() Limits { return r.limits }
 
 // Renew starts a new count of steps under new limits, for a session's next input.
 func (r *Run) Renew(limits Limits) {
-	account := r.ceiling - r.headroom
-	r.limits, r.granted, r.fuel, r.peak = limits, 0, 0, 0
-	r.headroom = max(limits.Memory-account, 0)
-	r.ceiling = account + r.headroom
+	r.granted, r.fuel, r.peak = 0, 0, 0
+	r.setLimits(limits, r.account())
 }
 
 // Nest guards one level of recursion in Go code that no call frame accounts for.
@@ -138,7 +171,7 @@ func (r *Run) Renew(limits Limits) {
 // exception needs none.
 func (r *Run) Nest() {
 	r.stack += nestStack
-	if r.stack > maxStack {
+	if r.stack > r.maxStack {
 		r.overflow()
 	}
 }
@@ -146,9 +179,24 @@ func (r *Run) Nest() {
 // Unnest undoes Nest.
 func (r *Run) Unnest() { r.stack -= nestStack }
 
+// checkCall is the slow part of a call: its steps or the stack have run out, or a survey is waiting.
+func (r *Run) checkCall() {
+	r.Step(0)
+	if r.stack > r.stackTrap {
+		r.trapCall()
+	}
+}
+
+func (r *Run) trapCall() {
+	if r.stack > r.maxStack {
+		r.overflow()
+	}
+	r.moveStorage()
+}
+
 func (r *Run) overflow() { r.ThrowRangeError("Maximum call stack size exceeded") }
 
 // Product multiplies two sizes without overflow, for passing to Step or Alloc.
 func Product[N int | int64](a, b N) int {
-	return int(min(float64(a)*float64(b), math.MaxInt/4))
+	return int(min(float64(a)*float64(b), maxSize))
 }

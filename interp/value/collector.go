@@ -5,20 +5,71 @@ import (
 	"runtime/metrics"
 )
 
-// largeAllocation is the size from which a few allocations can outrun Go's collector.
-const largeAllocation = 4 << 20
+const (
+	// largeAllocation is the size from which a few allocations can outrun Go's collector.
+	largeAllocation = 4 << 20
+	// watchedAccount is the memory from which a run looks at Go's heap.
+	watchedAccount = 1 << 20
+)
 
-// awaitCollector collects now if bytes more would take the process past Go's memory
-// limit. Go would start a collection anyway, but let the script allocate meanwhile.
-// It does nothing where the host has set no such limit.
-func awaitCollector(bytes int) {
+// goHeap is the state of the whole process's heap, in bytes.
+type goHeap struct {
+	// live is as of the last collection, and allocated has the garbage and the stacks too.
+	live, allocated int
+	// unused is the room in spans that only allocations of their own size can take.
+	unused int
+	// goal is the size for the next collection, and limit is GOMEMLIMIT.
+	goal, limit int
+}
+
+func readGoHeap() goHeap {
 	samples := []metrics.Sample{
-		{Name: "/gc/gomemlimit:bytes"},
+		{Name: "/gc/heap/live:bytes"},
 		{Name: "/memory/classes/heap/objects:bytes"},
 		{Name: "/memory/classes/heap/stacks:bytes"},
+		{Name: "/memory/classes/heap/unused:bytes"},
+		{Name: "/gc/heap/goal:bytes"},
+		{Name: "/gc/gomemlimit:bytes"},
 	}
 	metrics.Read(samples)
-	if samples[1].Value.Uint64()+samples[2].Value.Uint64()+uint64(bytes) > samples[0].Value.Uint64() {
+	bytes := func(i int) int { return int(min(samples[i].Value.Uint64(), maxSize)) }
+	return goHeap{live: bytes(0), allocated: bytes(1) + bytes(2), unused: bytes(3), goal: bytes(4), limit: bytes(5)}
+}
+
+// collectorWatch tells a run's share of Go's heap from the host's. What it learns
+// changes neither the run's steps nor its account.
+type collectorWatch struct {
+	started bool
+	// These are what the host has without the run, as far as is known.
+	hostLive, hostUnused int
+}
+
+func (c *collectorWatch) read() goHeap {
+	heap := readGoHeap()
+	if !c.started {
+		*c = collectorWatch{true, heap.live, heap.unused}
+	}
+	c.hostLive, c.hostUnused = min(c.hostLive, heap.live), min(c.hostUnused, heap.unused)
+	return heap
+}
+
+// fragmentation returns how much Go's unused room has grown during the run. The garbage
+// that Go allows for a large host leaves as much room behind, and that much is excused.
+func (c *collectorWatch) fragmentation(budget int) (grown, excused int) {
+	heap := c.read()
+	if others := heap.live - 2*budget; others > 0 {
+		excused = int(float64(heap.goal-heap.live) * float64(others) / float64(heap.live))
+	}
+	return heap.unused - c.hostUnused, excused
+}
+
+// makeRoom collects now if bytes more would take the heap past Go's memory limit, or past
+// twice what the host and the run may keep. Go would start a collection anyway, but let
+// the script allocate meanwhile. The run keeps at most account.
+func (c *collectorWatch) makeRoom(bytes, account, budget int) {
+	heap := c.read()
+	if heap.allocated+bytes > min(heap.limit, 2*(c.hostLive+budget)) {
 		runtime.GC()
+		c.hostLive = max(readGoHeap().live-account, 0)
 	}
 }

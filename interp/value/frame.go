@@ -75,7 +75,7 @@ func (f *Frame) Invoke() (result Value) {
 	stack := r.stack
 	r.stack += nestStack + code.Stack
 	r.fuel -= int64(code.Cost)
-	if r.fuel < 0 || r.stack > maxStack {
+	if r.fuel < 0 || r.stack > r.stackTrap {
 		r.checkCall()
 	}
 	if code.Body != nil {
@@ -90,13 +90,6 @@ func (f *Frame) Invoke() (result Value) {
 	r.stack = stack
 	f.Pop()
 	return result
-}
-
-func (r *Run) checkCall() {
-	r.Step(0)
-	if r.stack > maxStack {
-		r.overflow()
-	}
 }
 
 // Enter is Invoke for a script function with body in place of its Code.Body. It
@@ -182,6 +175,7 @@ func (f *Frame) trace(w *Walker) {
 	w.Object(f.NewTarget)
 	if f.Callee != nil {
 		w.Object(&f.Callee.Object)
+		w.pin(f.Callee.Captured)
 	}
 }
 

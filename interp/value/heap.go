@@ -18,12 +18,16 @@ type Walker struct {
 	work    int
 	objects []*Object
 	tracers []Tracer
-	lists   [][]Value // what is left of long lists
+	lists   [][]Value // what is left of long lists of slots
 
 	weakTables []*Table
 	weakRounds int
 
 	forgetsShapes bool
+
+	strings stringStock
+	mover   *stringMover // for a walk that moves strings
+	pages   *pageSurvey  // for a walk that notes addresses
 }
 
 // Bytes counts n bytes as live.
@@ -49,18 +53,51 @@ func (w *Walker) Object(o *Object) {
 
 // Values counts what the values refer to, but not the slice itself.
 func (w *Walker) Values(values []Value) {
-	// A batch is scanned while it is still in the processor's cache, and keeps the work list short.
-	const batch = 256
-	if len(values) > batch {
-		values, w.lists = values[:batch], append(w.lists, values[batch:])
+	if w.pages != nil {
+		addSlice(w.pages, values, false)
 	}
 	for _, v := range values {
-		w.Value(v)
+		w.value(v, nil)
+	}
+}
+
+// Slots is Values for places that the walk may rewrite, as Slot does.
+func (w *Walker) Slots(slots []Value) {
+	if w.pages != nil {
+		addSlice(w.pages, slots, false)
+	}
+	w.slots(slots)
+}
+
+func (w *Walker) slots(slots []Value) {
+	// A batch is scanned while it is still in the processor's cache, and keeps the work list short.
+	const batch = 256
+	if len(slots) > batch {
+		slots, w.lists = slots[:batch], append(w.lists, slots[batch:])
+	}
+	for i := range slots {
+		w.value(slots[i], &slots[i])
+	}
+}
+
+// pin keeps the strings among values where they are.
+func (w *Walker) pin(values []Value) {
+	w.work += len(values)
+	for _, v := range values {
+		if v.ptr != nil && v.IsString() {
+			w.text(v.Str(), nil)
+		}
 	}
 }
 
 // Value counts what v refers to.
-func (w *Walker) Value(v Value) {
+func (w *Walker) Value(v Value) { w.value(v, nil) }
+
+// Slot is Value for a place where the walk may put an equal string that pins less
+// memory. Go code that keeps the old string must hold it.
+func (w *Walker) Slot(slot *Value) { w.value(*slot, slot) }
+
+func (w *Walker) value(v Value, slot *Value) {
 	w.work++
 	if v.ptr == nil || v.IsNumber() {
 		return
@@ -76,6 +113,10 @@ func (w *Walker) Value(v Value) {
 	case bigIntBits:
 		if b := v.bigInt(); b != &zeroBigInt && w.First(&b.mark) {
 			w.bytes += b.size()
+			if w.pages != nil {
+				w.pages.addPointer(b)
+				addSlice(w.pages, b.n.Bits(), false)
+			}
 		}
 	case accessorBits:
 		w.bytes += SizeOf[accessor]()
@@ -92,10 +133,7 @@ func (w *Walker) Value(v Value) {
 			w.Visit(v.scratch().data)
 		}
 	default:
-		if b := v.Str().buffer(); !b.shared && w.First(&b.mark) {
-			w.bytes += int(b.size)
-			w.work += 2
-		}
+		w.text(v.Str(), slot)
 	}
 }
 
@@ -109,15 +147,18 @@ func (w *Walker) scan(o *Object) {
 	w.work += 6
 	w.bytes += int(o.capacity) * ValueSize
 	w.shape(o.shape)
-	w.Values(o.Slots())
+	w.slots(o.Slots())
+	if w.pages != nil {
+		w.pages.addObject(o)
+	}
 	switch v := o.Value(); o.class {
 	case ClassArray:
 		a := v.Array()
 		w.bytes += arraySize + (cap(a.Elements)+int(a.dropped))*ValueSize
-		w.Values(a.Elements)
+		w.slots(a.Elements)
 	case ClassFunction:
 		w.bytes += functionSize + cap(v.Function().Captured)*ValueSize
-		w.Values(v.Function().Captured)
+		w.slots(v.Function().Captured)
 		w.Source(v.Function().Code.Source)
 	case ClassError:
 		v.ErrorObject().trace(w)
@@ -135,10 +176,20 @@ func (w *Walker) scan(o *Object) {
 		v.TypedArray().Block.Trace(w)
 	case ClassOpaque:
 		w.bytes += SizeOf[opaque]()
-		w.Visit(v.opaque().data)
+		w.opaque(v.opaque().data)
 	default:
 		w.bytes += objectSize
 	}
+}
+
+func (w *Walker) opaque(data Tracer) {
+	if w.pages == nil {
+		w.Visit(data)
+		return
+	}
+	before := w.bytes
+	data.Trace(w)
+	w.pages.addOpaque(w.bytes - before)
 }
 
 // Source counts a script, which may be nil, with its constants.
@@ -160,30 +211,49 @@ func (w *Walker) drain() {
 			w.tracers = w.tracers[:n-1]
 			w.work += 4
 			t.Trace(w)
+			if w.pages != nil {
+				w.pages.addTracer(t)
+			}
 		} else if n := len(w.lists); n > 0 {
 			rest := w.lists[n-1]
 			w.lists = w.lists[:n-1]
-			w.Values(rest)
+			w.slots(rest)
 		} else {
 			return
 		}
 	}
 }
 
-// measureHeap returns the live size and the steps that learning it took. It first
-// drops what would pin garbage where the walk does not look.
-func (r *Run) measureHeap() (bytes, steps int) {
+// compactHeap returns the live size and the steps that learning it took. It frees what
+// strings pin, and tries harder if the wanted bytes would not fit.
+func (r *Run) compactHeap(wanted int) (bytes, steps int) {
+	w := r.measureHeap()
+	if mover := r.planMoves(w, wanted); mover != nil {
+		w = &Walker{mover: mover, work: w.work}
+		r.walk(w)
+		r.smallStrings.settle(mover)
+	}
+	w.dropUnreached()
+	return w.bytes, w.work/2 + r.stack/allocBytesPerStep // Go's collector scans the stack as often
+}
+
+// measureHeap walks the heap. It first drops what would pin garbage where the walk does not look.
+func (r *Run) measureHeap() *Walker {
+	w := &Walker{work: 2 * len(r.caches), forgetsShapes: r.forgetsShapes}
 	for _, c := range r.caches {
 		c.forget()
 	}
-	steps = len(r.caches)
-	r.caches = r.caches[:0]
+	r.caches, r.forgetsShapes = r.caches[:0], false
 	clear(r.frames[r.depth:])
 	r.frames = r.frames[:r.depth]
+	r.walk(w)
+	return w
+}
 
+// walk takes w over all that the run can reach.
+func (r *Run) walk(w *Walker) {
 	r.walkEpoch = r.walkEpoch%255 + 1 // zero is the mark of new things
-	w := &Walker{epoch: r.walkEpoch, bytes: r.retained + cap(r.held)*ValueSize}
-	w.forgetsShapes, r.forgetsShapes = r.forgetsShapes, false
+	w.epoch, w.bytes = r.walkEpoch, r.retained+cap(r.held)*ValueSize
 	for _, f := range r.frames {
 		f.trace(w)
 	}
@@ -201,6 +271,5 @@ func (r *Run) measureHeap() (bytes, steps int) {
 	}
 	w.tracers = append(w.tracers, r.roots...)
 	w.drain()
-	w.finishWeakTables()
-	return w.bytes, steps + w.work/2 + r.stack/allocBytesPerStep // Go's collector scans the stack as often
+	w.countWeakTables()
 }

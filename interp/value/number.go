@@ -49,7 +49,7 @@ func (r *Run) AppendNumber(text []byte, f float64) []byte {
 
 // StringToNumber is ToNumber for a string.
 func (r *Run) StringToNumber(s String) float64 {
-	text := r.UTF8(s.View(r.TrimBounds(s, true, true)))
+	text := r.peek(s.View(r.TrimBounds(s, true, true)))
 	if text == "" {
 		return 0
 	}
@@ -155,7 +155,7 @@ func (r *Run) numberStart(s String) string {
 			s = s.View(0, end)
 		}
 	}
-	return r.UTF8(s)
+	return r.peek(s)
 }
 
 // ParseDecimal reads the longest decimal number at the start of text, as

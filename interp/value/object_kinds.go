@@ -110,4 +110,4 @@ func (r *Run) NewCell(v Value) *Cell {
 	return &Cell{Value: v}
 }
 
-func (c *Cell) Trace(w *Walker) { w.Value(c.Value) }
+func (c *Cell) Trace(w *Walker) { w.Slot(&c.Value) }

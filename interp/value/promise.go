@@ -246,7 +246,7 @@ func (r *Run) Unhandled() []*Promise {
 
 func (p *Promise) trace(w *Walker) {
 	w.Bytes(promiseSize)
-	w.Value(p.Result)
+	w.Slot(&p.Result)
 	if p.others != nil {
 		w.Bytes(cap(*p.others) * ValueSize)
 	}

@@ -58,7 +58,7 @@ type Run struct {
 func NewRun(realm *Realm, host Host, limits Limits) *Run {
 	r := &Run{Realm: realm, Host: host, Global: realm.Globals}
 	r.frames, r.held, r.caches = make([]*Frame, 0, 8), make([]Value, 0, 8), make([]interface{ forget() }, 0, 16)
-	r.limits, r.headroom, r.ceiling = limits, limits.Memory, limits.Memory
+	r.setLimits(limits, 0)
 	return r
 }
 

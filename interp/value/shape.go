@@ -221,6 +221,10 @@ func (s *Shape) Trace(w *Walker) {
 		w.Bytes((2 + len(s.props)/2) * shapePropertySize) // its share of a list that others use too
 	}
 	for i := range s.props {
-		w.Value(s.props[i].name)
+		if s.dictionary {
+			w.Slot(&s.props[i].name)
+		} else {
+			w.Value(s.props[i].name)
+		}
 	}
 }

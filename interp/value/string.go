@@ -3,7 +3,6 @@ package value
 import (
 	"bytes"
 	"cmp"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -112,8 +111,9 @@ func (r *Run) wideChar(unit uint16) String {
 	return s
 }
 
-// Substring returns units [from, to) of s. It shares the buffer, unless that
-// would let a small part pin a large whole.
+// Substring returns units [from, to) of s. It shares the buffer, but copies a small part
+// of a large one while the allowance lasts. That grows with the strings that are made, so
+// a loop of slices stays linear. The heap walk frees what the other parts pin.
 func (r *Run) Substring(s String, from, to int) String {
 	part := s.View(from, to)
 	switch {
@@ -121,13 +121,20 @@ func (r *Run) Substring(s String, from, to int) String {
 		return part
 	case part.Len() == 1:
 		return r.Char(part.At(0))
-	case !part.IsASCII() && part.Len() <= maxChunkedSize:
-		return r.NewStringUnits(part.Units()) // short ASCII is worth narrowing
-	}
-	if size := int(part.buffer().size); size <= 1024 || part.byteLen() >= size/8 {
+	case !part.IsASCII() && part.Len() <= maxChunkedSize && int(part.buffer().size) <= r.limits.Memory/8:
+		return r.NewStringUnits(part.Units()) // short ASCII is worth narrowing, if there is room for it all
+	case !part.pinsMuch() || part.byteLen() > r.copyAllowance:
 		return part
 	}
+	r.copyAllowance -= part.byteLen()
 	return r.copyString(part)
+}
+
+// smallPart is the share of a buffer, inverted, below which a string pins much.
+const smallPart = 8
+
+func (s String) pinsMuch() bool {
+	return s.Len() > 0 && s.buffer().size > minSlicedSize && s.byteLen() < int(s.buffer().size)/smallPart
 }
 
 func (r *Run) copyString(s String) String {
@@ -156,174 +163,50 @@ func (r *Run) allocString(length int, wide int64) String {
 		b := r.newBuffer(0, size, 0)
 		return b.stringAt(b.start, length, wide)
 	}
-	align := uint32(widthShift(wide))
-	if r.chunk == nil || r.chunk.end+align+uint32(size) > chunkSize {
+	if !r.chunk.hasRoom(size, wide) {
 		r.chunk = r.newBuffer(0, 0, chunkSize-bufferHeader)
 	}
-	offset := (r.chunk.end + align) &^ align
-	r.chunk.end = offset + uint32(size)
-	return r.chunk.stringAt(offset, length, wide)
+	return r.chunk.carve(length, wide)
+}
+
+// hasRoom reports whether a chunk, which may be nil, can take a string of size bytes.
+func (b *buffer) hasRoom(size int, wide int64) bool {
+	return b != nil && b.end+uint32(widthShift(wide))+uint32(size) <= chunkSize
+}
+
+// carve returns a string of the next bytes of a chunk, for the caller to fill.
+func (b *buffer) carve(length int, wide int64) String {
+	align := uint32(widthShift(wide))
+	offset := (b.end + align) &^ align
+	b.end = offset + uint32(length)<<align
+	return b.stringAt(offset, length, wide)
 }
 
 // newBuffer returns a buffer with size bytes in use and room around them.
 func (r *Run) newBuffer(before, size, after int) *buffer {
-	start := bufferHeader + before&^1
-	total := (start + size + after + 15) &^ 15
+	r.chargeBuffer(bufferSize(before, size, after))
+	return makeBuffer(before, size, after)
+}
+
+func (r *Run) chargeBuffer(total int) {
 	r.Alloc(total)
-	b := adoptBuffer(make([]byte, start+size, total))
+	if total > minSlicedSize {
+		r.copyAllowance = min(r.copyAllowance+total/smallPart, r.limits.Memory/smallPart)
+	}
+	if total <= maxSmallSize && total != chunkSize {
+		r.smallStrings.fresh += total
+	}
+}
+
+func bufferSize(before, size, after int) int {
+	return (bufferHeader + before&^1 + size + after + 15) &^ 15
+}
+
+func makeBuffer(before, size, after int) *buffer {
+	start := bufferHeader + before&^1
+	b := adoptBuffer(make([]byte, start+size, bufferSize(before, size, after)))
 	b.start = uint32(start)
 	return b
-}
-
-// measure returns the length and width that UTF-8 text has as a String.
-func measure(text string) (length int, wide int64) {
-	i := ASCIIPrefix(text)
-	if i == len(text) {
-		return i, 0
-	}
-	for length = i; i < len(text); {
-		if text[i] < utf8.RuneSelf {
-			run := ASCIIPrefix(text[i:])
-			i, length = i+run, length+run
-			continue
-		}
-		c, size := decodeWTF8(text[i:])
-		i, length = i+size, length+1
-		if c > 0xFFFF {
-			length++
-		}
-	}
-	return length, wideBit
-}
-
-// ASCIIPrefix returns how many bytes at the start of text are ASCII.
-func ASCIIPrefix(text string) int {
-	rest := text
-	for len(rest) >= 8 {
-		word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
-			uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
-		if word&0x8080808080808080 != 0 {
-			break
-		}
-		rest = rest[8:]
-	}
-	for len(rest) > 0 && rest[0] < utf8.RuneSelf {
-		rest = rest[1:]
-	}
-	return len(text) - len(rest)
-}
-
-func decodeWTF8(text string) (rune, int) {
-	if len(text) >= 3 && text[0] == 0xED && text[1]&0xE0 == 0xA0 && text[2]&0xC0 == 0x80 {
-		return 0xD000 | rune(text[1]&0x3F)<<6 | rune(text[2]&0x3F), 3
-	}
-	return utf8.DecodeRuneInString(text)
-}
-
-// decode fills a new string that was measured from text.
-func (s String) decode(text string) {
-	if s.IsASCII() {
-		copy(s.bytes(), text)
-	} else {
-		decodeUnits(s.Units(), text)
-	}
-}
-
-// decodeUnits fills the start of units from text, and returns how many it took.
-func decodeUnits(units []uint16, text string) (n int) {
-	for text != "" {
-		if text[0] < utf8.RuneSelf {
-			run := ASCIIPrefix(text)
-			widen(units[n:], text[:run])
-			n, text = n+run, text[run:]
-			continue
-		}
-		c, size := decodeWTF8(text)
-		text = text[size:]
-		if c > 0xFFFF {
-			var high rune
-			high, c = utf16.EncodeRune(c)
-			units[n] = uint16(high)
-			n++
-		}
-		units[n] = uint16(c)
-		n++
-	}
-	return n
-}
-
-func allASCII(units []uint16) bool {
-	for _, u := range units {
-		if u >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
-func narrow(text []byte, units []uint16) {
-	text = text[:len(units)]
-	for i, u := range units {
-		text[i] = byte(u)
-	}
-}
-
-func widen(units []uint16, text string) {
-	for ; len(text) >= 4; units, text = units[4:], text[4:] {
-		u := units[:4]
-		u[0], u[1], u[2], u[3] = uint16(text[0]), uint16(text[1]), uint16(text[2]), uint16(text[3])
-	}
-	for i := range len(text) {
-		units[i] = uint16(text[i])
-	}
-}
-
-// CodePointAt returns the code point at unit i and how many units it takes. A
-// lone surrogate stands for itself.
-func (s String) CodePointAt(i int) (c rune, size int) {
-	c = rune(s.At(i))
-	if c&0xFC00 == 0xD800 && i+1 < s.Len() {
-		if low := rune(s.At(i + 1)); low&0xFC00 == 0xDC00 {
-			return utf16.DecodeRune(c, low), 2
-		}
-	}
-	return c, 1
-}
-
-// UTF8 returns s as Go text, with U+FFFD for each lone surrogate. ASCII is not
-// copied, so clone a result that outlives the run.
-func (r *Run) UTF8(s String) string { return r.encode(s, false) }
-
-// WTF8 is UTF8 that keeps lone surrogates, so that NewString gives s back.
-func (r *Run) WTF8(s String) string { return r.encode(s, true) }
-
-func (r *Run) encode(s String, keepSurrogates bool) string {
-	if s.IsASCII() {
-		return s.ASCII()
-	}
-	size := 0
-	for _, u := range s.Units() {
-		size++
-		if u >= utf8.RuneSelf {
-			size += 2
-		}
-	}
-	r.Step(s.Len() / 2)
-	r.Alloc(size)
-	return textOf(s.appendUTF8(make([]byte, 0, size), keepSurrogates))
-}
-
-func (s String) appendUTF8(text []byte, keepSurrogates bool) []byte {
-	for i := 0; i < s.Len(); {
-		c, size := s.CodePointAt(i)
-		i += size
-		if keepSurrogates && utf16.IsSurrogate(c) {
-			text = append(text, 0xED, 0x80|byte(c>>6)&0x3F, 0x80|byte(c)&0x3F)
-		} else {
-			text = utf8.AppendRune(text, c)
-		}
-	}
-	return text
 }
 
 // Is reports whether s is the given short ASCII text.

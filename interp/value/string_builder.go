@@ -43,6 +43,15 @@ func (b *Builder) Grow(n int) {
 	b.Truncate(b.Len() - n)
 }
 
+// GrowWide is Grow for units that are not all ASCII.
+func (b *Builder) GrowWide(n int) {
+	b.r.CheckStringLength(b.Len() + n)
+	if !b.wide {
+		b.makeWide()
+	}
+	b.Grow(n)
+}
+
 // Truncate keeps the first n units.
 func (b *Builder) Truncate(n int) {
 	if b.wide {
@@ -68,7 +77,7 @@ func (b *Builder) extend(n int) []byte {
 
 func (b *Builder) replaceBlock(size int) (old []byte) {
 	size = (size + 15) &^ 15
-	b.r.Alloc(size)
+	b.r.chargeBuffer(size)
 	old, b.block = b.block, make([]byte, size)
 	if cap(old) == spareSize {
 		b.r.spare = old

@@ -44,7 +44,7 @@ func (r *Run) Concat(a, b String) String {
 	} else {
 		before, after := roomToGrow(a, b, size)
 		buf := r.newBuffer(before, size, after)
-		buf.concatenated = true
+		buf.origin = concatenated
 		s = buf.stringAt(buf.start, length, wide)
 	}
 	r.fill(s, 0, a)
@@ -90,9 +90,9 @@ func (r *Run) ConcatNumber(a String, f float64) String {
 func roomToGrow(a, b String, size int) (before, after int) {
 	room := min(size/2, 1<<20+size/8)
 	switch {
-	case a.Len() >= b.Len() && a.buffer().concatenated:
+	case a.Len() >= b.Len() && a.buffer().origin == concatenated:
 		return min(room, int(a.buffer().start)-bufferHeader), room
-	case a.Len() < b.Len() && b.buffer().concatenated:
+	case a.Len() < b.Len() && b.buffer().origin == concatenated:
 		return room, min(room, int(b.buffer().size-b.buffer().end))
 	}
 	return 0, 0

@@ -30,8 +30,16 @@ type buffer struct {
 	size, start, end uint32
 	mark             Mark
 	shared           bool // by all runs, so never written, not even its mark
-	concatenated     bool // so likely to be added to again
+	origin           bufferOrigin
+	use              bufferUse
 }
+
+type bufferOrigin uint8
+
+const (
+	concatenated bufferOrigin = iota + 1 // so likely to be added to again
+	copiedByWalk
+)
 
 const bufferHeader = int(unsafe.Sizeof(buffer{}))
 
@@ -40,6 +48,11 @@ func adoptBuffer(block []byte) *buffer {
 	b := (*buffer)(unsafe.Pointer(unsafe.SliceData(block)))
 	*b = buffer{size: uint32(cap(block)), start: uint32(bufferHeader), end: uint32(len(block))}
 	return b
+}
+
+// text returns the bytes of b from its header to its end.
+func (b *buffer) text() string {
+	return b.stringAt(uint32(bufferHeader), int(b.end)-bufferHeader, 0).ASCII()
 }
 
 // stringAt returns the string of length units that starts at byte offset.
@@ -91,7 +104,7 @@ func (s String) At(i int) uint16 {
 }
 
 // View returns units [from, to) at no cost. It pins all that s pins, so what a
-// script may keep should come from Run.Substring.
+// script may keep is better taken from Run.Substring.
 func (s String) View(from, to int) String {
 	if uint(to) > uint(s.Len()) || uint(from) > uint(to) {
 		panic("string bounds out of range")

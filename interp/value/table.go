@@ -189,8 +189,8 @@ func (t *Table) traceEntries(w *Walker) {
 	w.work += len(t.entries)
 	for i := range t.entries {
 		if e := &t.entries[i]; !t.weak || w.weakRounds == maxWeakRounds || w.reached(e.key) {
-			w.Value(e.key)
-			w.Value(e.value)
+			w.Slot(&e.key)
+			w.Slot(&e.value)
 		}
 	}
 }

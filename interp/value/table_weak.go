@@ -25,8 +25,8 @@ func (w *Walker) reached(key Value) bool {
 	return !key.IsSymbol() || key.Symbol().shared || key.Symbol().mark == w.epoch
 }
 
-// finishWeakTables counts the entries whose keys are reached, and deals with the others.
-func (w *Walker) finishWeakTables() {
+// countWeakTables counts the entries whose keys are reached.
+func (w *Walker) countWeakTables() {
 	for counted := -1; w.bytes != counted && w.weakRounds < maxWeakRounds; w.drain() {
 		counted = w.bytes
 		w.weakRounds++
@@ -34,6 +34,10 @@ func (w *Walker) finishWeakTables() {
 			t.traceEntries(w)
 		}
 	}
+}
+
+// dropUnreached doubts or drops the other entries.
+func (w *Walker) dropUnreached() {
 	for _, t := range w.weakTables {
 		for i := range t.entries {
 			switch e := &t.entries[i]; {

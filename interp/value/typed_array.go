@@ -6,6 +6,7 @@ type Block struct {
 	// Buffer is the ArrayBuffer itself. Most scripts never ask for it, so it may be nil.
 	Buffer *Object
 	mark   Mark
+	views  int // how many typed arrays were made of it
 }
 
 // NewBlock returns a block of zeros.
@@ -40,6 +41,7 @@ type TypedArray struct {
 func (r *Run) NewTypedArray(proto *Object, e ElementType, block *Block, offset, length int) *TypedArray {
 	r.Realm.LoadTypedArrays()
 	r.Alloc(SizeOf[TypedArray]())
+	block.views++
 	end := offset + length*e.Size()
 	t := &TypedArray{Data: block.Data[offset:end:end], Block: block, Offset: offset, Type: e, length: length}
 	r.initObject(&t.Object, ClassBytes, r.InstanceShape(proto))

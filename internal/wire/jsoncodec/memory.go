@@ -34,7 +34,7 @@ type member struct {
 
 func (m *memory) Trace(w *value.Walker) {
 	w.Bytes(cap(m.stack) * value.ValueSize)
-	w.Values(m.stack)
+	w.Slots(m.stack)
 	m.root, m.spare = guesses{}, nil
 }
 

@@ -44,12 +44,16 @@ func (p *reader[C]) string() value.String {
 
 // mixedString reads a string that has escapes or is not all ASCII.
 func (p *reader[C]) mixedString() value.String {
-	b := p.r.NewBuilder()
+	b, sized := p.r.NewBuilder(), false
 	for p.pos++; ; {
 		p.r.Step(valueSteps)
 		from, to := p.pos, p.pos
 		for text := p.text; to < len(text) && (text[to] >= utf8.RuneSelf || isPlain[byte(text[to])]); {
 			to++
+		}
+		if !sized && b.Len()+to-from > longString {
+			p.reserve(&b)
+			sized = true
 		}
 		p.pos = to
 		if p.bytes != nil {
@@ -69,6 +73,38 @@ func (p *reader[C]) mixedString() value.String {
 			p.fail("Bad control character in string literal in JSON")
 		}
 		return b.String()
+	}
+}
+
+// longString is the length from which growing by steps would waste much memory.
+const longString = 64 << 10
+
+// reserve makes room in b for the rest of the string that is being read.
+func (p *reader[C]) reserve(b *value.Builder) {
+	units, wide, rest := 0, false, p.text[p.pos:]
+	for i := 0; i < len(rest) && rest[i] != '"'; i++ {
+		units++
+		switch c := rest[i]; {
+		case c == '\\' && i+5 < len(rest) && rest[i+1] == 'u':
+			wide = wide || rest[i+2] != '0' || rest[i+3] != '0' || rest[i+4] > '7'
+			i += 5
+		case c == '\\':
+			i++
+		case c < utf8.RuneSelf:
+		case p.bytes != nil && !utf8.RuneStart(byte(c)):
+			units--
+		case p.bytes != nil && c >= 0xF0: // a surrogate pair
+			units++
+			wide = true
+		default:
+			wide = true
+		}
+	}
+	p.r.Step(units / textPerStep)
+	if wide {
+		b.GrowWide(units)
+	} else {
+		b.Grow(units)
 	}
 }
 

@@ -1,0 +1,251 @@
+package value
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// Go keeps small allocations in spans of one size each and moves none, so one survivor
+// keeps a whole span from every other size. When the runtime reports such room, a walk
+// finds the spans that this run pins. The storage of its objects is then allocated anew,
+// which fills the gaps of a few spans and frees the rest. A script can see none of this.
+
+// ErrFragmented ends a run whose immovable objects pin far more than its budget. It is an ErrMemory.
+var ErrFragmented = fmt.Errorf("%w by scattered objects", ErrMemory)
+
+const (
+	maxSmallSize = 32 << 10
+	pageSize     = 8 << 10
+	// Above maxOnePageSize a span has several pages, four on average.
+	maxOnePageSize = 1280
+	// maxInlineValues is the most that AllocInline puts beside their owner.
+	maxInlineValues = 8
+)
+
+func spanSize(size int) int {
+	if size > maxOnePageSize {
+		return 4 * pageSize
+	}
+	return pageSize
+}
+
+// span stands for one of Go's spans.
+type span struct {
+	number uintptr
+	size   int
+}
+
+type spanUse struct {
+	bytes int
+	// stuck says that something in it cannot be moved.
+	stuck bool
+}
+
+// pageSurvey is where a run's live memory lies.
+type pageSurvey struct {
+	spans map[span]*spanUse
+	// unseen is what may be pinned by memory whose address is not known.
+	unseen int
+	// owners are the objects with storage that can be moved.
+	owners []*Object
+	busy   map[*Object]bool
+}
+
+func spanOf(address uintptr, size int) span {
+	return span{address / uintptr(spanSize(size)), spanSize(size)}
+}
+
+// add notes an allocation, and reports whether it can be moved to any purpose.
+func (p *pageSurvey) add(address uintptr, size int, movable bool) bool {
+	if size == 0 || size > maxSmallSize {
+		return false
+	}
+	key := spanOf(address, size)
+	use := p.spans[key]
+	if use == nil {
+		use = new(spanUse)
+		p.spans[key] = use
+	}
+	use.bytes += size
+	use.stuck = use.stuck || !movable
+	return movable
+}
+
+func addSlice[T any](p *pageSurvey, s []T, movable bool) bool {
+	address, size := extentOf(s)
+	return p.add(address, size, movable)
+}
+
+func (p *pageSurvey) addBuffer(b *buffer) { p.add(addressOf(b), int(b.size), false) }
+
+// addPointer notes what pointer leads to. It ignores anything that is no pointer.
+func (p *pageSurvey) addPointer(pointer any) {
+	if v := reflect.ValueOf(pointer); v.Kind() == reflect.Pointer {
+		p.add(v.Pointer(), int(v.Type().Elem().Size()), false)
+	}
+}
+
+func (p *pageSurvey) addTracer(t Tracer) {
+	p.addPointer(t)
+	if s, ok := t.(*Shape); ok && !s.dictionary {
+		addSlice(p, s.props, false)
+	}
+}
+
+// addObject notes o and its storage.
+func (p *pageSurvey) addObject(o *Object) {
+	size := objectSize
+	if o.class != ClassObject {
+		size = arraySize // the others are about as large
+	}
+	p.add(addressOf(o), size, false)
+	idle := !p.busy[o]
+	movable := addSlice(p, o.slotStorage(), idle && o.hasMovableSlots())
+	if s := o.shape; s.dictionary {
+		movable = addSlice(p, s.props, idle) || movable
+		movable = addSlice(p, s.index, idle) || movable
+	}
+	if p.addContents(o, idle) || movable {
+		p.owners = append(p.owners, o)
+	}
+}
+
+func (p *pageSurvey) addContents(o *Object, idle bool) (movable bool) {
+	switch v := o.Value(); o.class {
+	case ClassArray:
+		elements := v.Array().storage()
+		return addSlice(p, elements, idle && cap(elements) > maxInlineValues)
+	case ClassMap, ClassSet:
+		entries := addSlice(p, v.Table(o.class).entries, idle)
+		return addSlice(p, v.Table(o.class).index, idle) || entries
+	case ClassBytes:
+		t := v.TypedArray()
+		p.addPointer(t.Block)
+		return addSlice(p, t.Block.Data, idle && t.ownsBlock())
+	case ClassFunction:
+		addSlice(p, v.Function().Captured, false)
+	case ClassError:
+		addSlice(p, v.ErrorObject().Sites, false)
+	}
+	return false
+}
+
+// addOpaque notes the bytes that a built-in's data reported. Much more than a
+// struct's worth is another allocation, which may have a span to itself.
+func (p *pageSurvey) addOpaque(bytes int) {
+	const largeStruct = 256
+	if bytes > largeStruct && bytes <= maxSmallSize {
+		p.unseen += max(spanSize(bytes)-bytes, 0)
+	}
+}
+
+// waste returns the room in the run's spans that it does not use. With onlyStuck,
+// spans that moving will free are left out.
+func (p *pageSurvey) waste(onlyStuck bool) int {
+	bytes := p.unseen
+	for key, use := range p.spans {
+		if use.stuck || !onlyStuck {
+			bytes += max(key.size-use.bytes, 0)
+		}
+	}
+	return bytes
+}
+
+// hasMovableSlots leaves out prototypes, as caches point into their slots.
+func (o *Object) hasMovableSlots() bool {
+	return o.capacity > maxInlineValues && o.flags&flagPrototype == 0
+}
+
+// storage returns Elements with the room before it.
+func (a *Array) storage() []Value { return extendBackward(a.Elements, int(a.dropped)) }
+
+func (t *TypedArray) ownsBlock() bool { return t.Block.views == 1 && t.Block.Buffer == nil }
+
+// busyObjects returns the objects whose storage Go code may be working on: those that
+// it is building, and those that it was called with.
+func (r *Run) busyObjects() map[*Object]bool {
+	busy := map[*Object]bool{}
+	add := func(values ...Value) {
+		for _, v := range values {
+			if o := v.Object(); o != nil {
+				busy[o] = true
+			}
+		}
+	}
+	add(r.held...)
+	for _, f := range r.frames[:r.depth] {
+		add(f.This)
+		add(f.Slots...)
+	}
+	return busy
+}
+
+// checkPages follows a heap walk that found live bytes. It has scattered storage
+// moved at the next call, and ends the run if that cannot help.
+func (r *Run) checkPages(live int) error {
+	// A script that has made no call since the last survey may never make one.
+	makesCalls := r.survey == nil
+	r.survey, r.stackTrap = nil, r.maxStack
+	limit := r.limits.Memory
+	grown, excused := r.collector.fragmentation(limit)
+	if grown < limit/2 {
+		return nil
+	}
+	survey := &pageSurvey{spans: map[span]*spanUse{}, busy: r.busyObjects()}
+	r.walk(&Walker{pages: survey})
+	// Go lets garbage grow with the live size, so a full heap leaves less for waste.
+	if survey.waste(makesCalls) > min(2*limit, 3*limit-live/2*3) && grown-excused > limit {
+		return ErrFragmented
+	}
+	if len(survey.owners) > 0 {
+		r.survey, r.stackTrap = survey, 0
+	}
+	return nil
+}
+
+// moveStorage acts on the last survey. It runs at the start of a call, where script
+// code could replace the storage of any object that is not busy.
+func (r *Run) moveStorage() {
+	p := r.survey
+	r.survey, r.stackTrap = nil, r.maxStack
+	busy := r.busyObjects()
+	for _, o := range p.owners {
+		if !busy[o] {
+			p.move(o)
+		}
+	}
+}
+
+func (p *pageSurvey) move(o *Object) {
+	if o.hasMovableSlots() {
+		o.setSlots(gather(p, o.slotStorage()))
+	}
+	if s := o.shape; s.dictionary {
+		s.props, s.index = gather(p, s.props), gather(p, s.index)
+	}
+	switch v := o.Value(); o.class {
+	case ClassArray:
+		if a := v.Array(); cap(a.storage()) > maxInlineValues {
+			a.Elements = gather(p, a.storage())[a.dropped:]
+		}
+	case ClassMap, ClassSet:
+		t := v.Table(o.class)
+		t.entries, t.index = gather(p, t.entries), gather(p, t.index)
+	case ClassBytes:
+		if t := v.TypedArray(); t.ownsBlock() {
+			end := t.Offset + len(t.Data)
+			t.Block.Data = gather(p, t.Block.Data)
+			t.Data = t.Block.Data[t.Offset:end:end]
+		}
+	}
+}
+
+// gather returns a copy of s with the same capacity if s lies in a span that is mostly unused, else s.
+func gather[T any](p *pageSurvey, s []T) []T {
+	address, size := extentOf(s)
+	key := spanOf(address, size)
+	if use := p.spans[key]; size == 0 || size > maxSmallSize || use == nil || use.bytes > key.size/2 {
+		return s
+	}
+	return append(make([]T, 0, cap(s)), s...)
+}
