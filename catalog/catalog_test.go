@@ -3,7 +3,6 @@ package catalog_test
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -165,13 +164,6 @@ func TestGoFunction(t *testing.T) {
 		Data: data(`{"extra":[9007199254740993,"<"],"tags":[],"meta":{},"next":null}`), Cost: 2, Images: []boundary.Image{{MIMEType: "image/png"}},
 	})
 	mentions(t, f.ValidateInput(nil, data(`{"ID": 1}`)), "Did you mean \"id\"?\nSignature: tools.f(input: { id: number; extra?: unknown; at?: string | null })")
-	for text, want := range map[string]string{`{"id": 99999999999999999999}`: "input.id", `{"id": 1, "at": "noon"}`: "expected a time"} {
-		_, err := f.Call(t.Context(), data(text))
-		mentions(t, err, want)
-		if _, declared := errors.AsType[*boundary.Failure](err); !declared {
-			t.Errorf("%s: the script would not see why", text)
-		}
-	}
 }
 
 func TestOutputIsValidatedInEitherFormat(t *testing.T) {

@@ -20,7 +20,7 @@ type Option uint8
 const (
 	// Pinned shows the tool in the definition whatever the token budget.
 	Pinned Option = 1 << iota
-	// Sequential keeps a run's calls to the tool from overlapping.
+	// Sequential keeps one run's calls to the tool from overlapping. Those of different runs still may.
 	Sequential
 	// UncheckedOutput shows the output schema in signatures but does not enforce it.
 	UncheckedOutput
@@ -46,7 +46,8 @@ func Unknownf(format string, args ...any) error { return boundary.Unknownf(forma
 type Schema = schema.Schema
 
 // ParseSchema reads a JSON Schema. Only text that is not JSON is an error: a keyword
-// that is broken, such as a $ref to nothing, is left out of validation and signatures.
+// that is broken, such as a $ref to nothing, is left out of validation and signatures,
+// and [View.Skipped] reports it.
 func ParseSchema(text []byte) (*Schema, error) { return schema.Parse(text) }
 
 // Spec declares a tool that works on encoded data.

@@ -4,96 +4,65 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
-	"time"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog/internal/encoded"
 	"github.com/codemode/codemode/catalog/internal/schema"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Func declares a tool from a Go function. Its schemas come from In and Out, as
-// encoding/json treats them. An input field is required unless it is a pointer or is
-// tagged omitempty or omitzero, and a `jsonschema:"…"` tag is a field's description.
+// encoding/json treats them. An input field is required unless it is a pointer, has a
+// default, or is tagged omitempty or omitzero.
+//
+// A field's jsonschema tag is its description, or keywords that are enforced, or both:
+//
+//	State string `json:"state" jsonschema:"Which orders to list,enum=open,enum=closed,default=open"`
+//
+// The keywords are enum, default, minimum, maximum, exclusiveMinimum, exclusiveMaximum,
+// multipleOf, minLength, maxLength, pattern, format, minItems, maxItems, uniqueItems,
+// required, title and description. A default is filled in before fn is called.
 //
 // A number that is read into an interface value is a [json.Number], so that none is
 // rounded. A nil slice or map reaches the script as an empty one, not as null.
 func Func[In, Out any](name, description string, effect boundary.Effect, fn func(context.Context, In) (Out, error), options ...Option) Member {
-	input, inputErr := schema.For(reflect.TypeFor[In](), schema.Input)
-	output, outputErr := schema.For(reflect.TypeFor[Out](), schema.Output)
-	spec := Spec{Name: name, Description: description, Effect: effect, Input: input, Output: output}
-	decode := json.Unmarshal // which is quicker, but cannot keep numbers
-	if holdsInterface(reflect.TypeFor[In](), map[reflect.Type]bool{}) {
-		decode = decodeKeepingNumbers
+	outputType := reflect.TypeFor[Out]()
+	if reply, ok := any(*new(Out)).(encoded.Reply); ok {
+		outputType = reply.Shape()
 	}
+	input, inputErr := schema.For(reflect.TypeFor[In](), schema.Input)
+	output, outputErr := schema.For(outputType, schema.Output)
+	spec := Spec{Name: name, Description: description, Effect: effect, Input: input.Schema, Output: output.Schema}
+	decode := newInputDecoder(reflect.TypeFor[In](), input)
 	if fn != nil {
 		spec.Handler = func(ctx context.Context, data boundary.Data) (boundary.Data, error) {
 			var in In
-			if err := decodeInput(decode, data.Bytes, &in); err != nil {
+			if err := decode.into(&in, data.Bytes); err != nil {
 				return boundary.Data{}, err
 			}
 			out, err := fn(ctx, in)
 			if err != nil {
 				return boundary.Data{}, err
 			}
-			encoded, err := encodeOutput(&out, output)
-			return boundary.Data{Bytes: encoded}, err
+			if reply, ok := any(&out).(encoded.Reply); ok {
+				return reply.Encode(), nil
+			}
+			text, err := encodeOutput(&out, output)
+			return boundary.Data{Bytes: text}, err
 		}
 	}
 	d := declare(spec, options)
-	d.options |= UncheckedOutput // its Go type guarantees its shape
+	if !output.Restricted {
+		d.options |= UncheckedOutput // its Go type guarantees its shape
+	}
 	d.err = cmp.Or(d.err, inputErr, outputErr)
 	return d
 }
 
-func holdsInterface(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if seen[t] {
-		return false
-	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return holdsInterface(t.Elem(), seen)
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if holdsInterface(field.Type, seen) {
-				return true
-			}
-		}
-	}
-	return t.Kind() == reflect.Interface
-}
-
-func decodeKeepingNumbers(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	return decoder.Decode(into)
-}
-
-// decodeInput reads input that has been validated. What can still be wrong with it
-// is declared to the script, unless the words are those of the host's own code.
-func decodeInput(decode func([]byte, any) error, data []byte, into any) error {
-	err := decode(data, into)
-	if err == nil {
-		return nil
-	}
-	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return Failf("%s: %s does not fit in %s", dotted("input", e.Field), e.Value, e.Type.Kind())
-	}
-	if e, ok := errors.AsType[*time.ParseError](err); ok {
-		return Failf(`input: expected a time such as "2030-01-31T09:00:00Z", got %.80q`, e.Value)
-	}
-	if e, ok := errors.AsType[base64.CorruptInputError](err); ok {
-		return Failf("input: expected a Uint8Array or base64 text: %v", e)
-	}
-	return fmt.Errorf("decoding the input: %w", err)
-}
-
-func encodeOutput(value any, s *Schema) ([]byte, error) {
+func encodeOutput(value any, s schema.GoType) ([]byte, error) {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"github.com/codemode/codemode/boundary"
@@ -17,9 +18,35 @@ type Admitted struct {
 	Warnings []string
 }
 
-// Admit checks a script's input, as the call pipeline does. The meter may be nil.
+// Admit checks a script's input, as the call pipeline does. Beyond what the schema says, it
+// refuses a near miss of a property's name, and any unlisted property of a write. For a read,
+// it drops an optional property that is null and may not be. The meter may be nil.
 func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
-	return Admitted{Input: input}, t.ValidateInput(m, input)
+	if t.declaration.Input == nil {
+		return Admitted{Input: input}, nil
+	}
+	tree, err := parseData(m, input)
+	if err != nil {
+		return Admitted{}, t.withSignature(m, err)
+	}
+	outcome, err := t.declaration.Input.Admit(m, tree, schema.Admission{Write: t.Effect() != ReadOnly})
+	if err != nil {
+		return Admitted{}, t.withSignature(m, err)
+	}
+	admitted := Admitted{Input: input}
+	if outcome.Warning != "" {
+		admitted.Warnings = []string{outcome.Warning}
+	}
+	if outcome.Changed {
+		meter.OrFree(m).Step(len(input.Bytes))
+		meter.OrFree(m).Alloc(len(input.Bytes))
+		if input.Format == boundary.CBOR {
+			admitted.Input.Bytes = plain.PruneCBOR(input.Bytes, tree)
+		} else {
+			admitted.Input.Bytes = tree.AppendJSON(nil)
+		}
+	}
+	return admitted, nil
 }
 
 // ValidateInput checks input against the tool's schema. The meter may be nil.
@@ -30,7 +57,8 @@ func (t *Tool) ValidateInput(m meter.Meter, input boundary.Data) error {
 // ValidateSketch checks an input that is known only in part. It serves the check before
 // a run, and is not API.
 func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {
-	return t.withSignature(m, t.declaration.Input.ValidateSketch(m, sketch))
+	_, err := t.declaration.Input.Admit(m, sketch, schema.Admission{Write: t.Effect() != ReadOnly, Sketch: true})
+	return t.withSignature(m, err)
 }
 
 // ValidateOutput checks a reply against the tool's schema. The meter may be nil.
@@ -78,4 +106,27 @@ func parseData(m meter.Meter, data boundary.Data) (*plain.Node, error) {
 // WantsInteger reports whether the schema asks for an integer at a position in the input.
 func (t *Tool) WantsInteger(m meter.Meter, position []string) bool {
 	return t.declaration.Input.WantsInteger(m, position)
+}
+
+// InputSchema returns the schema of the input, so that a host can also offer the tool to a
+// model directly. It is in draft 2020-12 and stands alone, wherever the tool came from.
+func (t *Tool) InputSchema() json.RawMessage {
+	if t.declaration.Input == nil {
+		return json.RawMessage(`{"type":"object"}`)
+	}
+	return t.declaration.Input.Export(schema.Input)
+}
+
+// OutputSchema is [Tool.InputSchema] for the reply. It is nil if the tool declares none.
+func (t *Tool) OutputSchema() json.RawMessage {
+	if t.declaration.Output == nil {
+		return nil
+	}
+	return t.declaration.Output.Export(schema.Output)
+}
+
+// InputNames lists the properties that the schema declares for the object at a position in
+// the input, given as property names and decimal array indexes.
+func (t *Tool) InputNames(position ...string) []string {
+	return t.declaration.Input.PropertyNames(position...)
 }

@@ -61,16 +61,15 @@ func (v *validator) noBranch(n *plain.Node, branches []*Schema, faults []*fault)
 
 func (v *validator) unknownProperty(r *rules, name string) *fault {
 	return v.fault(func() string {
-		known := make([]string, len(r.properties))
-		for i, p := range r.properties {
-			known[i] = p.name
+		if near := v.closest(name, propertyNames([]*rules{r})); near != "" {
+			return misspeltProperty(name, near)
 		}
-		message := "unknown property " + quote(name)
-		if near := v.closest(name, known); near != "" {
-			message += ". " + spell.DidYouMean(quote(near))
-		}
-		return message
+		return "unknown property " + quote(name)
 	})
+}
+
+func misspeltProperty(name, meant string) string {
+	return "unknown property " + quote(name) + ". " + spell.DidYouMean(quote(meant))
 }
 
 func (v *validator) missingProperties(r *rules, n *plain.Node, missing []string) *fault {
@@ -101,7 +100,7 @@ func (v *validator) closest(word string, candidates []string) string {
 
 // explain gives the path to the cause of f, and the cause.
 func (v *validator) explain(f *fault) string {
-	return [...]string{Input: "input", Output: "output"}[v.direction] + v.reason(f)
+	return v.direction.String() + v.reason(f)
 }
 
 // reason is the text that follows the name of the value that f is about.
@@ -122,7 +121,10 @@ func accessor(parent *plain.Node, index int) string {
 	if parent.Kind() == plain.Array {
 		return fmt.Sprintf("[%d]", index)
 	}
-	name := parent.Members()[index].Key
+	return propertyAccessor(parent.Members()[index].Key)
+}
+
+func propertyAccessor(name string) string {
 	if len(name) <= maxQuoted && identifier.Valid(name) {
 		return "." + name
 	}
@@ -165,10 +167,15 @@ func (v *validator) blame(u *unionFault) *fault {
 // kind: "circle", that belongs to another branch.
 func (v *validator) rulesOut(s *Schema, n *plain.Node) bool {
 	r := s.resolved().rules()
-	return v.checkIdentity(r, n) != nil || slices.ContainsFunc(n.Members(), func(member plain.Node) bool {
+	checkIdentity := v.checkIdentity
+	if v.unfinished[n] {
+		checkIdentity = v.checkType
+	}
+	return checkIdentity(r, n) != nil || slices.ContainsFunc(n.Members(), func(member plain.Node) bool {
 		v.meter.Step(stepsPerCheck + len(member.Key)/bytesPerCompare)
 		tag := r.propertyByName[member.Key].resolved().rules().choices
-		return tag != nil && !isBlank(&member) && len(tag[0].values) == 1 && !tag[0].admits(v.meter, &member)
+		isTag := member.Kind() == plain.String || member.Kind() == plain.Number || member.Kind() == plain.Bool
+		return tag != nil && isTag && len(tag[0].values) == 1 && !tag[0].admits(v.meter, &member)
 	})
 }
 

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
@@ -11,12 +10,22 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/codemode/codemode/catalog/internal/encoded"
+
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
+// GoType is the schema of a Go type.
+type GoType struct {
+	*Schema
+	// Restricted says that a tag allows fewer values than the type can hold.
+	Restricted  bool
+	HasDefaults bool
+}
+
 // For returns the schema of the JSON that encoding/json reads into, or writes from,
-// values of type t. Slices and maps are never null in it: see [Schema.FillEmpty].
-func For(t reflect.Type, d Direction) (*Schema, error) {
+// values of type t. Slices and maps are never null in it: see [GoType.FillEmpty].
+func For(t reflect.Type, d Direction) (GoType, error) {
 	g := generator{direction: d, open: map[reflect.Type]bool{}, names: map[reflect.Type]string{}}
 	if t.Kind() == reflect.Pointer && d == Input {
 		t = t.Elem() // a call always has an input
@@ -25,7 +34,8 @@ func For(t reflect.Type, d Direction) (*Schema, error) {
 	if g.definitions != nil {
 		root = append(root, plain.NewObject(g.definitions...).Named("$defs"))
 	}
-	return standalone(new(plain.NewObject(root...))), g.err
+	g.result.Schema = standalone(new(plain.NewObject(root...)))
+	return g.result, g.err
 }
 
 type generator struct {
@@ -33,6 +43,7 @@ type generator struct {
 	open        map[reflect.Type]bool   // the types that enclose the current one
 	names       map[reflect.Type]string // of the types found to contain themselves
 	definitions []plain.Node
+	result      GoType
 	err         error
 }
 
@@ -104,6 +115,8 @@ func (g *generator) body(t reflect.Type) keywords {
 		return ofType("integer")
 	case t == reflect.TypeFor[json.Number]():
 		return ofType("number")
+	case t == reflect.TypeFor[encoded.Bytes]():
+		return ofType("string", plain.NewBool(true).Named(BytesKeyword))
 	case g.encodesItself(t):
 		return nil
 	case g.encodesAsText(t):
@@ -185,41 +198,23 @@ func (g *generator) object(t reflect.Type) keywords {
 				k = k.orNull()
 			}
 		}
-		if description := f.Tag.Get("jsonschema"); description != "" {
-			k = append(k, text("description", description))
+		tagged, err := applyTags(k, f.Tag)
+		if err != nil {
+			g.err = fmt.Errorf("the jsonschema tag of the field %s: %w", f.Name, err)
 		}
-		properties = append(properties, k.named(f.name))
+		g.result.Restricted = g.result.Restricted || tagged.restricted
+		g.result.HasDefaults = g.result.HasDefaults || tagged.hasDefault
+		properties = append(properties, tagged.keywords.named(f.name))
 		omissible := slices.Contains(f.options, "omitempty") || slices.Contains(f.options, "omitzero")
-		if !omissible && !f.behindPointer && (g.direction == Output || f.Type.Kind() != reflect.Pointer) {
+		optional := omissible || f.behindPointer
+		if g.direction == Input {
+			optional = !tagged.required && (optional || tagged.hasDefault || f.Type.Kind() == reflect.Pointer)
+		}
+		if !optional {
 			required = append(required, plain.NewString(f.name))
 		}
 	}
 	// Closed, because encoding/json would drop a mistyped property in silence.
 	return ofType("object", plain.NewObject(properties...).Named("properties"),
 		plain.NewArray(required...).Named("required"), plain.NewBool(false).Named("additionalProperties"))
-}
-
-// FillEmpty replaces each null that encoding/json wrote for a nil slice or map by
-// the empty value that s, a schema from [For], promises in its place.
-func (s *Schema) FillEmpty(n *plain.Node) {
-	r := s.resolved().rules()
-	if n.Kind() == plain.Null && !r.nullable {
-		switch r.types {
-		case arrayType:
-			*n = plain.NewArray().Named(n.Key)
-		case objectType:
-			*n = plain.NewObject().Named(n.Key)
-		case stringType:
-			*n = text(n.Key, "")
-		}
-	}
-	if r.ref != nil {
-		r = r.ref.rules()
-	}
-	inner := children(n)
-	for i := range inner {
-		if child := cmp.Or(r.items, r.propertyByName[inner[i].Key], r.additionalProperties); child != nil {
-			child.FillEmpty(&inner[i])
-		}
-	}
 }

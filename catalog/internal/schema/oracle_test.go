@@ -109,12 +109,17 @@ func TestAgreesWithOracle(t *testing.T) {
 			text = strings.ReplaceAll(text, `"prefixItems"`, pick(s, `"prefixItems"`, `"items"`))
 		}
 		oracle, ours := compileOracle(t, text), mustParse(t, text)
+		exported := string(ours.Export(Input))
+		oracleOfExport := compileOracle(t, exported)
 		for range 20 {
 			value := s.value(3)
 			want, got := oracle.Validate(value), validate(t, nil, ours, encode(value))
 			verdicts[got == nil]++
 			if (got == nil) != (want == nil) {
 				t.Fatalf("%s on %s:\n got %v\nwant %v", text, encode(value), got, want)
+			}
+			if got := oracleOfExport.Validate(value); (got == nil) != (want == nil) {
+				t.Fatalf("%s, exported as %s, on %s:\n got %v\nwant %v", text, exported, encode(value), got, want)
 			}
 		}
 	}

@@ -3,10 +3,15 @@ package schema
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/codemode/codemode/internal/wire/plain"
 )
+
+// BytesKeyword marks the schema of a string that a script has as a Uint8Array.
+const BytesKeyword = "x-uint8array"
 
 // rules are the keywords of one schema, with the dialects' differences ironed out.
 type rules struct {
@@ -18,6 +23,7 @@ type rules struct {
 	openAPI    openAPIRules
 
 	ref                   *Schema
+	danglingRef           bool
 	allOf, anyOf, oneOf   []*Schema
 	not                   *Schema
 	when, then, otherwise *Schema
@@ -27,6 +33,7 @@ type rules struct {
 
 	length  span
 	pattern *pattern
+	bytes   bool
 
 	itemCount        span
 	prefixItems      []*Schema
@@ -96,26 +103,30 @@ const (
 	integerType typeSet = objectType << 1
 )
 
-// typeNames is in the order in which unions are written.
-var typeNames = [...]struct {
+type namedType struct {
 	bit  typeSet
 	name string
-}{
+}
+
+// typeNames is in the order in which unions are written.
+var typeNames = [...]namedType{
 	{stringType, "string"}, {integerType, "integer"}, {numberType, "number"}, {boolType, "boolean"},
 	{arrayType, "array"}, {objectType, "object"}, {nullType, "null"},
 }
 
+// readTypes takes names in any case, as Gemini's SDK writes INTEGER. With one that it does
+// not know, it allows all types.
 func readTypes(value *plain.Node) (set typeSet) {
 	names := value.Items()
 	if value.Kind() == plain.String {
 		names = []plain.Node{*value}
 	}
 	for i := range names {
-		for _, t := range typeNames {
-			if t.name == names[i].Text() {
-				set |= t.bit
-			}
+		at := slices.IndexFunc(typeNames[:], func(t namedType) bool { return strings.EqualFold(t.name, names[i].Text()) })
+		if at < 0 {
+			return 0
 		}
+		set |= typeNames[at].bit
 	}
 	return set
 }
@@ -160,6 +171,7 @@ func (d *Document) readGeneral(r *rules, keyword *plain.Node) bool {
 		}
 	case "$ref":
 		r.ref = d.target(keyword)
+		r.danglingRef = r.ref == nil && keyword.Kind() != plain.Null
 	case "allOf":
 		r.allOf = d.schemas(keyword)
 	case "anyOf":
@@ -195,6 +207,8 @@ func (r *rules) readScalar(keyword, schema *plain.Node) bool {
 		if b := newBound(keyword); b != nil && b.value.sign > 0 {
 			r.multipleOf = b
 		}
+	case BytesKeyword:
+		r.bytes = keyword.IsTrue()
 	case "minLength":
 		r.length.setMin(keyword)
 	case "maxLength":
@@ -242,6 +256,9 @@ func (d *Document) readObject(r *rules, keyword *plain.Node) bool {
 	members := keyword.Members()
 	switch keyword.Key {
 	case "properties":
+		if keyword.Kind() != plain.Object {
+			return false
+		}
 		r.properties = make([]property, len(members))
 		r.propertyByName = make(map[string]*Schema, len(members))
 		for i := range members {

@@ -3,7 +3,7 @@
 //
 // A schema is read one level at a time, when that level is first used, so a large
 // document costs only what is used of it. A keyword that cannot be understood, such
-// as a $ref to nothing, is ignored.
+// as a $ref to nothing, is ignored, and an [Audit] finds it.
 package schema
 
 import (
@@ -120,6 +120,8 @@ const (
 	Input Direction = iota
 	Output
 )
+
+func (d Direction) String() string { return [...]string{Input: "input", Output: "output"}[d] }
 
 // absentFrom reports whether s is an OpenAPI property that only goes the other way,
 // and so is not required in this one.

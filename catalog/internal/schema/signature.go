@@ -4,6 +4,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -40,7 +41,7 @@ func Signature(name string, input, output *Schema, room Room) string {
 	if input.acceptsNoArgument() {
 		parameter = "input?: " + in.text
 	}
-	if in.text == "{}" {
+	if in.text == "{}" || input.listsNoProperties() {
 		parameter = ""
 	}
 	lines := []string{name + "(" + parameter + "): Promise<" + out.text + ">"}
@@ -50,6 +51,12 @@ func Signature(name string, input, output *Schema, room Room) string {
 // acceptsNoArgument reports whether {}, which stands for a missing argument, is valid.
 func (s *Schema) acceptsNoArgument() bool {
 	return s.Validate(nil, new(plain.NewObject()), Input) == nil
+}
+
+// listsNoProperties reports whether s is such as {"type": "object", "properties": {}}.
+func (s *Schema) listsNoProperties() bool {
+	all := s.at(meter.OrFree(nil), nil)
+	return len(all) == 1 && listsAllProperties(all) && all[0].impliedTypes() == 0
 }
 
 // fit writes s in the most detail that there is room for. Each attempt stops when it

@@ -103,7 +103,7 @@ func TestGoTypes(t *testing.T) {
 		}{}, "{ Left: number; Right?: number; Hidden: boolean; n: string; Big: number | null; Address: string; Any: unknown }"},
 	} {
 		s, err := For(reflect.TypeOf(c.value), Output)
-		if got := outputType(s, ample); err != nil || got != c.want {
+		if got := outputType(s.Schema, ample); err != nil || got != c.want {
 			t.Errorf("%T: %v\n got %s\nwant %s", c.value, err, got, c.want)
 		}
 	}

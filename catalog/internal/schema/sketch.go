@@ -1,18 +1,8 @@
 package schema
 
 import (
-	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
-
-// ValidateSketch is [Schema.Validate] for an input that is known only in part. A node
-// of kind [plain.Missing] is a blank: it may turn out to be any value, or be left out of
-// its object. There is an error only if no way to fill in the blanks would satisfy s.
-func (s *Schema) ValidateSketch(m meter.Meter, n *plain.Node) error {
-	v := newValidator(m, Input)
-	v.findBlanks(n)
-	return v.validate(s, n)
-}
 
 // findBlanks reports whether n is or holds a blank, and notes the nodes that hold one.
 func (v *validator) findBlanks(n *plain.Node) (found bool) {

@@ -40,7 +40,7 @@ func TestValidateSketch(t *testing.T) {
 		s, _ := Parse([]byte(c.schema))
 		sketch, _ := plain.ParseJSON([]byte(c.sketch), nil)
 		blankOut(sketch)
-		if err := s.ValidateSketch(nil, sketch); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		if _, err := s.Admit(nil, sketch, Admission{Sketch: true}); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s against %s: got %v, want %q", c.sketch, c.schema, err, c.want)
 		}
 	}

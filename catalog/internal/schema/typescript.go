@@ -3,7 +3,6 @@ package schema
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -176,11 +175,7 @@ func (p *printer) reference(target *Schema, at place) expression {
 		if p.names == nil {
 			p.names, p.taken = map[*Schema]string{}, map[string]bool{"Promise": true, "Record": true}
 		}
-		base := typeName(target.node.Key)
-		name := base
-		for n := 2; p.taken[name] || p.reserved[name]; n++ {
-			name = base + strconv.Itoa(n)
-		}
+		name := unusedName(typeName(target.node.Key), func(name string) bool { return p.taken[name] || p.reserved[name] })
 		p.names[target], p.taken[name] = name, true
 		p.queue = append(p.queue, named{target, at.depth})
 	}
@@ -222,10 +217,12 @@ func (p *printer) ownType(r *rules, at place) expression {
 		case arrayType:
 			parts = append(parts, p.array(r, at))
 		case stringType:
-			if r.openAPI.binary && p.direction == Input {
+			if r.bytes || r.openAPI.binary && p.direction == Input {
 				parts = append(parts, p.word("Uint8Array"))
 			}
-			parts = append(parts, p.word(t.name))
+			if !r.bytes {
+				parts = append(parts, p.word(t.name))
+			}
 		case integerType:
 			parts = append(parts, p.word("number"))
 		default:
