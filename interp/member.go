@@ -36,6 +36,9 @@ func (c *compiler) member(e *parser.Member) operand {
 	if hint := c.missingMember(e); hint != "" {
 		return c.place(e).unsupported(hint)
 	}
+	if length, ok := c.joinedLength(e); ok {
+		return length
+	}
 	return c.siteOf(e, c.base(e.Object, e.Optional)).loader(c.r)
 }
 

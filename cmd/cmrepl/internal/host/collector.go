@@ -2,18 +2,27 @@ package host
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync"
 )
+
+// These are values of GOGC: ours while the heap is small, and Go's own.
+const roomyPercent, usualPercent = 400, 100
 
 // tuneCollector has Go collect less often while the heap is small, and hold the
 // process near twice the script's budget when it is not. GOGC and GOMEMLIMIT win.
 func tuneCollector(budget int) {
-	const percent = 400
 	preferHugePages()
+	setPercent(roomyPercent)
+	FitMemory(budget)
+}
+
+func setPercent(percent int) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
 	}
-	FitMemory(budget)
 }
 
 // FitMemory sets Go's memory limit for one script at a time, with the given budget.
@@ -25,6 +34,63 @@ func FitMemory(budget int) {
 // LimitMemory sets Go's memory limit, unless GOMEMLIMIT has.
 func LimitMemory(bytes int64) {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(bytes)
+		softLimit.set(bytes)
 	}
+}
+
+// memoryLimit is Go's memory limit, which gives way while the heap is fragmented. Go
+// counts the gaps between survivors against it, and when those leave no room it
+// collects without pause and frees nothing.
+type memoryLimit struct {
+	mutex   sync.Mutex
+	bytes   int64
+	relaxed bool
+}
+
+var softLimit memoryLimit
+
+func (l *memoryLimit) set(bytes int64) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.bytes == 0 {
+		afterEachCollection(l.adjust)
+	}
+	l.bytes = bytes
+	l.apply()
+}
+
+func (l *memoryLimit) apply() {
+	if l.relaxed {
+		debug.SetMemoryLimit(l.bytes + l.bytes/2)
+	} else {
+		debug.SetMemoryLimit(l.bytes)
+	}
+}
+
+func (l *memoryLimit) adjust() {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
+	metrics.Read(samples)
+	live, gaps := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
+
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	crowded := gaps > l.bytes/4 && live+gaps > l.bytes/3*2
+	if crowded == l.relaxed {
+		return
+	}
+	l.relaxed = crowded
+	l.apply()
+	if crowded {
+		setPercent(usualPercent) // less garbage at a time leaves fewer new gaps
+	} else {
+		setPercent(roomyPercent)
+	}
+}
+
+func afterEachCollection(do func()) {
+	// An object with a pointer has an allocation to itself, so the next collection frees it.
+	runtime.AddCleanup(new(*byte), func(do func()) {
+		afterEachCollection(do)
+		do()
+	}, do)
 }
