@@ -115,7 +115,7 @@ func TestBodiesThatAreRefused(t *testing.T) {
 }
 
 func TestAValueMayFitSeveralAlternatives(t *testing.T) {
-	f := withBody(t, "post", `application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Cat"}, {$ref: "#/components/schemas/Dog"}]}}`)
+	f := withBody(t, "post", `application/json: {schema: {additionalProperties: false, oneOf: [{$ref: "#/components/schemas/Cat"}, {$ref: "#/components/schemas/Dog"}]}}`)
 	const both = `{"kind":"Cat","lives":9,"bark":"no"}`
 	equal(t, f.sent("op", `{"body":`+both+`}`).body, both)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"math"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,8 @@ const (
 	minDigitsInNumber = 8
 )
 
+var jsonEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`, "\b", `\b`, "\f", `\f`)
+
 // A redactor takes a request's credentials out of its reply, since servers echo them
 // in errors, links and debugging routes. The zero value changes nothing.
 type redactor struct {
@@ -28,12 +31,17 @@ type redactor struct {
 	values []float64
 }
 
-func newRedactor(forms []string) (r redactor) {
-	for _, secret := range forms {
-		if len(secret) < minSecretBytes || slices.Contains(r.secrets, secret) {
+func newRedactor(secrets []string) (r redactor) {
+	for _, secret := range secrets {
+		if len(secret) < minSecretBytes {
 			continue
 		}
-		r.secrets = append(r.secrets, secret)
+		escaped := jsonEscapes.Replace(secret)
+		for _, form := range []string{secret, url.QueryEscape(secret), percentEncode(secret, ""), escaped, strings.ReplaceAll(escaped, "/", `\/`)} {
+			if !slices.Contains(r.secrets, form) {
+				r.secrets = append(r.secrets, form)
+			}
+		}
 		if value, err := strconv.ParseFloat(secret, 64); err == nil && len(strings.TrimLeft(secret, "0")) >= minSecretBytes {
 			r.values = append(r.values, math.Abs(value))
 		}
@@ -66,8 +74,8 @@ func (r redactor) json(data []byte) []byte {
 		switch c := data[start]; {
 		case c == '"':
 			end = stringEnd(data, start)
-			if undisguised || bytes.IndexByte(data[start:end], '\\') >= 0 {
-				clean = r.cleanString(data[start:end])
+			if literal := data[start:end]; undisguised || hasOptionalEscape(literal) {
+				clean = r.cleanString(literal)
 			}
 		case r.values != nil && (c == '-' || '0' <= c && c <= '9'):
 			end = len(data) - len(bytes.TrimLeft(data[start:], "0123456789+-.eE"))
@@ -85,6 +93,11 @@ func (r redactor) json(data []byte) []byte {
 		return data
 	}
 	return append(out, data[copied:]...)
+}
+
+// hasOptionalEscape finds the escapes that encoders differ on. The others are among a secret's forms.
+func hasOptionalEscape(literal []byte) bool {
+	return bytes.Contains(literal, []byte(`\u`)) || bytes.Contains(literal, []byte(`\/`))
 }
 
 func stringEnd(data []byte, start int) int {

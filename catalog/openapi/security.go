@@ -188,9 +188,6 @@ func (c *credential) addTo(ctx context.Context, r *request) (forms []string, err
 		forms = forms[max(0, len(forms)-1):]
 	}
 	forms = append(forms, wire, secret)
-	for _, form := range forms {
-		forms = append(forms, url.QueryEscape(form), percentEncode(form, ""), strings.ReplaceAll(form, "/", `\/`))
-	}
 	if c.in == inHeader {
 		if prefix := c.authScheme + " "; c.authScheme != "" && !strings.HasPrefix(strings.ToLower(wire), strings.ToLower(prefix)) {
 			wire = prefix + wire

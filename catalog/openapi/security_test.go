@@ -156,10 +156,11 @@ func TestEchoedCredentialsAreRedacted(t *testing.T) {
 	}
 }
 
-func TestACredentialEchoedAsANumberIsRedacted(t *testing.T) {
+func TestACredentialIsRedactedHoweverJSONSpellsIt(t *testing.T) {
 	for _, c := range [][3]string{
 		{"40917265", `[40917265,-40917265.0,4.0917265e7,1409172650,"40917265",9007199254740993]`,
 			`["[redacted]","[redacted]","[redacted]","[redacted]","[redacted]",9007199254740993]`},
+		{`a"b\c/d`, `["a\"b\\c/d", "a\"b\\c\/d", "\u0061\"b\\c/d"]`, `["[redacted]", "[redacted]", "[redacted]"]`},
 		{"0012345", `{"key": 12345}`, `{"key": "[redacted]"}`},
 		{"12345", `[12345,1712345678]`, `["[redacted]",1712345678]`},
 		{"123456789012345678901234", `1.2345678901234568e+23`, `"[redacted]"`},

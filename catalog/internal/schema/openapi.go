@@ -31,6 +31,16 @@ func (r *rules) readOpenAPI(node *plain.Node) {
 	if format == "int-or-string" && r.types != 0 { // as Kubernetes writes a port
 		r.types |= integerType | stringType
 	}
+	// Generators close an object whose properties are in its branches. Taken at its word,
+	// that would refuse them all.
+	closed := node.Get("additionalProperties").Text() == "false"
+	if closed && slices.ContainsFunc(slices.Concat(r.allOf, r.anyOf, r.oneOf), mayDeclareProperties) {
+		r.additionalProperties = nil
+	}
+}
+
+func mayDeclareProperties(s *Schema) bool {
+	return s.node.Get("$ref") != nil || s.node.Get("properties") != nil
 }
 
 // discriminated returns the index of the branch that n names in the property that a
