@@ -62,7 +62,10 @@ func (p place) hints(r *value.Run, v value.Value) []string {
 		if explainer, ok := value.DataOf[value.Explainer](m.object); ok {
 			r.Throw(explainer.Missing(r, r.KeyText(r.ToKey(m.key))).Value())
 		}
-		return m.hints(r)
+		if !m.object.IsObject() || !m.object.Object().IsData() {
+			return m.hints(r)
+		}
+		return append(m.hints(r), shapeHint(m.object, r.KeyText(r.ToKey(m.key))))
 	}
 	if v.IsUndefined() && strings.Trim(p.text(), "{ }") == "tools" {
 		return []string{"`tools` is a global, and an entry function gets no arguments: remove the parameter."}

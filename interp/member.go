@@ -15,6 +15,7 @@ type memberSite struct {
 	pos, end int32
 	isLength bool
 	optional bool
+	record   readRecord
 }
 
 func (c *compiler) memberSite(object operand, from parser.Node, key value.Key, pos, end parser.Pos) *memberSite {
@@ -90,17 +91,11 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	}
 	v := s.Get(f.Run, object)
 	if v.IsUndefined() {
-		s.from.state.note(f.Run, miss{object, s.Key.Raw(), s.end})
+		s.from.noteMiss(f.Run, miss{object, s.Key.Raw(), s.end}, &s.record)
+	} else {
+		s.record.found = true
 	}
 	return v
-}
-
-// note keeps a read that gave undefined for a later diagnostic or warning.
-func (s *state) note(r *value.Run, m miss) {
-	s.lastMiss = m
-	if m.mayBeSlip() {
-		r.NoteMiss(m.object)
-	}
 }
 
 func (s *memberSite) store(f *value.Frame, object, v value.Value) {
@@ -154,10 +149,11 @@ type indexSite struct {
 	from        place
 	pos, end    int32
 	keyAssigns  bool // so a local variable may not keep the object alive
+	record      readRecord
 }
 
 func (c *compiler) indexSite(e *parser.Index, object, key operand) *indexSite {
-	return &indexSite{object, key, c.place(e.Object), position(e.Key), int32(e.End), mayAssignLocal(e.Key)}
+	return &indexSite{object: object, key: key, from: c.place(e.Object), pos: position(e.Key), end: int32(e.End), keyAssigns: mayAssignLocal(e.Key)}
 }
 
 func (c *compiler) index(e *parser.Index) operand {
@@ -198,6 +194,7 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 	}
 	if p := object.OwnByIdentity(key); p != nil {
 		r.Step(1)
+		s.record.found = true
 		return *p
 	}
 	name := s.toKey(f, object, key, "read")
@@ -210,7 +207,9 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
 	}
 	if v.IsUndefined() {
-		s.from.state.note(r, miss{object, name.Raw(), s.end})
+		s.from.noteMiss(r, miss{object, name.Raw(), s.end}, &s.record)
+	} else {
+		s.record.found = true
 	}
 	return v
 }
@@ -267,7 +266,7 @@ func (c *compiler) delete(e parser.Expr) operand {
 		if _, ok := e.Object.(*parser.Super); ok {
 			return c.deleteSuper(e)
 		}
-		site = &indexSite{c.base(e.Object, e.Optional), literal(c.str(e.Name).Value()), c.place(e.Object), position(e), 0, false}
+		site = &indexSite{object: c.base(e.Object, e.Optional), key: literal(c.str(e.Name).Value()), from: c.place(e.Object), pos: position(e)}
 	case *parser.Index:
 		if _, ok := e.Object.(*parser.Super); ok {
 			return c.deleteSuper(e)

@@ -16,8 +16,8 @@ type miss struct {
 	end         int32 // of the expression that read it
 }
 
-// mayBeSlip leaves out ordinary objects, and reading past the end of a string.
-func (m miss) mayBeSlip() bool {
+// mayBeMistake leaves out ordinary objects, and reading past the end of a string.
+func (m miss) mayBeMistake() bool {
 	return m.object.Promise() != nil || m.object.IsString() && m.key.IsString()
 }
 

@@ -132,7 +132,7 @@ func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser
 		if key.isConstant() && key.constant.IsString() {
 			item = c.memberSite(source, from, c.r.ToKey(key.constant), span.Start, span.End).loader(c.r)
 		} else {
-			item = (&indexSite{source, key, at, int32(span.Start), int32(span.End), false}).loader()
+			item = (&indexSite{object: source, key: key, from: at, pos: int32(span.Start), end: int32(span.End)}).loader()
 		}
 		c.bindElement(property.Element, item, initialize)
 	}

@@ -40,6 +40,7 @@ type Object struct {
 	mark     Mark
 	class    Class
 	flags    objectFlags
+	isData   bool
 }
 
 const objectSize = 32

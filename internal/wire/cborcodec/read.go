@@ -24,6 +24,7 @@ const (
 // and a byte string a Uint8Array. Tags other than bignums are dropped.
 func Read(r *value.Run, data []byte, maxDepth int) (value.Value, error) {
 	r.Step(len(data) / bytesPerStep)
+	r.NoteData()
 	p := reader{Scanner: cboritem.Scanner{Data: data}, r: r, depthLeft: maxDepth}
 	v, err := p.value(nil)
 	if err == nil {
@@ -113,6 +114,7 @@ func (p *reader) container(h cboritem.Head, like *value.Object) (v value.Value, 
 		p.r.Hold(o.Value())
 		v, err = o.Value(), p.members(h, o, like)
 	}
+	v.Object().MarkData()
 	p.r.Release(mark)
 	p.depthLeft++
 	return v, err

@@ -47,6 +47,7 @@ const (
 func read[C byte | uint16](p *reader[C]) (value.Value, error) {
 	p.r.Step(4 + len(p.text)/textPerStep)
 	p.memory = value.StateOf[memory](p.r)
+	p.r.NoteData()
 	defer p.finish()
 	v := p.value(&p.root)
 	p.peek()
@@ -116,6 +117,7 @@ func (p *reader[C]) container(open C, first *guesses) (v value.Value) {
 	} else {
 		v = p.array(first).Value()
 	}
+	v.Object().MarkData()
 	p.r.Unnest()
 	p.depth--
 	return v

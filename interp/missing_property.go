@@ -1,0 +1,125 @@
+package interp
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/codemode/codemode/interp/usage"
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// A script that guesses the name of a property in a tool's reply gets undefined, and may
+// go on to a wrong answer. So each place that reads a property notes whether it ever found
+// one, and the host warns of those that never did.
+
+// readRecord is how the reads at one place have gone. Only their slow path keeps it,
+// which the first read of each shape takes.
+type readRecord struct {
+	found bool
+	// misses counts reads of data that lacked the property, up to manyMisses.
+	misses uint8
+}
+
+const (
+	manyMisses = 2
+	// maxMissedPlaces bounds the places on record. Most only test for a property.
+	maxMissedPlaces = 500
+	maxMissWarnings = 3
+)
+
+// missedPlace is the first miss at a place that had found nothing until then.
+type missedPlace struct {
+	miss
+	record *readRecord
+	script *parser.Script
+	site   value.Site
+	name   string
+	// shape takes the place of the object at a heap walk.
+	shape string
+}
+
+type missedPlaces struct{ list []missedPlace }
+
+// Trace describes the objects and lets go of them, so that a warning keeps no data alive.
+func (m *missedPlaces) Trace(w *value.Walker) {
+	for i := range m.list {
+		m.list[i].describe()
+		w.Bytes(value.SizeOf[missedPlace]() + len(m.list[i].shape))
+	}
+}
+
+func (p *missedPlace) describe() {
+	switch {
+	case p.shape != "":
+	case p.object.IsObject():
+		p.shape = shapeHint(p.object, p.name)
+	default:
+		p.shape = fmt.Sprintf("It was read from a %s.", value.TypeOf(p.object).ASCII())
+	}
+	p.object, p.key = value.Undefined, value.Undefined
+}
+
+// noteMiss keeps a read that gave undefined for a later diagnostic or warning.
+func (u *unit) noteMiss(r *value.Run, m miss, record *readRecord) {
+	u.state.lastMiss = m
+	if m.mayBeMistake() {
+		r.NoteMiss(m.object)
+	}
+	if !record.found && record.misses < manyMisses && m.isAboutData(r) {
+		u.recordMiss(r, m, record)
+	}
+}
+
+// isAboutData reports whether the object came from outside. A primitive does not say where
+// it came from, but `label.name` where labels are strings is as common a guess as any.
+func (m miss) isAboutData(r *value.Run) bool {
+	if !m.key.IsString() {
+		return false
+	}
+	if o := m.object.Object(); o != nil {
+		return o.IsData()
+	}
+	return r.HasData() && !m.key.Str().Is("length") && value.MisuseHints(m.object) == nil
+}
+
+func (u *unit) recordMiss(r *value.Run, m miss, record *readRecord) {
+	const steps = 200 // for describing the object later
+	record.misses++
+	if missed := value.StateOf[missedPlaces](r); record.misses == 1 && len(missed.list) < maxMissedPlaces {
+		r.Step(steps)
+		missed.list = append(missed.list, missedPlace{miss: m, record: record, script: u.script, site: r.Site(), name: value.Shorten(m.key.Str())})
+	}
+}
+
+// TakeMissingProperties returns, since it was last called, the places that read a property
+// from data, never found it and did more than test for it. It pays no steps, and its work
+// is bounded by the size of the script.
+func TakeMissingProperties(r *value.Run) (mistakes []value.Slip) {
+	if !r.HasData() {
+		return nil
+	}
+	missed := value.StateOf[missedPlaces](r)
+	places := missed.list
+	missed.list = nil
+
+	var warned []string
+	usages := map[*parser.Script]*usage.Index{}
+	for _, p := range places {
+		if p.record.found || slices.Contains(warned, p.name) || len(warned) == maxMissWarnings {
+			continue
+		}
+		if usages[p.script] == nil {
+			usages[p.script] = usage.New(p.script)
+		}
+		// One comparison may be a test, as in `reply.status === "error"`. Many are a search that cannot succeed.
+		use := usages[p.script].OfRead(parser.Pos(p.end))
+		if use == usage.Used || use == usage.Compared && p.record.misses == manyMisses {
+			p.describe()
+			warned = append(warned, p.name)
+			warning := fmt.Sprintf("The property %s was never found here, so it gave undefined. %s", quoteKey(p.name), p.shape)
+			mistakes = append(mistakes, value.Slip{Site: p.site, Warning: warning})
+		}
+	}
+	return mistakes
+}
