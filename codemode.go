@@ -16,39 +16,25 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"slices"
 
-	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
-)
-
-// The types that cross the boundary. Package [boundary] documents them.
-type (
-	Limits      = boundary.Limits
-	Result      = boundary.Result
-	Diagnostic  = boundary.Diagnostic
-	State       = boundary.State
-	Environment = boundary.Environment
-	Call        = boundary.Call
-	Decision    = boundary.Decision
-	Policy      = boundary.Policy
-	Approver    = boundary.Approver
-	Observer    = boundary.Observer
-	Journal     = boundary.Journal
-	PendingCall = boundary.PendingCall
-	Recovery    = boundary.Recovery
+	"github.com/codemode/codemode/internal/engine"
 )
 
 // Config describes a [Runtime]. The zero value gives one with no tools and the default limits.
 type Config struct {
 	// Tools are all that scripts can reach. Use [catalog.Join] for several namespaces.
 	Tools catalog.Member
-	// Limits left zero are those of [boundary.DefaultLimits].
+	// Limits left zero are those of [DefaultLimits].
 	Limits Limits
 	// Policy decides on each call. Without one, only a tool that needs approval is asked about.
 	Policy Policy
 	// Approver answers what the policy asks. Without one, tools that need approval are left out.
 	Approver Approver
 	Observer Observer
+	// Middleware wraps every call that has been approved. The first is the outermost.
+	Middleware []Middleware
 	// Timers grants setTimeout and setInterval.
 	Timers      bool
 	Environment Environment
@@ -73,7 +59,7 @@ func New(config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, fmt.Errorf("codemode: %w", err)
 	}
-	config.Limits = config.Limits.Or(boundary.DefaultLimits())
+	config.Middleware = slices.Clip(slices.Clone(config.Middleware))
 	return &Runtime{config, tools}, nil
 }
 
@@ -81,12 +67,13 @@ func New(config Config) (*Runtime, error) {
 // sooner when ctx is done, except that writes in flight may finish first.
 func (rt *Runtime) Run(ctx context.Context, script string, options ...Option) *Result {
 	s := rt.setUp(options)
-	p := &program{setup: s, source: script}
-	defer p.release()
-	if s.journal != nil {
-		return s.newMachine().Record(ctx, p, s.journal)
+	if err := s.checkForRun(); err != nil {
+		return engine.Refuse(InternalError, err.Error())
 	}
-	return s.newMachine().Execute(ctx, p)
+	if s.journal != nil {
+		return engine.Record(ctx, &s.settings, script, s.journal)
+	}
+	return engine.Run(ctx, &s.settings, script)
 }
 
 // Definition is the one tool that a model is offered.
@@ -110,17 +97,27 @@ func (rt *Runtime) Definition(options ...Option) Definition {
 }
 
 // Tools returns the tools that a run with these options would see.
-func (rt *Runtime) Tools(options ...Option) catalog.View { return rt.setUp(options).view }
+func (rt *Runtime) Tools(options ...Option) catalog.View { return rt.setUp(options).settings.Tools }
 
 // Search finds tools as a script's search does.
 func (rt *Runtime) Search(query catalog.Query, options ...Option) (catalog.Page, error) {
-	return rt.Tools(options...).Search(nil, query)
+	s := rt.setUp(options)
+	if err := s.checkForRun(); err != nil {
+		return catalog.Page{}, err
+	}
+	return s.settings.Tools.Search(nil, query)
 }
 
 // Describe gives a tool or a namespace in full, as a script's describe does.
 func (rt *Runtime) Describe(path string, options ...Option) (catalog.Item, error) {
-	return rt.Tools(options...).Describe(nil, path)
+	s := rt.setUp(options)
+	if err := s.checkForRun(); err != nil {
+		return catalog.Item{}, err
+	}
+	return s.settings.Tools.Describe(nil, path)
 }
 
 // Limits returns the limits of a run with these options.
-func (rt *Runtime) Limits(options ...Option) Limits { return rt.setUp(options).Limits }
+func (rt *Runtime) Limits(options ...Option) Limits {
+	return rt.setUp(options).settings.LimitsInForce()
+}

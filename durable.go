@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"reflect"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/internal/engine"
 	"github.com/codemode/codemode/internal/wire/journal"
 )
 
@@ -26,13 +28,44 @@ func WithJournal(j Journal) Option { return func(s *setup) { s.journal = j } }
 
 // WithDecision gives [Runtime.Resume] the approver's answer for the [PendingCall] with this ID.
 func WithDecision(id string, decision Decision) Option {
-	return func(s *setup) { s.verdicts.Decisions = with(s.verdicts.Decisions, id, decision) }
+	return func(s *setup) { s.answers.Decisions = with(s.answers.Decisions, id, decision) }
 }
 
 // WithRecovery tells [Runtime.Resume] what to do about the [PendingCall] with this ID, a
-// write that started and has no recorded outcome.
+// write whose outcome is unknown.
 func WithRecovery(id string, recovery Recovery) Option {
-	return func(s *setup) { s.verdicts.Recoveries = with(s.verdicts.Recoveries, id, recovery) }
+	return func(s *setup) { s.answers.Recoveries = with(s.answers.Recoveries, id, recovery) }
+}
+
+// WithReply gives [Runtime.Resume] the reply to the [PendingCall] with this ID, whose tool has
+// returned [catalog.Defer]. A reply is written as by [json.Marshal], and must fit the tool's output
+// schema. One that is an error is the call's failure, as if the tool had returned it.
+func WithReply(id string, reply any) Option {
+	var answer engine.DeferredReply
+	var err error
+	if failure, failed := reply.(error); failed {
+		answer.Err = failure
+	} else {
+		answer.Data, err = json.Marshal(reply)
+	}
+	return func(s *setup) {
+		s.answers.Replies = with(s.answers.Replies, id, answer)
+		s.note("WithReply", err)
+	}
+}
+
+// WithOwner records whose run this is. [Runtime.Resume] refuses a journal unless it is given
+// the same owner, or none for a journal that has none.
+func WithOwner(id string) Option { return func(s *setup) { s.settings.Owner = id } }
+
+// InspectJournal says whose run a journal holds, how that has stopped and which calls it
+// waits for, without running it. It fails while the journal is in use.
+func InspectJournal(j Journal) (*JournalInfo, error) {
+	info, err := engine.Inspect(j)
+	if err != nil {
+		return nil, fmt.Errorf("codemode: the journal cannot be read: %w", err)
+	}
+	return info, nil
 }
 
 func with[V any](m map[string]V, key string, v V) map[string]V {
@@ -43,7 +76,7 @@ func with[V any](m map[string]V, key string, v V) map[string]V {
 	return m
 }
 
-// Retry makes the call again, with the same [boundary.CallKey].
+// Retry makes the call again, with the same [CallKey].
 func Retry() Recovery { return boundary.Retry() }
 
 // AssumeDone says that the write happened. The script gets reply, or undefined if that is nil.
@@ -58,91 +91,27 @@ func AssumeFailed(reason string) Recovery { return boundary.AssumeFailed(reason)
 //
 // The run keeps the limits that it began with, as far as the runtime's allow; [WithLimits] replaces them.
 func (rt *Runtime) Resume(ctx context.Context, j Journal, options ...Option) *Result {
-	history, writer, err := journal.Open(j)
-	if err != nil {
-		return cannotResume(err)
+	s := rt.setUp(append([]Option{askLaterByDefault}, options...))
+	if err := s.checkForResume(j); err != nil {
+		return engine.Refuse(InternalError, err.Error())
 	}
-	start := history.Start
-	s := rt.setUp(append([]Option{resuming(history)}, options...))
-	if err := s.restore(start); err != nil {
-		return cannotResume(errors.Join(err, writer.Close()))
-	}
-	mounted := map[boundary.Tool]boundary.Tool{}
-	match(s.Tools.Root(), s.view.Root(), mounted)
-	return s.newMachine().Resume(ctx, &program{setup: s, source: string(start.Script)},
-		boundary.Resumption{History: history, Writer: writer, Mounted: mounted, Verdicts: s.verdicts})
+	s.settings.Limits = rt.config.Limits
+	return engine.Resume(ctx, s.settings, s.limitsGiven, j, s.answers)
 }
 
-func cannotResume(err error) *Result {
-	return boundary.Refuse(boundary.JournalFailure, "The journal cannot be resumed: "+err.Error())
-}
-
-// resuming sets what a resume's options may change. A journal, which may be a stranger's,
-// cannot raise the limits that protect the host.
-func resuming(history *journal.History) Option {
-	return func(s *setup) {
-		limits, hosts := Limits(history.Start.Limits), s.Limits
-		if history.End != nil {
-			// The journal says where the run stopped, and a slower replay must get that far.
-			limits.Steps, limits.Memory, limits.Timeout = hosts.Steps, hosts.Memory, hosts.Timeout
-		} else {
-			limits = Limits{Steps: min(limits.Steps, hosts.Steps), Memory: min(limits.Memory, hosts.Memory), Timeout: min(limits.Timeout, hosts.Timeout),
-				Calls: min(limits.Calls, hosts.Calls), Concurrency: min(limits.Concurrency, hosts.Concurrency), Output: limits.Output}
-		}
-		s.Limits = limits.Or(hosts)
-		if s.Approver == nil {
-			s.Approver = AskLater
-		}
+func askLaterByDefault(s *setup) {
+	if s.settings.Approver == nil {
+		s.settings.Approver = AskLater
 	}
 }
 
-// restore gives the script the surroundings that it began in.
-func (s *setup) restore(start *journal.Start) error {
-	zone, err := start.Zone.Location(s.Environment.Zone)
-	if err != nil {
-		return err
+// checkForResume reports the options that a resume cannot honour, and any that is faulty.
+func (s *setup) checkForResume(j Journal) error {
+	switch {
+	case s.settings.Input != nil:
+		return errors.New("codemode: WithInput is not for Resume, as a run keeps the input that it began with")
+	case s.journal != nil && !(reflect.ValueOf(j).Comparable() && s.journal == j):
+		return errors.New("codemode: WithJournal is not for Resume, as a run keeps the journal that it began with")
 	}
-	tools, err := catalog.New(catalog.Join(placeholders(start.Tools)...))
-	if err != nil {
-		return err
-	}
-	s.Tools = recordedDirectory{s.Tools, tools.Snapshot().Root()}
-	s.Environment.Zone, s.Timers, s.unchecked = zone, start.Timers, true
-	return nil
+	return s.err
 }
-
-// placeholders declares tools that have only a name and an effect. A call is bound to the mounted tool.
-func placeholders(recorded []journal.Member) (members []catalog.Member) {
-	unmounted := func(context.Context, boundary.Data) (boundary.Data, error) {
-		return boundary.Data{}, errors.New("the tool is not mounted")
-	}
-	for _, m := range recorded {
-		if m.Effect == 0 {
-			members = append(members, catalog.Namespace(m.Name, "", placeholders(m.Members)...))
-		} else {
-			members = append(members, catalog.Raw(catalog.Spec{Name: m.Name, Effect: boundary.Effect(m.Effect), Handler: unmounted}))
-		}
-	}
-	return members
-}
-
-// match maps each placeholder to the mounted tool with the same exact names, if there is one.
-func match(recorded, mounted boundary.Namespace, tools map[boundary.Tool]boundary.Tool) {
-	for _, name := range recorded.Names() {
-		placeholder, inner := recorded.Lookup(name)
-		switch tool, ns := mounted.Lookup(name); {
-		case placeholder != nil && tool != nil && placeholder.Path() == tool.Path():
-			tools[placeholder] = tool
-		case inner != nil && ns != nil:
-			match(inner, ns, tools)
-		}
-	}
-}
-
-// recordedDirectory has the names of the tools that a run began with, and searches those that are mounted.
-type recordedDirectory struct {
-	boundary.Directory
-	root boundary.Namespace
-}
-
-func (d recordedDirectory) Root() boundary.Namespace { return d.root }

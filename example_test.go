@@ -111,3 +111,21 @@ func ExampleSession() {
 	// Map(1) { 1 => { id: 1, total: 10 } }
 	// l [lookup]
 }
+
+func ExampleRuntime_Resume() {
+	refund := func(_ context.Context, order struct{ ID int }) (string, error) {
+		return fmt.Sprint("refunded order ", order.ID), nil
+	}
+	rt, _ := codemode.New(codemode.Config{Approver: codemode.AskLater,
+		Tools: catalog.Func("refund", "Refund an order", catalog.NeedsApproval, refund)})
+	ctx, journal := context.Background(), new(codemode.MemoryJournal) // or a JournalFile
+
+	paused := rt.Run(ctx, `tools.refund({ID: 7})`, codemode.WithJournal(journal))
+	call := paused.Pending[0]
+	fmt.Println(paused.Paused(), call.Name, string(call.Input))
+
+	fmt.Println(rt.Resume(ctx, journal, codemode.WithDecision(call.ID, codemode.Allow())).Text())
+	// Output:
+	// true refund {"ID":7}
+	// refunded order 7
+}

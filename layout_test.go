@@ -19,16 +19,16 @@ const module = "github.com/codemode/codemode"
 // layers lists the packages from the bottom up. A package may import only from lower
 // layers. An entry also covers the packages beneath it that have no entry of their own.
 var layers = [][]string{
-	{"internal/base", "internal/testkit", "internal/wire/callscope", "internal/wire/cboritem"},
-	{"internal/library"},
-	{"lexer"},
-	{"interp/value", "parser", "internal/wire"},
-	{"internal/wire/jsoncodec", "internal/wire/cborcodec"},
+	{"internal/base", "internal/testkit", "internal/wire/cboritem"},
+	{"internal/library", "internal/wire/plain", "internal/wire/stored", "internal/wire/callscope"},
+	{"lexer", "boundary"},
+	{"interp/value", "parser", "internal/wire/journal", "catalog/internal", "internal/engine/output"},
+	{"internal/wire/jsoncodec", "internal/wire/cborcodec", "catalog", "boundary/postgres"},
 	{"internal/library/inspect"},
-	// The library, the evaluator and the boundary know nothing of each other.
-	{"builtins", "interp", "boundary"},
-	{"catalog/internal", "internal/engine"},
-	{"catalog"},
+	// The library and the evaluator know nothing of each other.
+	{"builtins", "interp"},
+	{"internal/engine/check"},
+	{"internal/engine"},
 	// The root does not import the adapters, nor they the root.
 	{".", "catalog/files", "catalog/formats", "catalog/mcp", "catalog/openapi"},
 	{"internal/testkit/scripttest"},
@@ -110,6 +110,15 @@ func TestAHostLinksLittle(t *testing.T) {
 	}
 	if len(modules) > maxModules {
 		t.Errorf("a host links %d other modules: %v", len(modules), modules)
+	}
+}
+
+func TestTheContractAndTheCatalogLinkNoInterpreter(t *testing.T) {
+	for _, p := range goList(t, "-deps", "./boundary/...", "./catalog/...") {
+		folder, ours := folderOf(p.ImportPath)
+		if top, _, _ := strings.Cut(folder, "/"); ours && slices.Contains([]string{"interp", "parser", "lexer", "builtins"}, top) {
+			t.Errorf("they link %s", folder)
+		}
 	}
 }
 

@@ -1,23 +1,25 @@
 package codemode
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/builtins"
 	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/internal/engine"
 	"github.com/codemode/codemode/internal/library/inspect"
 )
 
-// An Option changes one run or one session. None builds the catalog again.
+// An Option changes one run or one session. None builds the catalog again. One that the method
+// cannot honour, such as [WithDecision] on [Runtime.Run], fails it with an [InternalError].
 type Option func(*setup)
 
 // WithLimits replaces the limits that are not zero in limits.
 func WithLimits(limits Limits) Option {
-	return func(s *setup) { s.Limits = limits.Or(s.Limits) }
+	return func(s *setup) {
+		s.settings.Limits, s.limitsGiven = limits.Or(s.settings.Limits), limits.Or(s.limitsGiven)
+	}
 }
 
 // WithTools keeps only the tools that one of the globs names. A glob is matched against
@@ -26,92 +28,90 @@ func WithTools(globs ...string) Option { return WithFilter(catalog.Matching(glob
 
 // WithFilter keeps only the tools that keep accepts. The others cannot be called,
 // found or suggested.
-func WithFilter(keep func(boundary.Tool) bool) Option {
-	return func(s *setup) { s.view = s.view.Narrow(keep) }
+func WithFilter(keep func(Tool) bool) Option {
+	return func(s *setup) { s.settings.Tools = s.settings.Tools.Narrow(keep) }
 }
 
 // WithPolicy adds a policy. Of all the policies' decisions, the strictest holds.
-func WithPolicy(policy Policy) Option { return func(s *setup) { s.Policy = s.Policy.And(policy) } }
+func WithPolicy(policy Policy) Option {
+	return func(s *setup) { s.settings.Policy = s.settings.Policy.And(policy) }
+}
 
 // WithApprover replaces the approver.
-func WithApprover(approver Approver) Option { return func(s *setup) { s.Approver = approver } }
+func WithApprover(approver Approver) Option { return func(s *setup) { s.settings.Approver = approver } }
 
 // WithObserver adds an observer.
 func WithObserver(observer Observer) Option {
-	return func(s *setup) { s.Observer = s.Observer.And(observer) }
+	return func(s *setup) { s.settings.Observer = s.settings.Observer.And(observer) }
 }
 
-// WithState gives store, load and lastOutput a place to last beyond the run. Give each
-// conversation its own.
-func WithState(state *State) Option { return func(s *setup) { s.State = state } }
+// WithMiddleware adds middleware, inside that of the [Config].
+func WithMiddleware(middleware ...Middleware) Option {
+	return func(s *setup) { s.settings.Middleware = append(s.settings.Middleware, middleware...) }
+}
+
+// WithState gives store, load, lastOutput and lastCalls a place to last beyond the run. Give
+// each conversation its own.
+func WithState(state *State) Option { return func(s *setup) { s.settings.State = state } }
+
+// WithInput gives the script the global input, as [json.Marshal] writes it.
+func WithInput(input any) Option {
+	encoded, err := json.Marshal(input)
+	return func(s *setup) {
+		s.settings.Input = encoded
+		s.note("WithInput", err)
+	}
+}
 
 // WithCBOR has [Result].Value encoded as CBOR in place of JSON.
-func WithCBOR() Option { return func(s *setup) { s.ValueFormat = boundary.CBOR } }
+func WithCBOR() Option { return func(s *setup) { s.settings.ValueFormat = boundary.CBOR } }
 
 // WithoutCheck leaves every mistake but a syntax error to be found at run time.
-func WithoutCheck() Option { return func(s *setup) { s.unchecked = true } }
+func WithoutCheck() Option { return func(s *setup) { s.settings.Unchecked = true } }
 
 // WithPrettyValue makes the result's value a string that shows what the script
 // returned to a person, as Node would, even if that is not plain data. A width
 // of zero means 80 columns.
 func WithPrettyValue(width int, color bool) Option {
-	return func(s *setup) { s.pretty = &inspect.Terminal{Width: width, Color: color} }
+	return func(s *setup) { s.settings.Pretty = &inspect.Terminal{Width: width, Color: color} }
 }
 
 // setup is a runtime's configuration with the options applied.
 type setup struct {
-	boundary.Settings
-	view      catalog.View
-	unchecked bool
-	pretty    *inspect.Terminal
-	journal   Journal
-	verdicts  boundary.Verdicts
+	settings engine.Settings
+	// limitsGiven are those that options have set.
+	limitsGiven Limits
+	journal     Journal
+	answers     engine.Answers
+	// err is what was wrong with the options themselves.
+	err error
 }
 
 func (rt *Runtime) setUp(options []Option) *setup {
 	c := &rt.config
-	s := &setup{view: rt.catalog.Snapshot(), Settings: boundary.Settings{
-		Limits: c.Limits, Policy: c.Policy, Approver: c.Approver, Observer: c.Observer,
-		Timers: c.Timers, Environment: c.Environment, Logger: c.Logger,
+	s := &setup{settings: engine.Settings{
+		Tools: rt.catalog.Snapshot(), Limits: c.Limits, Policy: c.Policy, Approver: c.Approver, Observer: c.Observer,
+		Middleware: c.Middleware, Timers: c.Timers, Environment: c.Environment, Logger: c.Logger,
 	}}
 	for _, option := range options {
 		option(s)
 	}
-	if s.Approver == nil {
-		s.view = s.view.Narrow(func(t boundary.Tool) bool { return t.Effect() != boundary.NeedsApproval })
+	if s.settings.Approver == nil {
+		s.settings.Tools = s.settings.Tools.Narrow(func(t Tool) bool { return t.Effect() != catalog.NeedsApproval })
 	}
-	s.Tools = (*directory)(&s.view)
 	return s
 }
 
-func (s *setup) newMachine() *boundary.Machine {
-	return boundary.NewMachine(builtins.Realm(), &s.Settings)
+func (s *setup) note(option string, err error) {
+	if err != nil {
+		s.err = errors.Join(s.err, fmt.Errorf("codemode: %s: %w", option, err))
+	}
 }
 
-// directory is a view as a run uses it.
-type directory catalog.View
-
-func (d *directory) Root() boundary.Namespace { return catalog.View(*d).Root() }
-
-func (d *directory) Search(m meter.Meter, text []byte) ([]byte, error) {
-	var query catalog.Query
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	m.Step(len(text))
-	if decoder.Decode(&query) != nil {
-		return nil, errors.New("it takes a string, or {query?: string, namespace?: string, limit?: integer, offset?: integer}")
+// checkForRun reports the options that only a resume can honour, and any that is faulty.
+func (s *setup) checkForRun() error {
+	if len(s.answers.Decisions)+len(s.answers.Recoveries)+len(s.answers.Replies) > 0 {
+		return errors.New("codemode: WithDecision, WithRecovery and WithReply are only for Resume")
 	}
-	page, err := catalog.View(*d).Search(m, query)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(page)
-}
-
-func (d *directory) Describe(m meter.Meter, path string) ([]byte, error) {
-	item, err := catalog.View(*d).Describe(m, path)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(item)
+	return s.err
 }

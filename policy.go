@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
 )
 
 // Allow lets a call go on. From a [Policy], it does not spare a tool that needs approval the question.
@@ -25,7 +26,7 @@ func Deny(reason string) Decision { return boundary.Deny(reason) }
 //
 //	rt.Run(ctx, script, codemode.WithPolicy(codemode.PlanMode))
 func PlanMode(_ context.Context, call Call) Decision {
-	if call.Tool.Effect() != boundary.ReadOnly {
+	if call.Tool.Effect() != catalog.ReadOnly {
 		return Deny("only read-only tools may run in plan mode")
 	}
 	return Allow()

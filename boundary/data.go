@@ -5,10 +5,11 @@ type Format uint8
 
 // The formats that a tool or a host may speak.
 const (
-	JSON Format = iota
-	CBOR
+	JSON Format = iota // RFC 8259, with integers of any size
+	CBOR               // RFC 8949, which also carries bytes
 )
 
+// String names the format.
 func (f Format) String() string {
 	if f == CBOR {
 		return "CBOR"

@@ -3,11 +3,6 @@ package boundary
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/codemode/codemode/internal/base/clip"
-	"github.com/codemode/codemode/parser"
 )
 
 // Kind classifies a [Diagnostic].
@@ -15,33 +10,46 @@ type Kind string
 
 // The kinds of diagnostic.
 const (
-	ParseError        Kind = "ParseError"
+	// ParseError means that the source is not valid JavaScript.
+	ParseError Kind = "ParseError"
+	// UnsupportedSyntax means that the source uses syntax outside the subset.
 	UnsupportedSyntax Kind = "UnsupportedSyntax"
-	UnknownTool       Kind = "UnknownTool"
-	InvalidToolInput  Kind = "InvalidToolInput"
+	// UnknownTool means that the script named a tool that it does not have.
+	UnknownTool Kind = "UnknownTool"
+	// InvalidToolInput means that a call was refused for its input.
+	InvalidToolInput Kind = "InvalidToolInput"
+	// InvalidToolOutput means that a reply cannot be read, or breaks the tool's schema.
 	InvalidToolOutput Kind = "InvalidToolOutput"
-	InvalidDataValue  Kind = "InvalidDataValue"
-	ToolFailure       Kind = "ToolFailure"
-	ToolDenied        Kind = "ToolDenied"
+	// InvalidDataValue means that a value which had to be plain data is not.
+	InvalidDataValue Kind = "InvalidDataValue"
+	// ToolFailure means that a call failed.
+	ToolFailure Kind = "ToolFailure"
+	// ToolDenied means that a call was not allowed to start.
+	ToolDenied Kind = "ToolDenied"
 	// OutcomeUnknown means that a write may or may not have happened.
 	OutcomeUnknown Kind = "OutcomeUnknown"
 	// ExecutionFailure means that the script threw, or would. The message starts with the error's name.
 	ExecutionFailure Kind = "ExecutionFailure"
-	Cancelled        Kind = "Cancelled"
-	// InternalError is a fault of this library or of its set-up. The cause goes to the host's logger.
+	// Cancelled means that the run's context was cancelled.
+	Cancelled Kind = "Cancelled"
+	// InternalError is a fault of this library or of its set-up. A hidden cause goes to the host's logger.
 	InternalError Kind = "InternalError"
-
-	// Paused means that a run with a journal waits for decisions on [Result.Pending].
+	// Paused means that a run with a journal waits for answers to [Result].Pending.
 	Paused Kind = "Paused"
-	// JournalFailure means that a journal is damaged, too new, too large or in use, or cannot be read or written.
+	// JournalFailure means that a journal cannot be used, or that an answer does not fit it.
 	JournalFailure Kind = "JournalFailure"
 	// ReplayDiverged means that a script did not do what its journal says.
 	ReplayDiverged Kind = "ReplayDiverged"
-
-	StepLimitExceeded     Kind = "StepLimitExceeded"
-	MemoryLimitExceeded   Kind = "MemoryLimitExceeded"
-	TimeoutExceeded       Kind = "TimeoutExceeded"
+	// StepLimitExceeded means that the run passed [Limits].Steps.
+	StepLimitExceeded Kind = "StepLimitExceeded"
+	// MemoryLimitExceeded means that the run passed [Limits].Memory.
+	MemoryLimitExceeded Kind = "MemoryLimitExceeded"
+	// TimeoutExceeded means that the run passed [Limits].Timeout or its context's deadline.
+	TimeoutExceeded Kind = "TimeoutExceeded"
+	// ToolCallLimitExceeded means that the run passed [Limits].Calls.
 	ToolCallLimitExceeded Kind = "ToolCallLimitExceeded"
+	// CostLimitExceeded means that a call was to start when [Limits].Cost was spent.
+	CostLimitExceeded Kind = "CostLimitExceeded"
 )
 
 // Diagnostic says why a script failed, in terms that let its author fix it.
@@ -58,17 +66,24 @@ type Diagnostic struct {
 
 // Location is a place in a script. Both numbers count from 1.
 type Location struct {
-	Line   int `json:"line"`
-	Column int `json:"column"`
+	// File is set if the place is in a saved script.
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
 }
 
+// Error gives the kind and the message.
 func (d *Diagnostic) Error() string { return string(d.Kind) + ": " + d.Message }
 
 // Text is the whole diagnostic, on several lines.
 func (d *Diagnostic) Text() string {
 	lines := []string{d.Error()}
 	if d.Location != nil {
-		lines = append(lines, fmt.Sprintf("  at line %d, column %d:", d.Location.Line, d.Location.Column))
+		place := fmt.Sprintf("line %d, column %d", d.Location.Line, d.Location.Column)
+		if d.Location.File != "" {
+			place += " of " + d.Location.File
+		}
+		lines = append(lines, "  at "+place+":")
 		lines = append(lines, "    "+strings.ReplaceAll(d.Excerpt, "\n", "\n    "))
 	}
 	if len(d.Stack) > 1 {
@@ -78,45 +93,4 @@ func (d *Diagnostic) Text() string {
 		lines = append(lines, "  Hint: "+suggestion)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// At places d at a byte offset in source, and returns d.
-func (d *Diagnostic) At(source string, offset int) *Diagnostic {
-	offset = min(max(offset, 0), len(source))
-	line, column := parser.Locate(source, parser.Pos(offset))
-	d.Location, d.Excerpt = &Location{line, column}, excerpt(source, offset)
-	return d
-}
-
-const (
-	lineBreaks = "\n\r\u2028\u2029"
-	// excerptReach is how many bytes an excerpt shows on each side of its caret.
-	excerptReach = 100
-)
-
-func excerpt(source string, offset int) string {
-	before, after := clip.Last(source[:offset], excerptReach), clip.First(source[offset:], excerptReach)
-	if i := strings.LastIndexAny(before, lineBreaks); i >= 0 {
-		_, size := utf8.DecodeRuneInString(before[i:])
-		before = before[i+size:]
-	} else if len(before) < offset {
-		before = "…" + before
-	}
-	if i := strings.IndexAny(after, lineBreaks); i >= 0 {
-		after = after[:i]
-	} else if offset+len(after) < len(source) {
-		after += "…"
-	}
-	before = oneColumnEach(strings.TrimPrefix(before, "\uFEFF"))
-	return before + oneColumnEach(after) + "\n" + strings.Repeat(" ", utf8.RuneCountInString(before)) + "^"
-}
-
-// oneColumnEach keeps tabs and other controls from moving the text away from its caret.
-func oneColumnEach(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) {
-			return ' '
-		}
-		return c
-	}, text)
 }

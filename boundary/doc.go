@@ -1,6 +1,6 @@
-// Package boundary is all that crosses between a script and its host: plain data
-// as JSON and CBOR, tool calls, output and diagnostics.
+// Package boundary is the contract between a script and its host: plain data as JSON and
+// CBOR, tool calls and their replies, limits, results, diagnostics, hooks, journals and state.
 //
-// Hosts meet its types through packages codemode and catalog. [Machine], [Settings]
-// and [Script] are how package codemode drives a run, and are not API.
+// Packages codemode and catalog repeat the names that an ordinary host needs. This one is for
+// a host that writes an adapter for other tools, or keeps journals in its own storage.
 package boundary

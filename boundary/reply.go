@@ -17,7 +17,25 @@ type Reply struct {
 	Warnings []string
 	// HasNextPage says that the reply links to a page that follows it.
 	HasNextPage bool
+	// Script, if set, runs in the caller's run, and what it returns takes the place of Data.
+	Script *Script
 }
+
+// Script is a saved script that a call is answered with.
+type Script struct {
+	// File names the script in diagnostics.
+	File   string
+	Source string
+}
+
+// Deferral is the error with which a tool says that someone else will give its reply later.
+type Deferral struct {
+	// Details is JSON for whoever answers. The script does not see it.
+	Details json.RawMessage
+}
+
+// Error says that the reply is deferred.
+func (*Deferral) Error() string { return "the reply is deferred" }
 
 // Image is a picture for the model to see.
 type Image struct {
@@ -36,6 +54,9 @@ type Failure struct {
 	//   - [OutcomeUnknown]: it may have been received. For a read that is a ToolFailure.
 	//   - [InvalidToolOutput]: it was carried out, but its reply cannot be used.
 	Kind Kind
+	// NotSent says that the tool has proof that its request never left. Without it, a write
+	// that fails after its call has timed out counts as unknown, whatever the kind.
+	NotSent bool
 	// Status, RetryAfter and Data, where set, are the status, retryAfter and data of the
 	// script's error. Data is JSON. A RetryAfter that is not nil may be zero.
 	Status     int

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
-	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/wire/plain"
 )
 
 // Result is the outcome of a run. A script's failure is part of it, not a Go error.
@@ -26,21 +25,31 @@ type Result struct {
 	// ToolCalls is in call order and is capped; OmittedCalls counts the calls after it.
 	ToolCalls    []CallRecord
 	OmittedCalls int
-	// Pending lists the calls that a paused run needs decisions on, with their whole input.
+	// Pending lists the calls that a paused run waits for, with their whole input.
 	Pending []PendingCall
+	// Stored is what a script that succeeded has stored. The run has applied it to its
+	// [State], unless it only replayed a finished journal.
+	Stored  StateChanges
 	Usage   Usage
-
-	valueJSON []byte
-	// shownValue is the text of the value, clipped if valueClipped.
-	shownValue   string
-	valueClipped bool
-	// whole is the unclipped output, if Truncated.
-	whole string
-	// readOn says that the next script can call lastOutput.
-	readOn bool
+	Display Display
 }
 
-// Usage is what a run spent.
+// Display is what [Result.Text] shows besides the logs, the warnings and the error.
+type Display struct {
+	// Notice comes first, and says that the output is clipped.
+	Notice string
+	// Value is the value as the model reads it.
+	Value string
+	// ValueClipped says that the value itself is past the output limit.
+	ValueClipped bool
+	// Summary comes last. It accounts for the calls of a run that failed or paused, and for
+	// any write whose outcome is unknown.
+	Summary string
+	// Unclipped is the whole text, if the result is truncated.
+	Unclipped string
+}
+
+// Usage is what a run spent. For a resumed run, that is from its first start.
 type Usage struct {
 	Steps      int64 `json:"steps"`
 	PeakMemory int   `json:"peakMemory"`
@@ -50,168 +59,105 @@ type Usage struct {
 	OutputBytes     int `json:"outputBytes"`
 	// Cost is the sum of what the tools reported.
 	Cost float64 `json:"cost"`
+	// Replayed is the part that a resume took from its journal.
+	Replayed ToolUsage `json:"replayed,omitzero"`
+}
+
+// ToolUsage is the part of [Usage] that tools account for.
+type ToolUsage struct {
+	ToolCalls       int     `json:"toolCalls"`
+	ToolOutputBytes int     `json:"toolOutputBytes"`
+	Cost            float64 `json:"cost"`
+}
+
+// Own leaves out what was replayed, so that a host that bills each run and resume bills nothing twice.
+func (u Usage) Own() ToolUsage {
+	return ToolUsage{u.ToolCalls - u.Replayed.ToolCalls, u.ToolOutputBytes - u.Replayed.ToolOutputBytes, u.Cost - u.Replayed.Cost}
 }
 
 // OK reports whether the script succeeded.
 func (r *Result) OK() bool { return r.Error == nil }
 
-// Paused reports whether the run waits to be resumed, with decisions on [Result.Pending].
+// Paused reports whether the run waits to be resumed, with answers to [Result].Pending.
 func (r *Result) Paused() bool { return r.Error != nil && r.Error.Kind == Paused }
-
-// Refuse returns the result of a run that could not be set up. It is not API.
-func Refuse(kind Kind, message string) *Result {
-	return &Result{Error: &Diagnostic{Kind: kind, Message: message}}
-}
 
 // Decode stores the script's value in target, as [json.Unmarshal] does. If the run
 // failed, it returns the [Diagnostic].
 func (r *Result) Decode(target any) error {
-	if r.Error != nil {
+	switch {
+	case r.Error != nil:
 		return r.Error
+	case len(r.Value.Bytes) > 0:
+		return json.Unmarshal(r.valueJSON(), target)
+	case r.Display.ValueClipped:
+		return errors.New("the value was clipped when the result was written as JSON")
 	}
-	if r.valueJSON == nil {
-		return errors.New("the script returned no value")
+	return errors.New("the script returned no value")
+}
+
+// valueJSON is nil if there is no value that can be read.
+func (r *Result) valueJSON() []byte {
+	if r.Value.Format == JSON || len(r.Value.Bytes) == 0 {
+		return r.Value.Bytes
 	}
-	return json.Unmarshal(r.valueJSON, target)
+	tree, err := plain.ParseCBOR(r.Value.Bytes, nil)
+	if err != nil {
+		return nil
+	}
+	return tree.AppendJSON(nil)
 }
 
 // ValueText is the value, unclipped: a string as it is, and anything else as JSON.
 func (r *Result) ValueText() string {
-	if !r.valueClipped {
-		return r.shownValue
-	}
-	return textOf(r.valueJSON)
-}
-
-func textOf(valueJSON []byte) string {
-	if bytes.HasPrefix(valueJSON, []byte(`"`)) {
+	value := r.valueJSON()
+	if bytes.HasPrefix(value, []byte(`"`)) {
 		var text string
-		if json.Unmarshal(valueJSON, &text) == nil {
+		if json.Unmarshal(value, &text) == nil {
 			return text
 		}
 	}
-	return string(valueJSON)
+	return string(value)
 }
 
 // Text is what the model reads: the logs, the warnings, and the value or the failure.
 func (r *Result) Text() string {
-	text := r.layOut(strings.Join(r.Logs, "\n"), r.shownValue)
-	switch {
-	case r.Truncated && r.readOn:
-		return "[The output is clipped. Return less, or read the rest with lastOutput() in the next script.]\n" + text
-	case r.Truncated:
-		return "[The output is clipped. Return less.]\n" + text
-	}
-	return text
-}
-
-// FullText is [Result.Text] without the output limit, up to 16 MiB.
-func (r *Result) FullText() string {
-	if r.Truncated {
-		return r.whole
-	}
-	return r.Text()
-}
-
-func (r *Result) layOut(logs, value string) string {
 	var parts []string
-	if logs != "" {
+	if logs := strings.Join(r.Logs, "\n"); logs != "" {
 		parts = append(parts, logs)
 	}
+	logged := len(parts) > 0
 	for _, warning := range r.Warnings {
 		parts = append(parts, "Warning: "+warning)
 	}
+	value := r.Display.Value
+	if value == "" {
+		value = r.ValueText()
+	}
 	switch {
-	case r.Paused():
-		parts = append(parts, r.Error.Text(), "Tool calls so far: "+summarize(r.ToolCalls, r.OmittedCalls))
-	case r.Error != nil && len(r.ToolCalls) > 0:
-		parts = append(parts, r.Error.Text(), "Tool calls before the failure: "+summarize(r.ToolCalls, r.OmittedCalls))
 	case r.Error != nil:
 		parts = append(parts, r.Error.Text())
-	case r.valueJSON == nil && logs == "":
-		parts = append(parts, "The script returned no value.")
-	case r.valueJSON == nil:
-	case value == "":
-		parts = append(parts, "The script returned an empty string.")
-	case len(parts) > 0:
+	case value != "" && len(parts) > 0:
 		parts = append(parts, "Result: "+value)
-	default:
-		return value
+	case value != "":
+		parts = append(parts, value)
+	case len(r.Value.Bytes) > 0:
+		parts = append(parts, "The script returned an empty string.")
+	case !logged:
+		parts = append(parts, "The script returned no value.")
+	}
+	if r.Display.Notice != "" {
+		parts = append([]string{r.Display.Notice}, parts...)
+	}
+	if r.Display.Summary != "" {
+		parts = append(parts, r.Display.Summary)
 	}
 	return strings.Join(parts, "\n")
 }
 
-// fit completes r with the logs, and clips what the model reads to limit.
-func (r *Result) fit(logs *logBuffer, limit int) {
-	r.shownValue = textOf(r.valueJSON)
-	logText, warningText, message := logs.text(), strings.Join(r.Warnings, entryEnd), ""
-	if r.Error != nil {
-		message, r.Error.Suggestions = r.Error.Message, briefAdvice(r.Error.Suggestions)
+// FullText is [Result.Text] without the output limit, up to 16 MiB.
+func (r *Result) FullText() string {
+	if r.Display.Unclipped != "" {
+		return r.Display.Unclipped
 	}
-	sizes := [...]int{weigh(r.shownValue), weigh(strings.TrimSuffix(logText, entryEnd)), weigh(warningText), weigh(message)}
-	share := limit
-	r.Truncated = sizes[0]+sizes[1]+sizes[2]+sizes[3] > limit
-	if r.Truncated {
-		whole := r.layOut(strings.ReplaceAll(strings.TrimSuffix(logText, entryEnd), entryEnd, "\n"), r.shownValue)
-		r.whole = whole
-		if len(whole) > maxWholeOutput {
-			r.whole = keepEnds(whole, len(whole), maxWholeOutput, "\n")
-		}
-		share = fairShare(limit, sizes[0], sizes[1], sizes[2], sizes[3])
-		r.valueClipped = sizes[0] > share
-		r.shownValue = clipEnds(r.shownValue, share, "\n")
-		r.Warnings = clipEntries(warningText, len(warningText), share)
-		if r.Error != nil {
-			r.Error.Message = clipMessage(message, share)
-		}
-	}
-	r.Logs = clipEntries(logText, logs.size, share)
-	for _, size := range sizes {
-		r.Usage.OutputBytes += min(size, share)
-	}
-}
-
-// clipMessage keeps the error's name ahead of the notice.
-func clipMessage(message string, limit int) string {
-	const maxName = 40
-	start := 0
-	if i := strings.Index(clip.First(message, maxName), ": "); i >= 0 {
-		start = i + len(": ")
-	}
-	return message[:start] + clipEnds(message[start:], limit-start, " ")
-}
-
-// MarshalJSON gives the form that `cmrepl run --json` prints. A clipped value is a string.
-func (r *Result) MarshalJSON() ([]byte, error) {
-	var value any = json.RawMessage(r.valueJSON)
-	if r.valueClipped {
-		value = r.shownValue
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(struct {
-		OK           bool          `json:"ok"`
-		Value        any           `json:"value"`
-		Logs         []string      `json:"logs"`
-		Warnings     []string      `json:"warnings"`
-		Truncated    bool          `json:"truncated"`
-		Error        *Diagnostic   `json:"error"`
-		Images       []Image       `json:"images,omitempty"`
-		ToolCalls    []CallRecord  `json:"toolCalls"`
-		OmittedCalls int           `json:"omittedToolCalls,omitempty"`
-		Pending      []PendingCall `json:"pending,omitempty"`
-		Usage        Usage         `json:"usage"`
-	}{r.OK(), value, orEmpty(r.Logs), orEmpty(r.Warnings), r.Truncated, r.Error, r.Images, orEmpty(r.ToolCalls), r.OmittedCalls, r.Pending, r.Usage})
-	if err != nil {
-		return nil, fmt.Errorf("encoding a result: %w", err)
-	}
-	return bytes.TrimSpace(out.Bytes()), nil
-}
-
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
+	return r.Text()
 }

@@ -1,140 +1,100 @@
 package boundary
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
-	"sync"
+	"slices"
 
-	"github.com/fxamacker/cbor/v2"
-)
-
-// The caps of what scripts store, as CBOR. A key counts toward the total.
-const (
-	maxStoredValue = 256 << 10
-	maxStoredTotal = 1 << 20
-
-	storeEntrySize = 80 // the memory of an entry, beyond its bytes
+	"github.com/codemode/codemode/internal/wire/plain"
+	"github.com/codemode/codemode/internal/wire/stored"
 )
 
 // State is what the scripts of one conversation leave for the next: the values of
-// store and the text of lastOutput. The zero value is empty. It is safe for
+// store, and what lastOutput and lastCalls give. The zero value is empty. It is safe for
 // concurrent use; a run sees the state as it was when the run began.
-type State struct {
-	mu sync.Mutex
-	contents
-}
+type State stored.State
 
-// contents is never changed in place, so that runs and forks can share it.
-type contents struct {
-	Values     storedValues `cbor:"values"`
-	LastOutput string       `cbor:"lastOutput,omitempty"`
-}
+// StateChanges are the values that one script stored, by key, as CBOR. Nil deletes a key.
+type StateChanges map[string][]byte
 
-// storedValues holds CBOR. Among a run's changes, a nil value is a deletion.
-type storedValues map[string]cbor.RawMessage
-
-func entrySize(key string, data []byte) int {
-	if data == nil {
-		return 0
-	}
-	return len(key) + len(data)
-}
-
-func (values storedValues) size() (total int) {
-	for key, data := range values {
-		total += entrySize(key, data)
-	}
-	return total
-}
-
-func (s *State) snapshot() contents {
-	if s == nil {
-		return contents{}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.contents
-}
+func (s *State) inner() *stored.State { return (*stored.State)(s) }
 
 // Fork returns a copy that goes its own way. It takes constant time.
-func (s *State) Fork() *State { return &State{contents: s.snapshot()} }
-
-// Size returns the memory of the stored values and of the text of lastOutput.
-func (s *State) Size() (stored, output int) {
-	c := s.snapshot()
-	return c.Values.size() + len(c.Values)*storeEntrySize, len(c.LastOutput)
+func (s *State) Fork() *State {
+	fork := new(State)
+	fork.inner().Replace(s.inner().Snapshot())
+	return fork
 }
 
-// ForgetOutput lets go of the text of lastOutput.
-func (s *State) ForgetOutput() { s.setLastOutput("") }
+// Keys lists the keys that have a value, sorted.
+func (s *State) Keys() []string { return slices.Sorted(maps.Keys(s.inner().Snapshot().Values)) }
+
+// Get stores the value of a key in target, as [json.Unmarshal] does, and reports whether there is one.
+func (s *State) Get(key string, target any) (found bool, err error) {
+	data := s.inner().Snapshot().Values[key]
+	if data == nil {
+		return false, nil
+	}
+	tree, err := plain.ParseCBOR(data, nil)
+	if err == nil {
+		err = json.Unmarshal(tree.AppendJSON(nil), target)
+	}
+	if err != nil {
+		return true, fmt.Errorf("reading the stored value %q: %w", key, err)
+	}
+	return true, nil
+}
+
+// Set stores a value, as [json.Marshal] writes it, for scripts to load. Nil deletes the key.
+func (s *State) Set(key string, value any) error {
+	var data []byte
+	if value != nil {
+		text, err := json.Marshal(value)
+		if err != nil {
+			return fmt.Errorf("storing %q: %w", key, err)
+		}
+		tree, err := plain.ParseJSON(text, nil)
+		if err != nil {
+			return fmt.Errorf("storing %q: %w", key, err)
+		}
+		data = tree.AppendCBOR(nil)
+	}
+	return s.Apply(StateChanges{key: data})
+}
+
+// Apply makes all of the changes, or none if they are not CBOR or do not fit. A host that
+// crashed before it saved a state gets them again in the [Result] of a resume.
+func (s *State) Apply(changes StateChanges) error {
+	values := stored.Values{}
+	for key, data := range changes {
+		if err := stored.Check(key, data); err != nil {
+			return fmt.Errorf("storing %q: %w", key, err)
+		}
+		values[key] = bytes.Clone(data)
+	}
+	return s.inner().Commit(values)
+}
+
+// Size returns the memory of the stored values, and of what lastOutput and lastCalls give.
+func (s *State) Size() (values, output int) { return s.inner().Snapshot().Size() }
+
+// ForgetOutput lets go of what lastOutput and lastCalls give.
+func (s *State) ForgetOutput() {
+	s.inner().SetLastOutput("")
+	s.inner().SetLastCalls(nil)
+}
 
 // MarshalBinary saves the state, as CBOR.
-func (s *State) MarshalBinary() ([]byte, error) { return cbor.Marshal(s.snapshot()) }
+func (s *State) MarshalBinary() ([]byte, error) { return s.inner().Snapshot().Marshal() }
 
 // UnmarshalBinary replaces the state with one that [State.MarshalBinary] saved.
 func (s *State) UnmarshalBinary(data []byte) error {
-	decoder, err := cbor.DecOptions{MaxNestedLevels: 2 * maxDataDepth, MaxArrayElements: maxStoredTotal, MaxMapPairs: maxStoredTotal,
-		ExtraReturnErrors: cbor.ExtraDecErrorUnknownField}.DecMode()
-	var saved contents
-	if err == nil {
-		err = decoder.Unmarshal(data, &saved)
-	}
+	contents, err := stored.Unmarshal(data)
 	if err != nil {
 		return fmt.Errorf("reading a saved state: %w", err)
 	}
-	if size := saved.Values.size(); size > maxStoredTotal {
-		return fmt.Errorf("the saved state holds %d bytes of values; the limit is %d", size, maxStoredTotal)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.contents = saved
-	return nil
-}
-
-// commit applies all of a run's changes, or none if another run has used up the room.
-func (s *State) commit(changes storedValues) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	values := storedValues{}
-	maps.Copy(values, s.Values)
-	maps.Copy(values, changes)
-	maps.DeleteFunc(values, func(_ string, data cbor.RawMessage) bool { return data == nil })
-	if values.size() > maxStoredTotal {
-		return false
-	}
-	s.Values = values
-	return true
-}
-
-func (s *State) setLastOutput(text string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.LastOutput = text
-}
-
-// draft is a run's view of a State.
-type draft struct {
-	contents
-	changes storedValues
-	size    int // of the values with the changes applied, once there are changes
-}
-
-// store sets a key, or deletes it if data is nil. Original is its value when the run began.
-func (d *draft) store(key string, data, original []byte) error {
-	if len(data) > maxStoredValue {
-		return fmt.Errorf("the value takes %d bytes, and one stored value may take %d", len(data), maxStoredValue)
-	}
-	old, changed := d.changes[key]
-	if !changed {
-		old = original
-	}
-	size := d.size - entrySize(key, old) + entrySize(key, data)
-	if size > maxStoredTotal {
-		return fmt.Errorf("the stored values would take %d bytes, and may take %d in all; store(key, undefined) deletes one", size, maxStoredTotal)
-	}
-	d.size, d.changes[key] = size, data
-	if data == nil && original == nil {
-		delete(d.changes, key)
-	}
+	s.inner().Replace(contents)
 	return nil
 }

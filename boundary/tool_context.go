@@ -4,33 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"math"
-	"strconv"
 	"sync"
 
 	"github.com/codemode/codemode/internal/wire/callscope"
 )
 
 type receiptKey struct{}
-
-// callKey is spelled out only for the few tools that ask for it.
-type callKey struct {
-	run   string
-	index int
-}
-
-func (k callKey) String() string { return k.run + "-" + strconv.Itoa(k.index) }
-
-type keyedContext struct {
-	context.Context
-	key callKey
-}
-
-func (c *keyedContext) Value(key any) any {
-	if key == (callscope.ContextKey{}) {
-		return c
-	}
-	return c.Context.Value(key)
-}
 
 // CallKey identifies the tool call that ctx belongs to. It stays the same when
 // a run is resumed, so a tool can use it to deduplicate.
@@ -54,11 +33,6 @@ func ReportProgress(ctx context.Context, progress Progress) {
 // ChargeReply counts bytes that a tool has just read for its reply as the run's memory. If
 // the run has no room for them it fails, and the tool should stop reading and return the error.
 func ChargeReply(ctx context.Context, bytes int) error { return callscope.Of(ctx).Charge(bytes) }
-
-func (c *keyedContext) Key() string                       { return c.key.String() }
-func (c *keyedContext) Raw() bool                         { return false }
-func (c *keyedContext) Progress(float64, float64, string) {}
-func (c *keyedContext) Charge(int) error                  { return nil }
 
 // receipt is a context that gathers what a tool reports, from any goroutine.
 type receipt struct {

@@ -183,7 +183,7 @@ func runMarked(t testing.TB, source string, limits value.Limits, mark func(*valu
 			mark(r)
 			return value.Undefined
 		}}).Value())
-		result := interp.Start(r, script, nil).Promise()
+		result := interp.Start(r, script, interp.Scope{}).Promise()
 		r.RunJobs()
 		if result.State != value.Fulfilled {
 			t.Fatalf("the script threw %s", r.UTF8(r.ToString(result.Result)))

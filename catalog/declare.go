@@ -68,6 +68,7 @@ type Spec struct {
 type declaration struct {
 	Spec
 	options Option
+	script  *boundary.Script
 	err     error
 }
 

@@ -9,8 +9,10 @@ import (
 
 const maxSuggestions = 3
 
-func (ns namespace) Suggest(m meter.Meter, name string) []string {
-	return ns.view.suggest(meter.OrFree(m), ns.node, name)
+// Suggest gives up to three members of the whole view, as a script would spell them, that
+// may be meant by a name that [Branch.Lookup] did not find. The meter may be nil.
+func (b *Branch) Suggest(m meter.Meter, name string) []string {
+	return b.view.suggest(meter.OrFree(m), b.node, name)
 }
 
 // suggest looks for what was meant by a name that parent does not have: a member

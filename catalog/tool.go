@@ -52,5 +52,7 @@ func (t *Tool) InputFormat() boundary.Format { return t.declaration.Format }
 
 // Call runs the tool on input that has been validated.
 func (t *Tool) Call(ctx context.Context, input boundary.Data) (boundary.Reply, error) {
-	return t.declaration.Handler.Call(t.withEffect(ctx), input)
+	reply, err := t.declaration.Handler.Call(t.withEffect(ctx), input)
+	reply.Script = t.declaration.script
+	return reply, err
 }

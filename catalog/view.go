@@ -55,7 +55,7 @@ func (v View) Find(path string) *Tool {
 func (v View) Skipped() []Skipped { return slices.Clone(v.tree.skipped) }
 
 // Root returns the namespace that a script calls tools.
-func (v View) Root() boundary.Namespace { return namespace{v, v.tree.root} }
+func (v View) Root() *Branch { return &Branch{v, v.tree.root} }
 
 func (v View) shows(t *Tool) bool { return v.keep == nil || v.keep(t) }
 
@@ -98,33 +98,4 @@ func withDots(path string) string {
 		return path
 	}
 	return strings.NewReplacer(`["`, ".", `"]`, "", `['`, ".", `']`, "").Replace(path)
-}
-
-// namespace implements [boundary.Namespace].
-type namespace struct {
-	view View
-	node *node
-}
-
-func (ns namespace) Path() string { return ns.node.path }
-
-func (ns namespace) Lookup(name string) (boundary.Tool, boundary.Namespace) {
-	switch n := ns.node.byName[name]; {
-	case !ns.view.has(n):
-		return nil, nil
-	case n.tool != nil:
-		return n.tool, nil
-	default:
-		return nil, namespace{ns.view, n}
-	}
-}
-
-func (ns namespace) Names() []string {
-	var names []string
-	for _, child := range ns.node.children {
-		if ns.view.has(child) {
-			names = append(names, child.name)
-		}
-	}
-	return names
 }

@@ -100,6 +100,9 @@ func (g *global) find(f *value.Frame) (value.Value, bool) {
 	if g.session != nil && !g.session.value.IsHole() {
 		return g.session.value, true
 	}
+	if v, ok := g.named[g.name]; ok {
+		return v, true
+	}
 	r := f.Run
 	f.Pos = g.pos
 	p, holder := r.Lookup(r.Global, g.key)

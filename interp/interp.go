@@ -10,19 +10,32 @@ import (
 // Execution is a script that has started.
 type Execution struct{ call asyncCall }
 
+// Scope is what a script sees besides the globals.
+type Scope struct {
+	// Bindings is nil outside a session.
+	Bindings *Bindings
+	// File names a saved script, and Constants are the names that only it has.
+	File      string
+	Constants map[string]value.Value
+}
+
 // Start compiles script and runs it until it ends or first awaits; the run's
-// jobs carry it on. Call it inside Run.Protect. Outside a session, bindings is nil.
-func Start(r *value.Run, script *parser.Script, bindings *Bindings) *Execution {
+// jobs carry it on. Call it inside Run.Protect.
+func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 	u := &unit{
 		r:        r,
 		script:   script,
-		source:   &value.Source{Text: script.Source, Constants: make([]value.Value, 0, 16)},
-		bindings: bindings,
+		source:   &value.Source{File: scope.File, Text: script.Source, Constants: make([]value.Value, 0, 16)},
+		bindings: scope.Bindings,
+		named:    scope.Constants,
 		steps:    make([]step, 0, 16),
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
 	mark := r.HoldData(u)
+	for _, v := range u.named {
+		u.constant(v)
+	}
 	u.charge(len(script.Source))
 	code := u.newCode(script.Main, "")
 	body := u.compileBody(script.Main, code)
@@ -55,6 +68,7 @@ type unit struct {
 	script   *parser.Script
 	source   *value.Source
 	bindings *Bindings
+	named    map[string]value.Value
 	state    *state
 	nodes    int
 	// steps is a stack of the sequences that are being compiled.

@@ -22,6 +22,8 @@ type NativeConstructor func(r *Run, newTarget *Object, args Args) *Object
 
 // Source is a script as its functions keep it.
 type Source struct {
+	// File is the name of a saved script, and is empty for any other.
+	File string
 	Text string
 	// Size is the memory of the text and the trees made from it.
 	Size int

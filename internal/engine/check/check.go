@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/interp"
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
@@ -14,11 +16,22 @@ import (
 
 // Input is a script and what it would run with.
 type Input struct {
-	Run      *value.Run // pays for the check
-	Script   *parser.Script
-	Settings *boundary.Settings
+	Run    *value.Run // pays for the check
+	Script *parser.Script
+	// Root is the namespace that the script calls tools.
+	Root    *catalog.Branch
+	Globals Globals
+	// HasInput says that the script is a saved one, which has an input of its own.
+	HasInput bool
 	// Bindings holds the names of a session, and is nil outside one.
 	Bindings *interp.Bindings
+}
+
+// Globals are the names that the host adds to the standard library.
+type Globals interface {
+	// HasHelper reports whether name is a function that the host gives every script.
+	HasHelper(name string) bool
+	GlobalNames(m meter.Meter) []string
 }
 
 // Report is what the check found.
@@ -27,8 +40,8 @@ type Report struct {
 	Problems []*boundary.Diagnostic
 	// Tools are those that the script names, and Namespaces those whose members it
 	// may reach in a way that the check cannot follow.
-	Tools      []boundary.Tool
-	Namespaces []boundary.Namespace
+	Tools      []*catalog.Tool
+	Namespaces []*catalog.Branch
 }
 
 // Script checks a script, and explains at most limit problems.
@@ -41,7 +54,7 @@ func Script(in Input, limit int) Report {
 	c.statements(in.Script.Main.Body)
 	for _, f := range c.findings {
 		if len(c.Problems) < limit && c.certain(f) {
-			c.Problems = append(c.Problems, f.explain().At(in.Script.Source, int(f.pos)))
+			c.Problems = append(c.Problems, Locate(f.explain(), in.Script.Source, int(f.pos)))
 		}
 	}
 	return c.Report
@@ -56,7 +69,7 @@ func (in *Input) predefined(name string) bool {
 			return true
 		}
 	}
-	return name == "undefined" || name == globalThis || in.Run.Has(in.Run.Realm.Globals, in.Run.NewKey(name))
+	return name == "undefined" || name == globalThis || name == InputName && in.HasInput || in.Run.Has(in.Run.Realm.Globals, in.Run.NewKey(name))
 }
 
 // A finding is a mistake that stops the script if it is reached and not caught.
@@ -115,7 +128,7 @@ func (c *checker) report(pos parser.Pos, deferred bool, explain func() *boundary
 }
 
 func (c *checker) known(id *parser.Ident) bool {
-	return id.Binding != nil || c.predefined(id.Name) || c.Settings.HasHelper(id.Name) ||
+	return id.Binding != nil || c.predefined(id.Name) || c.Globals.HasHelper(id.Name) ||
 		id.Name == parser.ThisName || id.Name == parser.NewTargetName
 }
 
@@ -124,7 +137,7 @@ func (c *checker) name(id *parser.Ident) {
 	case id.Binding != nil:
 	case id.Name == globalThis:
 		c.definesNames = true
-		c.escape(c.Settings.Tools.Root())
+		c.escape(c.Root)
 	case !c.known(id) && !c.Run.Has(c.Run.Global, c.Run.NewKey(id.Name)):
 		c.report(id.Start, false, func() *boundary.Diagnostic { return c.unknownName(id) })
 	case id.Name == "search" || id.Name == "describe":

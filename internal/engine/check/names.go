@@ -12,7 +12,7 @@ import (
 )
 
 func (c *checker) unknownName(id *parser.Ident) *boundary.Diagnostic {
-	others := c.Settings.GlobalNames(c.Run)
+	others := c.Globals.GlobalNames(c.Run)
 	if c.Bindings != nil {
 		others = append(others, c.Bindings.Names()...)
 	}
@@ -37,8 +37,8 @@ func (c *checker) hyphenated(id *parser.Ident) string {
 func (c *checker) toolMeantBy(word string) (path string) {
 	word = strings.TrimPrefix(word, "mcp__")
 	want := letters(word)
-	for _, path := range c.Settings.Tools.Root().Suggest(c.Run, word) {
-		if lastName := path[strings.LastIndexAny(path, ".[")+1:]; letters(lastName) == want || letters(path) == boundary.ToolsName+want {
+	for _, path := range c.Root.Suggest(c.Run, word) {
+		if lastName := path[strings.LastIndexAny(path, ".[")+1:]; letters(lastName) == want || letters(path) == ToolsName+want {
 			return path
 		}
 	}

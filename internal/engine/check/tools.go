@@ -2,7 +2,7 @@ package check
 
 import (
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/base/meter"
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/internal/wire/plain"
 	"github.com/codemode/codemode/parser"
 )
@@ -11,13 +11,13 @@ import (
 // namespace, a member that its namespace lacks, or, if all are unset, something
 // that the check cannot follow.
 type reference struct {
-	tool      boundary.Tool
-	namespace boundary.Namespace
+	tool      *catalog.Tool
+	namespace *catalog.Branch
 	missing   *missing
 }
 
 type missing struct {
-	from boundary.Namespace
+	from *catalog.Branch
 	name string
 	pos  parser.Pos
 }
@@ -29,8 +29,8 @@ func (c *checker) resolve(e parser.Expr) (reference, bool) {
 		if c.known(e) {
 			return reference{}, false
 		}
-		ns := c.Settings.Tools.Root()
-		if e.Name != boundary.ToolsName {
+		ns := c.Root
+		if e.Name != ToolsName {
 			_, ns = ns.Lookup(e.Name)
 		}
 		return reference{namespace: ns}, ns != nil
@@ -60,11 +60,14 @@ func (c *checker) index(object reference, e *parser.Index) reference {
 }
 
 func (c *checker) member(object reference, name string, pos parser.Pos, optional bool) reference {
+	if object.tool != nil && name == RawName {
+		return object
+	}
 	if object.namespace == nil {
 		c.use(object, optional)
 		return reference{}
 	}
-	if name == boundary.HelpersName && object.namespace.Path() == "" {
+	if name == HelpersName && object.namespace.Path() == "" {
 		c.probes = true
 		return reference{}
 	}
@@ -85,7 +88,7 @@ func (c *checker) use(ref reference, optional bool) {
 	case m != nil && optional:
 		c.probes = true
 	case m != nil:
-		c.report(m.pos, false, func() *boundary.Diagnostic { return boundary.UnknownMember(c.Run, m.from, m.name) })
+		c.report(m.pos, false, func() *boundary.Diagnostic { return UnknownMember(c.Run, m.from, m.name) })
 	}
 }
 
@@ -137,7 +140,7 @@ func (c *checker) assigned(target parser.Pattern) {
 	}
 }
 
-func (c *checker) escape(ns boundary.Namespace) {
+func (c *checker) escape(ns *catalog.Branch) {
 	if c.first(ns.Path()) {
 		c.Namespaces = append(c.Namespaces, ns)
 	}
@@ -152,26 +155,20 @@ func (c *checker) first(path string) bool {
 	return first
 }
 
-// A sketchValidator is a tool that can refuse an input from its literal parts.
-type sketchValidator interface {
-	ValidateSketch(m meter.Meter, sketch *plain.Node) error
-}
-
 func (c *checker) callTool(ref reference, call *parser.Call, awaited bool) {
 	c.use(ref, call.Optional)
 	pos := call.Callee.Range().Start
 	if ns := ref.namespace; ns != nil {
-		c.report(pos, false, func() *boundary.Diagnostic { return boundary.NotATool(c.Run, ns) })
+		c.report(pos, false, func() *boundary.Diagnostic { return NotATool(c.Run, ns) })
 	}
-	tool, ok := ref.tool.(sketchValidator)
-	if !ok || c.guarded() {
+	if ref.tool == nil || c.guarded() {
 		return
 	}
 	input := plain.NewObject()
 	if len(call.Args) > 0 {
 		pos, input = call.Args[0].Range().Start, c.sketch(call.Args[0])
 	}
-	if err := tool.ValidateSketch(c.Run, &input); err != nil {
+	if err := ref.tool.ValidateSketch(c.Run, &input); err != nil {
 		c.report(pos, !awaited, func() *boundary.Diagnostic {
 			return &boundary.Diagnostic{Kind: boundary.InvalidToolInput, Message: err.Error()}
 		})

@@ -7,13 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/codemode/codemode/boundary"
 )
 
-// File is a [Store] at a path. The operating system holds its lock, so a process that dies lets go.
+// File is a [boundary.Journal] at a path. The operating system holds its lock, so a process that dies lets go.
 type File string
 
-// Create implements [Store]. Only the file's owner can read it, as it holds what tools replied.
-func (path File) Create() (Medium, error) {
+// Create implements [boundary.Journal]. Only the file's owner can read it, as it holds what tools replied.
+func (path File) Create() (_ boundary.JournalMedium, err error) {
+	defer func() { err = disclosed(err) }()
 	file, err := path.lock(os.O_RDWR | os.O_CREATE | os.O_EXCL)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, fmt.Errorf("%s: %w", path, errExists)
@@ -27,8 +30,9 @@ func (path File) Create() (Medium, error) {
 	return file, nil
 }
 
-// Open implements [Store]. A file that cannot be written can still be replayed.
-func (path File) Open() ([]byte, Medium, error) {
+// Open implements [boundary.Journal]. A file that cannot be written can still be replayed.
+func (path File) Open() (_ []byte, _ boundary.JournalMedium, err error) {
+	defer func() { err = disclosed(err) }()
 	file, err := path.lock(os.O_RDWR)
 	if denied, ok := errors.AsType[*fs.PathError](err); ok {
 		file, err = path.lock(os.O_RDONLY)
@@ -80,9 +84,20 @@ func (f *lockedFile) readAll() ([]byte, error) {
 
 func (f *lockedFile) WriteAt(data []byte, offset int64) (int, error) {
 	if f.denied != nil {
-		return 0, f.denied
+		return 0, disclosed(f.denied)
 	}
-	return f.File.WriteAt(data, offset)
+	n, err := f.File.WriteAt(data, offset)
+	return n, disclosed(err)
+}
+
+func (f *lockedFile) Sync() error { return disclosed(f.File.Sync()) }
+
+// disclosed lets the result of a run say what is wrong with a file, which is no secret.
+func disclosed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return boundary.Failf("%w", err)
 }
 
 // Close unlocks first, since a child that another goroutine is starting shares the file for a moment.

@@ -9,11 +9,12 @@ import (
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
+	"github.com/codemode/codemode/boundary"
 )
 
 const (
 	// Version is that of the journals that this package writes, and the newest that it reads.
-	Version = 1
+	Version = 2
 	// MaxBytes bounds a journal, which a resume holds in memory.
 	MaxBytes = 256 << 20
 
@@ -28,7 +29,7 @@ const (
 var (
 	errNotJournal = errors.New("it is not a journal")
 	errNoRun      = errors.New("it holds no run, as the run that made it ended before its script began")
-	errTooLarge   = fmt.Errorf("a journal may take at most %d MiB", MaxBytes>>20)
+	errTooLarge   = boundary.Failf("a journal may take at most %d MiB", MaxBytes>>20)
 	errTorn       = errors.New("the record is incomplete")
 	errChecksum   = errors.New("the record does not match its checksum")
 )
@@ -43,23 +44,22 @@ var decoding = sync.OnceValue(func() cbor.DecMode {
 func header() []byte { return append([]byte(signature), Version) }
 
 // skipHeader returns the frames of a journal whose version this package reads.
-func skipHeader(data []byte) (frames []byte, err error) {
+func skipHeader(data []byte) (frames []byte, version int, err error) {
 	if len(data) <= len(signature) && bytes.HasPrefix([]byte(signature), data) {
-		return nil, errNoRun
+		return nil, 0, errNoRun
 	}
 	rest, signed := bytes.CutPrefix(data, []byte(signature))
 	if !signed {
-		return nil, errNotJournal
+		return nil, 0, errNotJournal
 	}
-	var version uint64
 	frames, err = cbor.UnmarshalFirst(rest, &version)
 	switch {
-	case err != nil || version == 0:
-		return nil, errNotJournal
+	case err != nil || version <= 0:
+		return nil, 0, errNotJournal
 	case version > Version:
-		return nil, fmt.Errorf("it has version %d, and a newer release is needed for any beyond %d", version, Version)
+		return nil, 0, fmt.Errorf("it has version %d, and a newer release is needed for any beyond %d", version, Version)
 	}
-	return frames, nil
+	return frames, version, nil
 }
 
 // A chain is the checksum of all the payloads so far, so that none can be dropped or moved.

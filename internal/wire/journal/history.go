@@ -4,16 +4,22 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/codemode/codemode/boundary"
 )
 
 // History is a journal that has been read and verified, and a replay's place in it.
 // The zero value has nothing to replay.
 type History struct {
-	Start *Start
+	// Version is that of the release that began the run.
+	Version int
+	Start   *Start
 	// End is nil if the run can go on.
 	End *End
 	// Elapsed is the latest time of the run that a record mentions.
 	Elapsed time.Duration
+	// Calls is how many calls the script is known to have made.
+	Calls int
 
 	// Records are kept encoded until they are wanted, so that a history is not much larger than its journal.
 	observed [][]byte
@@ -22,20 +28,15 @@ type History struct {
 	time     int64
 }
 
-type callHistory struct {
-	attempts int
-	outcome  []byte
-}
-
 // Open reads a journal, and returns a writer that goes on from its last whole record.
-func Open(store Store) (*History, *Writer, error) {
+func Open(store boundary.Journal) (*History, *Writer, error) {
 	data, medium, err := store.Open()
 	if err != nil {
 		return nil, nil, err
 	}
 	h, w := &History{calls: map[int]*callHistory{}}, &Writer{medium: medium}
 	if err := h.read(data, w); err != nil {
-		return nil, nil, errors.Join(err, medium.Close())
+		return nil, nil, errors.Join(disclosed(err), medium.Close())
 	}
 	return h, w, nil
 }
@@ -44,10 +45,11 @@ func (h *History) read(data []byte, w *Writer) error {
 	if len(data) > MaxBytes {
 		return errTooLarge
 	}
-	frames, err := skipHeader(data)
+	frames, version, err := skipHeader(data)
 	if err != nil {
 		return err
 	}
+	h.Version = version
 	for len(frames) > 0 {
 		payload, err := w.chain.firstPayload(frames)
 		w.torn = errors.Is(err, errTorn)
@@ -83,15 +85,22 @@ func (h *History) add(payload []byte, w *Writer) error {
 	case record.End != nil:
 		h.End = record.End
 	case record.Attempt != nil:
-		h.calls[record.Attempt.Index].attempts++
+		c := h.calls[record.Attempt.Index]
+		c.attempts, c.wait = c.attempts+1, nil
+	case record.Wait != nil:
+		c := h.calls[record.Wait.Index]
+		c.wait, c.waitedCost = record.Wait, c.waitedCost+record.Wait.Cost
 	case record.Outcome != nil:
 		h.calls[record.Outcome.Index].outcome, h.Elapsed = payload, max(h.Elapsed, record.Outcome.At)
 	default:
 		h.observed = append(h.observed, payload)
 	}
 	switch {
-	case record.Call != nil && record.Call.Failure == nil:
-		h.calls[record.Call.Index] = new(callHistory)
+	case record.Call != nil:
+		h.Calls = max(h.Calls, record.Call.Index+1)
+		if record.Call.Failure == nil {
+			h.calls[record.Call.Index] = &callHistory{call: payload}
+		}
 	case record.Reply != nil:
 		h.Elapsed = max(h.Elapsed, record.Reply.At)
 	case record.Timer != nil:
@@ -116,6 +125,8 @@ func (h *History) allows(record *Record) bool {
 		return h.calls[record.Call.Index] == nil
 	case record.Attempt != nil:
 		return unfinished(record.Attempt.Index)
+	case record.Wait != nil:
+		return unfinished(record.Wait.Index)
 	case record.Outcome != nil:
 		return unfinished(record.Outcome.Index)
 	case record.Reply != nil:
@@ -155,22 +166,4 @@ func (h *History) ReadClock() (milliseconds int64, ok bool) {
 		h.readings = h.readings[1:]
 	}
 	return h.time, true
-}
-
-// Attempts counts the times that a call that writes was started.
-func (h *History) Attempts(index int) int {
-	if c := h.calls[index]; c != nil {
-		return c.attempts
-	}
-	return 0
-}
-
-// Outcome returns how a call ended, or nil.
-func (h *History) Outcome(index int) *Outcome {
-	c := h.calls[index]
-	if c == nil || c.outcome == nil {
-		return nil
-	}
-	record, _ := decodeRecord(c.outcome) // Open has decoded it once
-	return record.Outcome
 }

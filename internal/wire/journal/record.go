@@ -2,7 +2,11 @@
 // and the places where a journal is kept. It is not API.
 package journal
 
-import "time"
+import (
+	"time"
+
+	"github.com/codemode/codemode/boundary"
+)
 
 // Record is one entry of a journal. Exactly one field is set.
 type Record struct {
@@ -17,6 +21,7 @@ type Record struct {
 
 	// These are what became of a call, whenever that happened.
 	Attempt *Attempt `cbor:"attempt,omitempty"`
+	Wait    *Wait    `cbor:"wait,omitempty"`
 	Outcome *Outcome `cbor:"outcome,omitempty"`
 
 	End *End `cbor:"end,omitempty"`
@@ -31,9 +36,12 @@ type Start struct {
 	Timers bool     `cbor:"timers,omitempty"`
 	Limits Limits   `cbor:"limits"`
 	Tools  []Member `cbor:"tools,omitempty"`
+	Owner  string   `cbor:"owner,omitempty"`
+	// Input is JSON.
+	Input []byte `cbor:"input,omitempty"`
 }
 
-// Limits are those that the run began with.
+// Limits are those that the run began with. Calls is zero if the host set no limit on them.
 type Limits struct {
 	Steps       int64         `cbor:"steps"`
 	Memory      int           `cbor:"memory"`
@@ -41,12 +49,15 @@ type Limits struct {
 	Calls       int           `cbor:"calls"`
 	Concurrency int           `cbor:"concurrency"`
 	Output      int           `cbor:"output"`
+	CallTimeout time.Duration `cbor:"callTimeout,omitempty"`
+	Cost        float64       `cbor:"cost,omitempty"`
 }
 
 // Member is a tool, or a namespace if it has no effect.
 type Member struct {
 	Name    string   `cbor:"name"`
 	Effect  uint8    `cbor:"effect,omitempty"`
+	Cheap   bool     `cbor:"cheap,omitempty"`
 	Members []Member `cbor:"members,omitempty"`
 }
 
@@ -70,19 +81,35 @@ type Call struct {
 	Tool   string `cbor:"tool"`
 	Input  []byte `cbor:"input"`
 	Writes bool   `cbor:"writes,omitempty"`
+	Raw    bool   `cbor:"raw,omitempty"`
+	// Warnings are those on its input.
+	Warnings []string `cbor:"warnings,omitempty"`
 	// Failure is set if the call was refused on the spot.
 	Failure *Failure `cbor:"failure,omitempty"`
 }
 
 // Failure is the error that a call gives a script.
 type Failure struct {
-	Kind    string `cbor:"kind"`
-	Message []byte `cbor:"message,omitempty"`
+	Kind       string         `cbor:"kind"`
+	Message    []byte         `cbor:"message,omitempty"`
+	Status     int            `cbor:"status,omitempty"`
+	RetryAfter *time.Duration `cbor:"retryAfter,omitempty"`
+	Data       []byte         `cbor:"data,omitempty"`
 }
 
 // Attempt says that a call that writes is about to start.
 type Attempt struct {
 	Index int `cbor:"index"`
+}
+
+// Wait says that a call cannot go on without an answer from the host.
+type Wait struct {
+	Index int           `cbor:"index"`
+	For   boundary.Need `cbor:"for"`
+	// Cost is that of the attempt that has just ended, if one has.
+	Cost float64 `cbor:"cost,omitempty"`
+	// Details is the JSON that a reply was deferred with.
+	Details []byte `cbor:"details,omitempty"`
 }
 
 // Outcome is how a call ended, which the script may not have been told yet.
@@ -95,7 +122,12 @@ type Outcome struct {
 	Cost     float64       `cbor:"cost,omitempty"`
 	Images   [][]byte      `cbor:"images,omitempty"`
 	Failure  *Failure      `cbor:"failure,omitempty"`
-	// Assumed says that this is the host's word and not the tool's.
+	Envelope []byte        `cbor:"envelope,omitempty"`
+	Warnings []string      `cbor:"warnings,omitempty"`
+	NextPage bool          `cbor:"nextPage,omitempty"`
+	// File is set if Data is the source of a saved script.
+	File string `cbor:"file,omitempty"`
+	// Assumed says that this is what the host, and not the tool, says happened.
 	Assumed bool `cbor:"assumed,omitempty"`
 }
 
@@ -105,6 +137,8 @@ type Reply struct {
 	At    time.Duration `cbor:"at"`
 	// Failure replaces an outcome that broke the tool's schema.
 	Failure *Failure `cbor:"failure,omitempty"`
+	// Warning says how an outcome strays from a schema that is only advisory.
+	Warning string `cbor:"warning,omitempty"`
 }
 
 // Timer says that a timer fired.
@@ -120,7 +154,7 @@ type End struct {
 	Stop   *Progress `cbor:"stop,omitempty"`
 	Thrown string    `cbor:"thrown,omitempty"`
 	Digest []byte    `cbor:"digest,omitempty"`
-	// Report is the result's error and warnings, as JSON.
+	// Report is the result's error, warnings and summary, as JSON.
 	Report []byte     `cbor:"report"`
 	Left   []Leftover `cbor:"left,omitempty"`
 }
@@ -153,7 +187,7 @@ type Reading struct {
 // kinds counts the fields that are set.
 func (r *Record) kinds() (n int) {
 	for _, set := range [...]bool{r.Start != nil, len(r.Clock) > 0, r.Answer != nil, r.Call != nil,
-		r.Reply != nil, r.Timer != nil, r.Attempt != nil, r.Outcome != nil, r.End != nil} {
+		r.Reply != nil, r.Timer != nil, r.Attempt != nil, r.Wait != nil, r.Outcome != nil, r.End != nil} {
 		if set {
 			n++
 		}

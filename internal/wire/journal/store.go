@@ -3,34 +3,17 @@ package journal
 import (
 	"bytes"
 	"errors"
-	"io"
 	"sync"
+
+	"github.com/codemode/codemode/boundary"
 )
-
-// Store is a place for one journal. From Create or Open until the medium is closed, both must fail.
-type Store interface {
-	// Create fails if the place holds a journal.
-	Create() (Medium, error)
-	// Open returns all that was written.
-	Open() ([]byte, Medium, error)
-}
-
-// Medium takes a journal's bytes. Every write is at the end.
-type Medium interface {
-	io.WriterAt
-	io.Closer
-	// Truncate drops a torn record.
-	Truncate(size int64) error
-	// Sync returns when all that was written would outlast a crash.
-	Sync() error
-}
 
 var (
-	errInUse  = errors.New("another run is using it")
-	errExists = errors.New("it exists already, and a journal is never overwritten")
+	errInUse  = boundary.Failf("another run is using it")
+	errExists = boundary.Failf("it exists already, and a journal is never overwritten")
 )
 
-// Memory is a [Store] in memory. The zero value is empty.
+// Memory is a [boundary.Journal] in memory. The zero value is empty.
 type Memory struct {
 	mu    sync.Mutex
 	data  []byte
@@ -47,8 +30,8 @@ func (m *Memory) Bytes() []byte {
 	return bytes.Clone(m.data)
 }
 
-// Create implements [Store].
-func (m *Memory) Create() (Medium, error) {
+// Create implements [boundary.Journal].
+func (m *Memory) Create() (boundary.JournalMedium, error) {
 	data, medium, err := m.Open()
 	if len(data) > 0 {
 		return nil, errors.Join(errExists, medium.Close())
@@ -56,8 +39,8 @@ func (m *Memory) Create() (Medium, error) {
 	return medium, err
 }
 
-// Open implements [Store].
-func (m *Memory) Open() ([]byte, Medium, error) {
+// Open implements [boundary.Journal].
+func (m *Memory) Open() ([]byte, boundary.JournalMedium, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.inUse {

@@ -2,9 +2,12 @@ package journal
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/codemode/codemode/boundary"
 )
 
 const (
@@ -12,27 +15,47 @@ const (
 	readingsInRecord = 1024
 )
 
-// Writer appends to a journal. Its first failure is final: nothing is written after
-// it, and Err reports it. It is safe for concurrent use, except that ReadClock,
-// AddReadings and Observe belong to one goroutine.
+var errClosed = errors.New("the journal is closed")
+
+// Writer appends to a journal. Its first failure is final: nothing is added after it, and
+// Err reports it. The medium is used from a goroutine of the writer's own, so no method
+// blocks, and all who ask while it is busy share its next write and sync.
+//
+// It is safe for concurrent use, except that ReadClock, AddReadings and Observe belong to
+// one goroutine.
 type Writer struct {
 	readings Readings // not yet in a record
 	time     int64    // of the latest reading
 
-	mu     sync.Mutex
-	medium Medium
+	mu sync.Mutex
+	// size counts the bytes that are in the medium or on their way there.
 	size   int64
-	// torn says that the medium has part of a record beyond size.
-	torn bool
-	// ended keeps the outcome of a tool that returns late from following the end.
-	ended  bool
-	chain  chain
 	buffer []byte
-	err    error
+	chain  chain
+	// ended keeps the outcome of a tool that returns late from following the end.
+	ended bool
+	err   error
+	// next is what has been asked of the medium since it became busy.
+	next *batch
+	busy bool
+
+	// Only the goroutine that drains the batches touches these.
+	medium boundary.JournalMedium
+	// torn says that the medium has part of a record beyond size.
+	torn             bool
+	unsynced, broken bool
+}
+
+// A batch is one turn at the medium.
+type batch struct {
+	data        []byte
+	offset      int64
+	sync, close bool
+	done        chan struct{}
 }
 
 // Create begins a journal. The start is not written until the first flush.
-func Create(store Store, start *Start) (*Writer, error) {
+func Create(store boundary.Journal, start *Start) (*Writer, error) {
 	medium, err := store.Create()
 	if err != nil {
 		return nil, err
@@ -80,54 +103,55 @@ func (w *Writer) Add(record Record) {
 	case err != nil:
 		w.err = err
 	case w.size+int64(len(w.buffer)+frameHeadSize+len(payload)) > MaxBytes:
-		w.flush()
 		w.err = errTooLarge
+		w.request()
 	default:
 		w.buffer, w.ended = w.chain.appendFrame(w.buffer, payload), record.End != nil
 	}
 }
 
+// Full reports whether so much is buffered that a caller who can wait for a flush should.
+func (w *Writer) Full() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.buffer) >= flushSize
+}
+
 func (w *Writer) flushIfFull() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if len(w.buffer) >= flushSize {
-		w.flush()
+	if w.Full() {
+		w.Flush()
 	}
 }
 
-// Flush writes the buffered records, so that they outlast the process.
-func (w *Writer) Flush() {
+// Flush writes the buffered records, so that they outlast the process. The channel is
+// closed when that has been done or has failed.
+func (w *Writer) Flush() <-chan struct{} {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.flush()
+	return w.request().done
 }
 
-func (w *Writer) flush() {
-	if w.err != nil || len(w.buffer) == 0 {
-		return
-	}
-	if w.torn {
-		w.torn, w.err = false, w.medium.Truncate(w.size)
-		if w.err != nil {
-			return
-		}
-	}
-	_, w.err = w.medium.WriteAt(w.buffer, w.size)
-	w.size += int64(len(w.buffer))
-	w.buffer = w.buffer[:0]
-	if cap(w.buffer) > 4*flushSize {
+// Sync is [Writer.Flush] for records that must outlast the machine.
+func (w *Writer) Sync() <-chan struct{} {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	b := w.request()
+	b.sync = true
+	return b.done
+}
+
+// Close lets go of the journal after the flushes that have been asked for, and drops whatever
+// else is buffered or added later. The channel is closed when the journal is free.
+func (w *Writer) Close() <-chan struct{} {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.next == nil {
 		w.buffer = nil
 	}
-}
-
-// Sync writes the buffered records so that they outlast the machine.
-func (w *Writer) Sync() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.flush()
-	if w.err == nil {
-		w.err = w.medium.Sync()
-	}
+	w.err = errClosed
+	b := w.request()
+	b.close = true
+	return b.done
 }
 
 // Err returns the failure that has stopped the writer, if any.
@@ -137,10 +161,74 @@ func (w *Writer) Err() error {
 	return w.err
 }
 
-// Close lets go of the journal, and drops whatever is buffered or added later.
-func (w *Writer) Close() error {
+// request returns the batch that will take the buffered records. The caller holds the lock.
+func (w *Writer) request() *batch {
+	if w.next == nil {
+		w.next = &batch{done: make(chan struct{})}
+	}
+	if !w.busy {
+		w.busy = true
+		go w.drain()
+	}
+	return w.next
+}
+
+func (w *Writer) drain() {
+	for b := w.take(); b != nil; b = w.take() {
+		if !w.broken {
+			w.guard(func() error { return w.write(b) })
+		}
+		if b.close {
+			w.guard(w.medium.Close)
+			w.broken = true
+		}
+		close(b.done)
+	}
+}
+
+func (w *Writer) take() *batch {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.buffer, w.err = nil, errors.New("the journal is closed")
-	return w.medium.Close()
+	b := w.next
+	w.next, w.busy = nil, b != nil
+	if b != nil {
+		b.data, b.offset = w.buffer, w.size
+		w.buffer, w.size = nil, w.size+int64(len(w.buffer))
+	}
+	return b
+}
+
+// guard uses the host's medium, and stops the writer if that fails or panics.
+func (w *Writer) guard(use func() error) {
+	var err error
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v", p)
+		}
+		if err != nil {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.err, w.broken = err, true
+		}
+	}()
+	err = use()
+}
+
+func (w *Writer) write(b *batch) error {
+	if len(b.data) > 0 {
+		if w.torn {
+			if err := w.medium.Truncate(b.offset); err != nil {
+				return err
+			}
+		}
+		w.torn, w.unsynced = false, true
+		if _, err := w.medium.WriteAt(b.data, b.offset); err != nil {
+			return err
+		}
+	}
+	if !b.sync || !w.unsynced {
+		return nil
+	}
+	w.unsynced = false
+	return w.medium.Sync()
 }

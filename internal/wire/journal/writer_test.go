@@ -3,16 +3,18 @@ package journal
 import (
 	"errors"
 	"testing"
+
+	"github.com/codemode/codemode/boundary"
 )
 
 // counter is a store that keeps only the size of what it is given.
 type counter struct {
-	Store
-	Medium
+	boundary.Journal
+	boundary.JournalMedium
 	size int
 }
 
-func (c *counter) Create() (Medium, error) { return c, nil }
+func (c *counter) Create() (boundary.JournalMedium, error) { return c, nil }
 
 func (c *counter) WriteAt(data []byte, _ int64) (int, error) {
 	c.size += len(data)
@@ -25,6 +27,7 @@ func TestAJournalIsBounded(t *testing.T) {
 	for range MaxBytes>>22 + 1 {
 		w.Observe(large)
 	}
+	<-w.Flush()
 	if !errors.Is(w.Err(), errTooLarge) || store.size > MaxBytes {
 		t.Errorf("wrote %d bytes, and the error is %v", store.size, w.Err())
 	}
@@ -41,7 +44,7 @@ func TestReadingsOfTheClockComeBackAcrossResumes(t *testing.T) {
 		}
 		w.AddReadings()
 		w.Flush()
-		w.Close()
+		<-w.Close()
 		history, next, err := Open(store)
 		w = next
 		if err != nil {
@@ -62,7 +65,7 @@ func TestNothingFollowsTheEnd(t *testing.T) {
 		w.Add(record)
 	}
 	w.Flush()
-	w.Close()
+	<-w.Close()
 	if history, _, err := Open(store); err != nil || history.Outcome(0) != nil {
 		t.Errorf("got %+v, %v", history, err)
 	}

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
+
+	"github.com/fxamacker/cbor/v2"
 
 	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/internal/wire/cboritem"
@@ -97,4 +100,41 @@ func (r *cborReader) simple(h cboritem.Head) Node {
 		return NewBool(h.Argument == cboritem.True)
 	}
 	return NewNull()
+}
+
+// AppendCBOR appends n as CBOR. An integer stays exact, and members keep their order.
+func (n *Node) AppendCBOR(out []byte) []byte {
+	switch n.kind {
+	case String:
+		return appendCBORText(out, n.text)
+	case Array:
+		out = cboritem.AppendHead(out, cboritem.Array, uint64(len(n.children)))
+	case Object:
+		out = cboritem.AppendHead(out, cboritem.Map, uint64(len(n.children)))
+	case Number:
+		if integer, ok := new(big.Int).SetString(n.text, 10); ok {
+			item, _ := cbor.Marshal(integer) // every integer can be encoded
+			return append(out, item...)
+		}
+		f, _ := strconv.ParseFloat(n.text, 64) // out of range, it is infinite
+		return cboritem.AppendFloat(out, f)
+	case Bool:
+		if n.IsTrue() {
+			return cboritem.AppendHead(out, cboritem.Simple, cboritem.True)
+		}
+		return cboritem.AppendHead(out, cboritem.Simple, cboritem.False)
+	default:
+		return cboritem.AppendHead(out, cboritem.Simple, cboritem.Null)
+	}
+	for i := range n.children {
+		if n.kind == Object {
+			out = appendCBORText(out, n.children[i].Key)
+		}
+		out = n.children[i].AppendCBOR(out)
+	}
+	return out
+}
+
+func appendCBORText(out []byte, text string) []byte {
+	return append(cboritem.AppendHead(out, cboritem.Text, uint64(len(text))), text...)
 }

@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/internal/wire/journal"
+)
+
+// Answers are what a host has for the pending calls of a run, by their IDs.
+type Answers struct {
+	Decisions  map[string]boundary.Decision
+	Recoveries map[string]boundary.Recovery
+	Replies    map[string]DeferredReply
+}
+
+// DeferredReply is JSON, or an error as a tool might have returned it.
+type DeferredReply struct {
+	Data []byte
+	Err  error
+}
+
+// resumption is what a resumed run has that a new one has not.
+type resumption struct {
+	answers Answers
+	// unmatched holds the IDs among the answers that no replayed call has ever had.
+	unmatched map[string]bool
+	// mounted maps the tools that the script sees to those that can be called now.
+	mounted map[*catalog.Tool]*catalog.Tool
+	// unmounted holds the tools that the script has called, and that are only names.
+	unmounted map[*catalog.Tool]bool
+	// replayed holds the calls in the state callReplayed, by index.
+	replayed map[int]*call
+	// lacksTool says that the run was stopped by a tool that is not mounted.
+	lacksTool bool
+}
+
+const cannotResume = "The journal cannot be resumed"
+
+// Resume replays a journal and goes on from where it ends. The limits of the settings bound
+// the recorded ones, and overrides replace both.
+func Resume(ctx context.Context, settings Settings, overrides boundary.Limits, store boundary.Journal, answers Answers) *boundary.Result {
+	began, opening := time.Now(), settings
+	opening.Limits = overrides.Or(settings.Limits)
+	opened, refusal := openInTime(ctx, &opening, cannotResume, func() (openJournal, error) { return openOwned(store, settings.Owner) })
+	if refusal != nil {
+		return &boundary.Result{Error: refusal}
+	}
+	start := opened.history.Start
+	zone, zoneErr := start.Zone.Location(settings.Environment.Zone)
+	names, namesErr := catalog.New(placeholders(start.Tools)...)
+	if err := errors.Join(zoneErr, namesErr); err != nil {
+		<-opened.writer.Close()
+		return Refuse(boundary.JournalFailure, cannotResume+": "+err.Error())
+	}
+	settings.Limits = overrides.Or(resumedLimits(opened.history, settings.Limits))
+	settings.Environment.Zone, settings.Timers, settings.Input = zone, start.Timers, start.Input
+
+	m, resumed := newMachine(&settings), newResumption(answers)
+	recorded := names.Snapshot().Root()
+	resumed.match(recorded, m.root)
+	m.root = recorded
+	e := m.newExecution(ctx, string(start.Script), began)
+	e.script.checked = true
+	return runJournaled(e, opened, resumed)
+}
+
+func openOwned(store boundary.Journal, owner string) (openJournal, error) {
+	history, writer, err := journal.Open(store)
+	if err == nil && history.Start.Owner != owner {
+		<-writer.Close()
+		return openJournal{}, boundary.Failf("it belongs to another owner")
+	}
+	return openJournal{history, writer}, err
+}
+
+func newResumption(answers Answers) *resumption {
+	r := &resumption{answers: answers, unmatched: map[string]bool{}, replayed: map[int]*call{},
+		mounted: map[*catalog.Tool]*catalog.Tool{}, unmounted: map[*catalog.Tool]bool{}}
+	for id := range answers.Decisions {
+		r.unmatched[id] = true
+	}
+	for id := range answers.Recoveries {
+		r.unmatched[id] = true
+	}
+	for id := range answers.Replies {
+		r.unmatched[id] = true
+	}
+	return r
+}
+
+// resumedLimits keeps a journal, which may be a stranger's, from raising the limits that protect the host.
+func resumedLimits(history *journal.History, set boundary.Limits) boundary.Limits {
+	limits, hosts := boundary.Limits(history.Start.Limits), set.Or(boundary.DefaultLimits())
+	if history.End != nil {
+		// The journal says where the run stopped, and a slower replay must get that far.
+		limits.Steps, limits.Memory, limits.Timeout = hosts.Steps, hosts.Memory, hosts.Timeout
+		return limits
+	}
+	limits.Steps, limits.Memory = min(limits.Steps, hosts.Steps), min(limits.Memory, hosts.Memory)
+	limits.Timeout, limits.Concurrency = min(limits.Timeout, hosts.Timeout), min(limits.Concurrency, hosts.Concurrency)
+	limits.Calls = min(limits.Calls, hosts.Calls)
+	limits.CallTimeout = min(limits.CallTimeout, cmp.Or(hosts.CallTimeout, limits.CallTimeout))
+	limits.Cost = min(limits.Cost, cmp.Or(hosts.Cost, limits.Cost))
+	return limits.Or(set)
+}
+
+// placeholders declares tools that have only a name and an effect. A call is bound to the mounted tool.
+func placeholders(recorded []journal.Member) (members []catalog.Member) {
+	unmounted := func(context.Context, boundary.Data) (boundary.Data, error) {
+		return boundary.Data{}, errors.New("the tool is not mounted")
+	}
+	for _, m := range recorded {
+		var option catalog.Option
+		if m.Cheap {
+			option = catalog.Cheap
+		}
+		if m.Effect == 0 {
+			members = append(members, catalog.Namespace(m.Name, "", placeholders(m.Members)...))
+		} else {
+			members = append(members, catalog.Raw(catalog.Spec{Name: m.Name, Effect: boundary.Effect(m.Effect), Handler: unmounted}, option))
+		}
+	}
+	return members
+}
+
+// match maps each placeholder to the mounted tool with the same exact names, if there is one.
+func (r *resumption) match(recorded, mounted *catalog.Branch) {
+	for _, name := range recorded.Names() {
+		placeholder, inner := recorded.Lookup(name)
+		switch tool, ns := mounted.Lookup(name); {
+		case placeholder != nil && tool != nil && placeholder.Path() == tool.Path():
+			r.mounted[placeholder] = tool
+		case inner != nil && ns != nil:
+			r.match(inner, ns)
+		}
+	}
+}
+
+// Inspect reads what a journal says of its run, without running it.
+func Inspect(store boundary.Journal) (*boundary.JournalInfo, error) {
+	history, writer, err := journal.Open(store)
+	if err != nil {
+		return nil, err
+	}
+	<-writer.Close()
+	start := history.Start
+	info := &boundary.JournalInfo{Owner: start.Owner, Script: string(start.Script), State: boundary.RunFinished}
+	if history.End != nil {
+		return info, nil
+	}
+	info.State = boundary.RunInterrupted
+	for _, c := range history.Unfinished() {
+		need, details := history.Need(c.Index)
+		if history.Version == 1 {
+			need = cmp.Or(need, boundary.NeedsDecision) // it did not record why a call had not started
+		}
+		if need != "" {
+			info.State = boundary.RunPaused
+			info.Pending = append(info.Pending, pendingCall(callKey(start.Key, c.Index), history.Attempts(c.Index), c.Tool, c.Input, need, details))
+		}
+	}
+	return info, nil
+}
