@@ -54,7 +54,10 @@ func expectReproduced(t *testing.T, journal *codemode.MemoryJournal, want *codem
 	t.Helper()
 	before := journal.Bytes()
 	got := resumeWithoutTools(t, journal)
-	got.Usage.Steps, got.Usage.PeakMemory = want.Usage.Steps, want.Usage.PeakMemory
+	if own := got.Usage.Own(); own != (boundary.ToolUsage{}) {
+		t.Errorf("a replay has spent %+v", own)
+	}
+	got.Usage.Steps, got.Usage.PeakMemory, got.Usage.Replayed = want.Usage.Steps, want.Usage.PeakMemory, want.Usage.Replayed
 	wantJSON, _ := json.MarshalIndent(want, "", " ")
 	gotJSON, _ := json.MarshalIndent(got, "", " ")
 	if diff := cmp.Diff(string(wantJSON), string(gotJSON)); diff != "" || string(before) != string(journal.Bytes()) {

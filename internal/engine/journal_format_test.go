@@ -81,8 +81,11 @@ func TestAJournalTornAnywhereGoesOn(t *testing.T) {
 			torn := codemode.LoadJournal(data[:size])
 			result := l.resume(torn)
 			for result.Paused() {
-				id := result.Pending[0].ID
-				result = l.resume(torn, codemode.WithDecision(id, codemode.Allow()), codemode.WithRecovery(id, codemode.AssumeDone([]byte(`"done"`))))
+				answer := approve(result.Pending[0])[0]
+				if call := result.Pending[0]; call.Needs == codemode.NeedsRecovery {
+					answer = codemode.WithRecovery(call.ID, codemode.AssumeDone([]byte(`"done"`)))
+				}
+				result = l.resume(torn, answer)
 			}
 			if result.OK() {
 				expectReproduced(t, torn, result)

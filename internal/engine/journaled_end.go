@@ -33,7 +33,7 @@ func (j *journaled) windDown(cause error) {
 	} else {
 		j.recordEnd(cause)
 	}
-	j.history, j.answers, j.resumed = nil, nil, nil // a tool that is still blocked refers to j
+	j.history, j.answers = nil, nil // a tool that is still blocked refers to j
 }
 
 func (j *journaled) recordEnd(cause error) {

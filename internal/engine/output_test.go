@@ -21,6 +21,7 @@ func TestResultAsJSON(t *testing.T) {
 		const want = `{"ok":false,"value":null,"logs":["a"],"warnings":[],"truncated":false,` +
 			`"error":{"kind":"ToolFailure","message":"there is no order 4","location":{"line":2,"column":21},` +
 			`"excerpt":"const f = () =\u003e lab.get_order({id: 4}); await f()\n                    ^","stack":["f (2:21)"]},` +
+			`"summary":"Tool calls before the failure: lab.get-order 1 failed",` +
 			`"toolCalls":[{"name":"lab.get-order","input":{"id":4},"status":"failed","durationMs":0,"outputBytes":0}],` +
 			`"usage":{"steps":0,"peakMemory":0,"toolCalls":1,"toolOutputBytes":0,"outputBytes":20,"cost":0}}`
 		if string(got) != want || err != nil {

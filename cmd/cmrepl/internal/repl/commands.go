@@ -17,6 +17,7 @@ import (
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 	"github.com/codemode/codemode/internal/base/spell"
+	"github.com/codemode/codemode/internal/engine/check"
 	"github.com/codemode/codemode/parser"
 )
 
@@ -193,7 +194,7 @@ func (r *repl) ast(_ context.Context, code string) error {
 	}
 	script, err := parser.Parse(code, parser.Options{Session: true})
 	if syntax, failed := errors.AsType[*parser.Error](err); failed {
-		return (&codemode.Diagnostic{Kind: boundary.ParseError, Message: syntax.Message, Suggestions: syntax.Suggestions}).At(code, int(syntax.Pos))
+		return check.Locate(&codemode.Diagnostic{Kind: boundary.ParseError, Message: syntax.Message, Suggestions: syntax.Suggestions}, code, int(syntax.Pos))
 	}
 	r.print(parser.Dump(script))
 	return nil
