@@ -46,11 +46,11 @@ func (c *Catalog) Snapshot() View {
 
 // tree is one immutable state of a catalog.
 type tree struct {
-	root    *node
-	byPath  map[string]*node // under every spelling
-	skipped []Skipped
-	sources []source
-	index   func() *index // built on first use
+	root     *node
+	byPath   map[string]*node // under every spelling
+	absences []absence
+	sources  []source
+	index    func() *index // built on first use
 }
 
 // node is a tool or a namespace.
@@ -66,10 +66,11 @@ type node struct {
 
 // site is where a member is being mounted.
 type site struct {
-	parent *node
-	path   string
-	depth  int
-	live   bool
+	parent  *node
+	path    string
+	depth   int
+	live    bool
+	filters []*filter
 }
 
 type builder struct {
@@ -94,9 +95,6 @@ func build(members Member) (*tree, error) {
 	b.byPath = map[string]*node{}
 	tools := b.collect(b.root, nil)
 	b.index = sync.OnceValue(func() *index { return newIndex(tools) })
-	slices.SortFunc(b.skipped, func(a, b Skipped) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Reason, b.Reason))
-	})
 	return &b.tree, errors.Join(b.errs...)
 }
 
@@ -145,16 +143,13 @@ func (b *builder) addGroup(at site, g *group, live bool) {
 	}
 	n := &node{name: g.name, description: g.description, byName: make(map[string]*node, len(g.members))}
 	if b.add(at, n, fault) {
-		siblings(g.members).mount(b, site{n, dotted(at.path, g.name), at.depth + 1, live})
+		siblings(g.members).mount(b, site{n, dotted(at.path, g.name), at.depth + 1, live, at.filters})
 	}
-}
-
-func (s Skipped) mount(b *builder, at site) {
-	b.skipped = append(b.skipped, Skipped{dotted(at.path, s.Path), s.Reason})
 }
 
 func (f *filter) mount(b *builder, at site) {
 	before := len(at.parent.children)
+	at.filters = append(slices.Clip(at.filters), f)
 	siblings{f.member}.mount(b, at)
 	b.filters = append(b.filters, mountedFilter{f, slices.Clone(at.parent.children[before:])})
 }
@@ -204,7 +199,7 @@ func (b *builder) apply(f mountedFilter) {
 			t.effect = f.effect
 		}
 		t.pinned = t.pinned || f.action == pin && named
-		t.removed = t.removed || f.action == include && !named || f.action == exclude && named
+		t.removed = t.removed || f.removes(named)
 	})
 	for i, glob := range f.globs {
 		if !used[i] && tools > 0 && !b.mayMatchLater(glob) {

@@ -60,6 +60,15 @@ func mentions(t *testing.T, err error, want string) {
 	}
 }
 
+func contains(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in:\n%s", want, text)
+		}
+	}
+}
+
 func TestNamesAndAliases(t *testing.T) {
 	v := view(t, namespace("my-lab", "get-user", "a-b", "a_b", "x-y", "x.y", "2fa"))
 	_, lab := v.Root().Lookup("my_lab")

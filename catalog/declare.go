@@ -60,6 +60,9 @@ type Spec struct {
 	// Format is the format in which Handler gets its input. It may reply in either.
 	Format  boundary.Format
 	Handler boundary.Handler
+	// Tag, if set, names the group that the tool is counted in when a namespace has too
+	// many tools to list. Search knows it too.
+	Tag string
 	// Envelope, if set, is shown in the signature as the type of what a .raw call gives,
 	// such as "{data, status, headers: {link}}".
 	Envelope string

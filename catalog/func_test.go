@@ -87,8 +87,8 @@ func TestKeywordsInTags(t *testing.T) {
 	equal(t, string(reply.Data.Bytes), `{"state":null,"code":"123","paging":{"size":20}}`)
 	equal(t, f.ValidateOutput(nil, reply.Data), nil)
 	mentions(t, f.ValidateOutput(nil, jsonData(`{"state": "shut"}`)), "output.state")
-	mentions(t, errors.New(f.Signature()), "/** One, or the other */\n  state?: \"open\" | \"closed\" | null;")
-	mentions(t, errors.New(f.Signature()), "/** Such as a=b, default=none */")
+	contains(t, f.Signature(), "/** One, or the other */\n  state?: \"open\" | \"closed\" | null;")
+	contains(t, f.Signature(), "/** Such as a=b, default=none */")
 }
 
 func TestMistakesInTags(t *testing.T) {

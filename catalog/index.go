@@ -83,9 +83,11 @@ func (ix *index) rarity(tools int) float64 {
 }
 
 func (t *Tool) searchFields() [fieldCount][]string {
+	name := terms(t.node.name)
+	tag := slices.DeleteFunc(terms(t.declaration.Tag), func(term string) bool { return slices.Contains(name, term) })
 	return [fieldCount][]string{
-		nameField:      terms(t.node.name),
-		namespaceField: terms(strings.TrimSuffix(t.node.path, t.node.name)),
+		nameField:      name,
+		namespaceField: append(terms(strings.TrimSuffix(t.node.path, t.node.name)), tag...),
 		summaryField:   terms(summary(t.Description())),
 		parameterField: terms(strings.Join(t.declaration.Input.PropertyNames(), " ")),
 	}

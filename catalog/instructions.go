@@ -1,21 +1,48 @@
 package catalog
 
-const languageInstructions = `Run a JavaScript script that calls tools. Chain, loop and filter in the script, and return only what you need to read.
+import (
+	"fmt"
+	"strings"
 
-The script is the body of a strict async function: use await, and return the result. Modern JavaScript and its standard library work, and TypeScript types are ignored. There is no import, require, fetch, process or eval: only tools reach the outside.
-- await tools.namespace.name(input) calls a tool with one argument of plain data. Use Promise.all for independent calls.
-- A failed call throws an Error with .kind and .message. Calls already made are not undone. @writes marks a tool that changes something.
-- When a reply's type is unknown, look at a sample first. Text stays a string: JSON.parse it yourself. Integers beyond 2^53 are BigInts.
-- search("words") or search({query, namespace, limit, offset}) gives {items: [{path, description, signature}], remaining, next}; search(next) is the next page. describe(path) gives one tool in full.
-- console.log(v) and text(v) add to the output, image(v) shows a data URL or an image block, and exit() ends the script.
-- Variables do not outlive the script. store(key, value) and load(key) keep small data for later scripts.
-- Long output is clipped; lastOutput() in the next script gives all of it.
-- A first line // @options: {"max_output_tokens": 2000, "timeout_ms": 10000} lowers the limits.
+	"github.com/codemode/codemode/boundary"
+)
+
+const introduction = "Run a JavaScript script that calls tools. Chain, loop and filter in it, and return only what you need to read.\n"
+
+// languageInstructions are paid for in every request, and take room from the tools. What a
+// diagnostic can teach when it is needed does not belong here.
+const languageInstructions = `The script is the body of a strict async function; TypeScript types are ignored. The standard library works, with Intl, URL, Buffer and crypto.subtle. There is no import, require, fetch or eval.
+- await tools.ns.name({…}) gives the reply's data; tools.ns.name.raw({…}) gives {data} with its status, headers or content blocks. Use Promise.all for independent calls.
+- return search("words") shows tools with their signatures, and describe("tools.ns.name") one in full.
+- When a reply's type is unknown, look at a sample first. JSON.parse text yourself. Integers beyond 2^53 are BigInts.
+- A failed call throws an Error with .kind and .message. After the kind OutcomeUnknown a write may have happened: check, do not repeat it.
+- Calls are never undone. After a script fails, lastCalls() in the next gives its calls and replies.
+- console.log(v) and image(v) add to the output; exit() ends the script. lastOutput() gives all of an output that was clipped.
+- Variables do not outlive a script; store(key, value) and load(key) keep data.
 `
 
 func instructions(options ListingOptions) string {
-	if options.Timers {
-		return languageInstructions + "- setTimeout works, as in await new Promise((r) => setTimeout(r, ms)).\n"
+	var text strings.Builder
+	text.WriteString(languageInstructions)
+	if options.Input {
+		text.WriteString("- The global input holds the script's input.\n")
 	}
-	return languageInstructions + "- There are no timers.\n"
+	if options.Timers {
+		text.WriteString("- setTimeout works.\n")
+	} else {
+		text.WriteString("- There are no timers.\n")
+	}
+	limits := options.Limits.Or(boundary.DefaultLimits())
+	fmt.Fprintf(&text, "- Limits: %g s, %d tool calls (%d run at once), %s steps, %.4g MiB of memory, %d bytes of output. ",
+		limits.Timeout.Seconds(), max(limits.Calls, 0), limits.Concurrency, inMillions(limits.Steps), float64(limits.Memory)/(1<<20), limits.Output)
+	text.WriteString(`A first line // @options: {"max_output_tokens": 2000, "timeout_ms": 9000} lowers them.` + "\n")
+	return text.String()
+}
+
+func inMillions(n int64) string {
+	const million = 1_000_000
+	if n%million == 0 {
+		return fmt.Sprint(n/million, " million")
+	}
+	return fmt.Sprint(n)
 }

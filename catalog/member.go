@@ -36,15 +36,6 @@ type siblings []Member
 // Join puts members side by side, without a namespace around them.
 func Join(members ...Member) Member { return siblings(slices.Clone(members)) }
 
-// Skipped is something that could not be made a tool.
-type Skipped struct {
-	Path   string `json:"path"`
-	Reason string `json:"reason"`
-}
-
-// Skip records, for [View.Skipped], why there is no member with the given name.
-func Skip(name, reason string) Member { return Skipped{name, reason} }
-
 type action uint8
 
 const (
@@ -59,6 +50,11 @@ type filter struct {
 	action action
 	globs  []string
 	effect boundary.Effect // for override
+}
+
+// removes reports whether the filter drops a tool that its globs name, or do not.
+func (f *filter) removes(named bool) bool {
+	return f.action == include && !named || f.action == exclude && named
 }
 
 func newFilter(m Member, a action, globs []string) *filter {

@@ -17,6 +17,7 @@ const (
 	defaultPageSize = 10
 	maxPageSize     = 100
 	maxQueryBytes   = 4096
+	stepsPerItem    = 200
 	stepsPerTool    = 4 // to ask whether a view shows it
 )
 
@@ -38,6 +39,8 @@ type Page struct {
 	Remaining int `json:"remaining"`
 	// Next is the query for the next page, or nil.
 	Next *Query `json:"next"`
+	// Unavailable is what the query may be looking for, but was skipped.
+	Unavailable []Skipped `json:"unavailable,omitempty"`
 }
 
 // Item describes a tool or a namespace.
@@ -70,7 +73,10 @@ func (v View) Search(m meter.Meter, q Query) (Page, error) {
 	size := min(cmp.Or(q.Limit, defaultPageSize), maxPageSize, len(found))
 	page := Page{Items: make([]Item, size), Remaining: len(found) - size}
 	for i, t := range found[:size] {
-		page.Items[i] = paid(m, Item{t.Spelling(), summary(t.Description()), t.signature(inSearch)})
+		page.Items[i] = paid(m, v.item(t.node, inSearch))
+	}
+	if q.Offset == 0 {
+		page.Unavailable = v.soughtAbsences(m, q.Query, size == 0)
 	}
 	if page.Remaining > 0 {
 		q.Offset += size
@@ -80,7 +86,6 @@ func (v View) Search(m meter.Meter, q Query) (Page, error) {
 }
 
 func paid(m meter.Meter, item Item) Item {
-	const stepsPerItem = 200
 	m.Step(stepsPerItem + (len(item.Description)+len(item.Signature))/plain.BytesPerStep)
 	return item
 }
@@ -134,8 +139,15 @@ func (v View) Describe(m meter.Meter, path string) (Item, error) {
 	if n == nil {
 		return Item{}, v.notFound(m, "tool", path)
 	}
-	if n.tool != nil {
-		return paid(m, Item{n.spelling, n.description, n.tool.Signature()}), nil
+	return paid(m, v.item(n, inFull)), nil
+}
+
+func (v View) item(n *node, s style) Item {
+	switch {
+	case n.tool != nil && s == inSearch:
+		return Item{n.spelling, summary(n.description), n.tool.signature(s)}
+	case n.tool != nil:
+		return Item{n.spelling, n.description, n.tool.signature(s)}
 	}
 	var members []string
 	for _, child := range n.children {
@@ -143,11 +155,14 @@ func (v View) Describe(m meter.Meter, path string) (Item, error) {
 			members = append(members, child.spelling)
 		}
 	}
-	return paid(m, Item{n.spelling, n.description, strings.Join(members, "\n")}), nil
+	return Item{n.spelling, n.description, strings.Join(members, "\n")}
 }
 
 func (v View) notFound(m meter.Meter, what, path string) error {
 	path = clip.Shorten(path, maxNameBytes)
+	if reason := v.whyPathMissing(m, path); reason != "" {
+		return errors.New(reason)
+	}
 	advice := `Use search("some words") to find one.`
 	if near := v.suggest(m, v.tree.root, strings.TrimPrefix(path, rootName+".")); near != nil {
 		advice = spell.DidYouMean(near...)

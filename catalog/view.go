@@ -51,9 +51,6 @@ func (v View) Find(path string) *Tool {
 	return nil
 }
 
-// Skipped lists what could not be made a tool, sorted by path.
-func (v View) Skipped() []Skipped { return slices.Clone(v.tree.skipped) }
-
 // Root returns the namespace that a script calls tools.
 func (v View) Root() *Branch { return &Branch{v, v.tree.root} }
 

@@ -39,6 +39,7 @@ func (a *api) tool(e entry, r *route) (catalog.Member, error) {
 		Input:       a.schemas.Schema(op.inputSchema()),
 		Output:      a.schemas.Schema(op.replies.schema),
 		Handler:     op.call,
+		Tag:         e.tag(),
 		Envelope:    a.envelopeType(e),
 	}
 	if e.onlyReads() {
@@ -55,6 +56,14 @@ func (a *api) tool(e entry, r *route) (catalog.Member, error) {
 		options |= catalog.Idempotent
 	}
 	return catalog.Raw(spec, options), nil
+}
+
+// tag returns the first of the operation's tags, or "".
+func (e entry) tag() string {
+	if tags := e.node.Get("tags").Items(); len(tags) > 0 {
+		return tags[0].Text()
+	}
+	return ""
 }
 
 func (a *api) operation(e entry, r *route) (op *operation, err error) {

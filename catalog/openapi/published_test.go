@@ -26,11 +26,11 @@ func TestGitHub(t *testing.T) {
 	if skipped := tools.Skipped(); len(skipped) != 0 {
 		t.Errorf("skipped %v", skipped)
 	}
-	const budget, bytesPerToken = 2000, 4
-	listing, bare := tools.Listing(catalog.ListingOptions{}), tools.Listing(catalog.ListingOptions{TokenBudget: 1})
-	if listing.Total != 1234 || listing.Shown == 0 || len(listing.Text)-len(bare.Text) > budget*bytesPerToken {
-		t.Errorf("%d of %d tools in %d bytes", listing.Shown, listing.Total, len(listing.Text))
+	listing := tools.Listing(catalog.ListingOptions{MaxBytes: 4000})
+	if len(listing.Text) > 4000 || !strings.Contains(listing.Text, ", pulls (") {
+		t.Errorf("%d tools in %d bytes:\n%s", listing.Total, len(listing.Text), listing.Text)
 	}
+	var shownBytes, searches int
 	queries, err := os.ReadFile("testdata/github_queries.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -39,14 +39,23 @@ func TestGitHub(t *testing.T) {
 		// A line is an operation and a query for it; ! marks one that search is known to miss.
 		line, knownMiss := strings.CutPrefix(line, "!")
 		want, query, _ := strings.Cut(strings.TrimSpace(line), " ")
-		page, err := tools.Search(nil, catalog.Query{Query: query, Limit: 3})
+		page, err := tools.Search(nil, catalog.Query{Query: query})
+		encoded, _ := json.Marshal(page)
+		text, _ := tools.Show(nil, encoded)
+		contains(t, text, "): Promise<")
+		shownBytes += len(text)
+		searches++
 		var found []string
-		for _, item := range page.Items {
+		for _, item := range page.Items[:min(len(page.Items), 3)] {
 			found = append(found, strings.TrimPrefix(tools.Find(item.Path).Path(), "api."))
 		}
 		if slices.Contains(found, want) == knownMiss {
 			t.Errorf("%q finds %v for %s; known miss %v, error %v", query, found, want, knownMiss, err)
 		}
+	}
+	t.Logf("the description has %d bytes, and the mean of %d searches is %d", len(listing.Text), searches, shownBytes/searches)
+	if shownBytes/searches > 4500 {
+		t.Error("a search shows too much")
 	}
 }
 

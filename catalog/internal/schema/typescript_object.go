@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,10 +62,7 @@ func (p *printer) namedFields(r *rules, at place) []field {
 		if prop.schema.absentFrom(p.direction) {
 			continue
 		}
-		label := prop.name
-		if !identifier.Valid(label) {
-			label = string(plain.AppendQuoted(nil, label))
-		}
+		label := label(prop.name)
 		if !required[prop.name] {
 			label += "?"
 		}
@@ -72,6 +70,14 @@ func (p *printer) namedFields(r *rules, at place) []field {
 		fields = append(fields, field{p.comment(prop.schema, at.indent), p.spend(label+": ") + p.typeOf(prop.schema, at).String()})
 	}
 	return fields
+}
+
+// label writes the name of a property.
+func label(name string) string {
+	if identifier.Valid(name) {
+		return name
+	}
+	return string(plain.AppendQuoted(nil, name))
 }
 
 // layOut puts fields on one line, unless there are comments among or inside them.
@@ -100,13 +106,17 @@ func (p *printer) comment(s *Schema, indent string) string {
 	if p.commentBytes == 0 {
 		return ""
 	}
-	words := []string{clip.Shorten(s.annotation("description").Text(), p.commentBytes)}
+	said := p.said
+	if said == nil {
+		said = Said{}
+	}
+	words := []string{said.Brief(s.annotation("description").Text(), p.commentBytes)}
 	if p.direction == Input && s.resolved().rules().types&(integerType|numberType) == integerType {
 		words = append(words, "@integer")
 	}
 	for _, keyword := range documentedKeywords {
 		switch value := s.annotation(keyword); {
-		case value == nil:
+		case value == nil || s.isNoise(keyword, value.Text()):
 		case keyword == "default":
 			words = append(words, "@default", excerpt(value))
 		case value.IsTrue():
@@ -116,4 +126,23 @@ func (p *printer) comment(s *Schema, indent string) string {
 		}
 	}
 	return p.spend(Comment(OneLine(strings.Join(words, " ")), indent))
+}
+
+// isNoise reports whether a keyword is one that generators write and no caller needs: the
+// bounds of a machine's integers, or the long pattern of a well-known format.
+func (s *Schema) isNoise(keyword, value string) bool {
+	const longPattern = 40
+	switch keyword {
+	case "default":
+		return false
+	case "format":
+		return value == "int32" || value == "double" || value == "float"
+	case "pattern":
+		return len(value) > longPattern && s.annotation("format") != nil
+	case "minLength", "minItems":
+		return value == "0"
+	}
+	number, _ := strconv.ParseFloat(value, 64)
+	size := math.Abs(number)
+	return size >= 1<<53-1 || size == math.MaxInt32 || size == -math.MinInt32 || size == math.MaxUint32
 }
