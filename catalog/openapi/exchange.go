@@ -40,7 +40,9 @@ func (x *exchange) run(ctx context.Context, m *message) (boundary.Data, error) {
 	for {
 		response, err := x.sendWithRetries(ctx, m)
 		if err != nil {
-			return boundary.Data{}, x.failure(err)
+			failure := x.failure(err)
+			failure.NotSent = x.writing && x.outcome == boundary.ToolFailure
+			return boundary.Data{}, failure
 		}
 		x.noteStatus(response.StatusCode)
 		next, unfollowed := x.redirected(m, response)
@@ -89,12 +91,5 @@ func (x *exchange) noteStatus(status int) {
 }
 
 func (x *exchange) failure(cause error) *boundary.Failure {
-	message := x.redact.text(cause.Error())
-	switch x.outcome {
-	case boundary.OutcomeUnknown:
-		message = "the write may or may not have happened: " + message
-	case boundary.InvalidToolOutput:
-		message = "the write was accepted, but its reply cannot be used: " + message
-	}
-	return &boundary.Failure{Message: message, Kind: x.outcome, Cause: cause}
+	return &boundary.Failure{Message: x.redact.text(cause.Error()), Kind: x.outcome, Cause: cause}
 }

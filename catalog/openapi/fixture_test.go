@@ -148,3 +148,15 @@ func contains(t *testing.T, got, want string) {
 		t.Errorf("\n got %s\nwant %s in it", got, want)
 	}
 }
+
+// inMemory is a transport that answers without a network.
+type inMemory http.HandlerFunc
+
+func (handler inMemory) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	handler(w, r)
+	if err := r.Context().Err(); err != nil {
+		return nil, err
+	}
+	return w.Result(), nil
+}

@@ -2,7 +2,6 @@ package openapi_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -33,22 +32,15 @@ func TestAReadFollowsARedirectToAListedOrigin(t *testing.T) {
 	contains(t, f.failure("post_write", "{}"), "was not followed")
 }
 
-// redirector answers in memory: the API redirects to its "to" parameter, and any other host says its name.
-type redirector struct{}
-
-func (redirector) RoundTrip(r *http.Request) (*http.Response, error) {
-	w := httptest.NewRecorder()
+func redirectAsAsked(w http.ResponseWriter, r *http.Request) {
 	if to := r.URL.Query().Get("to"); to != "" {
 		http.Redirect(w, r, to, http.StatusFound)
-	} else {
-		io.WriteString(w, r.URL.Host)
 	}
-	return w.Result(), nil
 }
 
 func TestAnOriginWithAWildcard(t *testing.T) {
 	f := serve(t, "paths: {/: {get: {parameters: [{name: to, in: query}]}}}",
-		openapi.Options{FollowOrigins: []string{"https://*.files.test"}, HTTPTransport: redirector{}}, nil)
+		openapi.Options{FollowOrigins: []string{"https://*.files.test"}, HTTPTransport: inMemory(redirectAsAsked)}, nil)
 	for target, followed := range map[string]bool{
 		"https://a1.files.test/x": true, "https://a.b.FILES.test:443": true,
 		"http://a.files.test": false, "https://a.files.test:8443": false, "https://myfiles.test": false, "https://a.files.test.other.test": false,

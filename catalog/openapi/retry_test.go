@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,15 +29,14 @@ type busyAPI struct {
 func newBusyAPI(t *testing.T, replies ...string) *busyAPI {
 	b := &busyAPI{replies: replies, start: time.Now()}
 	api := load(t, []byte("openapi: 3.1.0\npaths: {/: {get: {}, post: {}, put: {operationId: search}}}"),
-		openapi.Options{BaseURL: unused.BaseURL, HTTPTransport: b})
+		openapi.Options{BaseURL: unused.BaseURL, HTTPTransport: inMemory(b.answer)})
 	b.tools = snapshot(t, catalog.WithEffect(api, catalog.ReadOnly, "api.search"))
 	return b
 }
 
-func (b *busyAPI) RoundTrip(*http.Request) (*http.Response, error) {
+func (b *busyAPI) answer(w http.ResponseWriter, _ *http.Request) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	w := httptest.NewRecorder()
 	if len(b.asked) < len(b.replies) {
 		status, wait, _ := strings.Cut(b.replies[len(b.asked)], " ")
 		w.Header().Set("Retry-After", wait)
@@ -46,7 +44,6 @@ func (b *busyAPI) RoundTrip(*http.Request) (*http.Response, error) {
 		w.WriteHeader(code)
 	}
 	b.asked = append(b.asked, time.Since(b.start))
-	return w.Result(), nil
 }
 
 func (b *busyAPI) call(ctx context.Context, name string) error {
