@@ -16,6 +16,7 @@ func TestRunaway(t *testing.T) {
 		"held":     {Memory: 8 << 20},
 		"garbage":  {},
 		"linear":   {Memory: 64 << 20, Steps: 6_000_000},
+		"honest":   {Memory: 16 << 20},
 		"deep":     {Memory: 64 << 20},
 		"overflow": {Memory: 64 << 20},
 		"source":   {Memory: 8 << 20},

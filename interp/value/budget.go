@@ -104,7 +104,8 @@ func (r *Run) Alloc(bytes int) {
 
 // settle learns the live size once the charges have passed the limit.
 func (r *Run) settle(bytes int) {
-	if r.headroom < 0 || bytes < 0 {
+	walks := r.headroom < 0 || bytes < 0
+	if walks {
 		r.headroom += bytes
 		r.notePeak()
 		live, work := r.compactHeap(bytes)
@@ -124,7 +125,7 @@ func (r *Run) settle(bytes int) {
 		r.fuel -= int64(work)
 	}
 	r.Step(0)
-	if bytes >= largeAllocation {
+	if walks || bytes >= largeAllocation {
 		r.collector.makeRoom(bytes, r.account()-bytes, r.limits.Memory)
 	}
 }

@@ -22,6 +22,8 @@ type goHeap struct {
 	goal, limit int
 }
 
+func (h goHeap) spans() int { return h.allocated + h.unused }
+
 func readGoHeap() goHeap {
 	samples := []metrics.Sample{
 		{Name: "/gc/heap/live:bytes"},
@@ -41,26 +43,28 @@ func readGoHeap() goHeap {
 type collectorWatch struct {
 	started bool
 	// These are what the host has without the run, as far as is known.
-	hostLive, hostUnused int
+	hostLive, hostUnused, hostSpans int
 }
 
 func (c *collectorWatch) read() goHeap {
 	heap := readGoHeap()
 	if !c.started {
-		*c = collectorWatch{true, heap.live, heap.unused}
+		*c = collectorWatch{true, heap.live, heap.unused, heap.spans()}
 	}
-	c.hostLive, c.hostUnused = min(c.hostLive, heap.live), min(c.hostUnused, heap.unused)
+	c.hostLive = min(c.hostLive, heap.live)
+	c.hostUnused = min(c.hostUnused, heap.unused)
+	c.hostSpans = min(c.hostSpans, heap.spans())
 	return heap
 }
 
-// fragmentation returns how much Go's unused room has grown during the run. The garbage
-// that Go allows for a large host leaves as much room behind, and that much is excused.
-func (c *collectorWatch) fragmentation(budget int) (grown, excused int) {
-	heap := c.read()
+// fragmentation returns how much unused room Go's heap has grown by during the run. Room
+// that the host frees in spans that it already had is no growth. The garbage that Go
+// allows a large host leaves as much room behind, and that much is excused.
+func (c *collectorWatch) fragmentation(heap goHeap, budget int) (grown, excused int) {
 	if others := heap.live - 2*budget; others > 0 {
-		excused = int(float64(heap.goal-heap.live) * float64(others) / float64(heap.live))
+		excused = int(float64(max(heap.goal-heap.live, 0)) * float64(others) / float64(heap.live))
 	}
-	return heap.unused - c.hostUnused, excused
+	return min(heap.unused-c.hostUnused, heap.spans()-c.hostSpans), excused
 }
 
 // makeRoom collects now if bytes more would take the heap past Go's memory limit, or past
@@ -68,7 +72,8 @@ func (c *collectorWatch) fragmentation(budget int) (grown, excused int) {
 // the script allocate meanwhile. The run keeps at most account.
 func (c *collectorWatch) makeRoom(bytes, account, budget int) {
 	heap := c.read()
-	if heap.allocated+bytes > min(heap.limit, 2*(c.hostLive+budget)) {
+	grown, excused := c.fragmentation(heap, budget)
+	if wanted := heap.allocated + bytes; wanted > heap.limit || wanted+max(grown-excused, 0) > 2*(c.hostLive+budget) {
 		runtime.GC()
 		c.hostLive = max(readGoHeap().live-account, 0)
 	}

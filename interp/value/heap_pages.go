@@ -187,7 +187,7 @@ func (r *Run) checkPages(live int) error {
 	makesCalls := r.survey == nil
 	r.survey, r.stackTrap = nil, r.maxStack
 	limit := r.limits.Memory
-	grown, excused := r.collector.fragmentation(limit)
+	grown, excused := r.collector.fragmentation(r.collector.read(), limit)
 	if grown < limit/2 {
 		return nil
 	}
