@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codemode/codemode/catalog/internal/schema"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -55,6 +56,7 @@ func patchesFirst(offers []*media) []*media {
 		switch name := essence(m.name); {
 		case m.kind != jsonMedia:
 		case name == mergePatchType:
+			m.schema = new(withKeywords(m.schema, plain.NewBool(true).Named(schema.MergePatch)))
 			patches = append(patches, m)
 		case name == jsonPatchType:
 			patch := &media{name: m.name, schema: m.schema, takes: arrayKind}

@@ -79,6 +79,7 @@ func TestWhatABodyIsSentAs(t *testing.T) {
 
 		{"patch", patches, `{ a: null }`, `application/merge-patch+json {"a":null}`},
 		{"patch", patches, `[{ op: "remove", path: "/a" }]`, `application/json-patch+json [{"op":"remove","path":"/a"}]`},
+		{"patch", `application/merge-patch+json: {schema: {$ref: "#/components/schemas/Cat"}}`, `{ lives: null }`, `application/merge-patch+json {"lives":null}`},
 		{"post", "application/json-patch+json: {}, application/json: {}", `[1]`, "application/json [1]"},
 		{"post", "application/json: " + object + ", text/plain: {}", `"a"`, "text/plain a"},
 		{"post", "application/json: {}", bytes, `application/json "AP8="`},
@@ -104,6 +105,7 @@ func TestBodiesThatAreRefused(t *testing.T) {
 		{"application/x-www-form-urlencoded: {}", `[1]`, "takes an object"},
 		{"application/json: {schema: {type: object}}, application/xml: {schema: {type: object}}", `"{}"`, "expected object"},
 		{"application/xml: {schema: {type: object}}", `{}`, "expected string"},
+		{"application/merge-patch+json: {schema: {properties: {a: {items: {required: [id]}}}}}", `{"a":[{}]}`, `missing required property "id"`},
 		{"image/png: {}", `{"type":"text/html","data":""}`, "not one that the operation takes"},
 		{`"*/*": {schema: {format: binary}}`, `{"type":"application/x-www-form-urlencoded","data":"_method=DELETE"}`, "not one that the operation takes"},
 		{"multipart/form-data: {}", `{"a":{"name":"n","type":"a/b\r\nX: 1","data":""}}`, "not a media type"},

@@ -71,7 +71,7 @@ func (x *exchange) send(ctx context.Context, m *message) (*http.Response, error)
 		return response, nil
 	case delivery.PossiblySent():
 		x.outcome = boundary.OutcomeUnknown
-		return nil, fmt.Errorf("the request got no reply: %w", err)
+		return nil, fmt.Errorf("the connection was lost before a reply came: %w", err)
 	case x.writing:
 		return nil, fmt.Errorf("the request was not sent: %w", err)
 	}

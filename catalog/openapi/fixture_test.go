@@ -1,6 +1,7 @@
 package openapi_test
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -149,7 +150,7 @@ func contains(t *testing.T, got, want string) {
 	}
 }
 
-// inMemory is a transport that answers without a network.
+// inMemory is a transport that answers without a network. A reply that was flushed never ends.
 type inMemory http.HandlerFunc
 
 func (handler inMemory) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -158,5 +159,11 @@ func (handler inMemory) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err := r.Context().Err(); err != nil {
 		return nil, err
 	}
-	return w.Result(), nil
+	response := w.Result()
+	if w.Flushed {
+		body, writer := io.Pipe()
+		context.AfterFunc(r.Context(), func() { writer.CloseWithError(r.Context().Err()) })
+		response.Body = body
+	}
+	return response, nil
 }

@@ -149,13 +149,13 @@ func (a *api) acceptFiles(declared *plain.Node, fields map[string]formField) pla
 			ways = append(ways, property)
 		}
 		shape, _ := a.refs.Follow(&property)
-		keywords := append(slices.Clip(anyOf(ways...).Members()), plain.NewBool(true).Named(schema.NullIsAbsent))
+		keywords := []plain.Node{plain.NewBool(true).Named(schema.NullIsAbsent)}
 		for _, annotation := range []string{"description", "readOnly"} {
 			if value := cmp.Or(given(&property, annotation), given(shape, annotation)); value != nil {
 				keywords = append(keywords, *value)
 			}
 		}
-		properties[i] = plain.NewObject(keywords...).Named(property.Key)
+		properties[i] = withKeywords(anyOf(ways...), keywords...).Named(property.Key)
 	}
 	return plain.NewObject(properties...)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
@@ -128,5 +127,5 @@ func (f field) describedSchema(keywords ...plain.Node) plain.Node {
 	if f.description != "" {
 		keywords = append(keywords, plain.NewString(f.description).Named("description"))
 	}
-	return plain.NewObject(slices.Concat(f.schema.Members(), keywords)...)
+	return withKeywords(f.schema, keywords...)
 }

@@ -113,7 +113,8 @@ func TestOnlyAnIdempotentWriteIsRepeatedAfterAnUnknownOutcome(t *testing.T) {
 
 func TestAWriteThatTimesOut(t *testing.T) {
 	for want, handler := range map[string]http.HandlerFunc{
-		"OutcomeUnknown": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"OutcomeUnknown":    func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"InvalidToolOutput": func(w http.ResponseWriter, _ *http.Request) { w.(http.Flusher).Flush() },
 		"ToolFailure": func(w http.ResponseWriter, _ *http.Request) { // while it waits to try again
 			w.Header().Set("Retry-After", "20")
 			w.WriteHeader(http.StatusTooManyRequests)
@@ -129,6 +130,23 @@ func TestAWriteThatTimesOut(t *testing.T) {
 			equal(t, string(rt.Run(t.Context(), "return await tools.api.pay().catch((e) => e.kind)").Value.Bytes), `"`+want+`"`)
 		})
 	}
+}
+
+func TestAWriteOverHTTP2IsSentOnce(t *testing.T) {
+	keys := make(chan string, 5)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/ping" {
+			keys <- r.Proto + " " + r.Header.Get("Idempotency-Key")
+			panic(http.ErrAbortHandler)
+		}
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	api := load(t, []byte("openapi: 3.1.0"+writes), openapi.Options{BaseURL: server.URL, HTTPTransport: server.Client().Transport})
+	run(t, api, "await tools.api.get_ping()")
+	equal(t, outcome(t, api, `keyed({ "Idempotency-Key": "k" })`), "unknown OutcomeUnknown")
+	equal(t, fmt.Sprint(<-keys, len(keys)), "HTTP/2.0 k0")
 }
 
 func TestAnEndlessReplyIsChargedAsItArrives(t *testing.T) {

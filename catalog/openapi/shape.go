@@ -35,6 +35,10 @@ func anyOf(schemas ...plain.Node) *plain.Node {
 	return new(plain.NewObject(plain.NewArray(schemas...).Named("anyOf")))
 }
 
+func withKeywords(schema *plain.Node, keywords ...plain.Node) plain.Node {
+	return plain.NewObject(slices.Concat(schema.Members(), keywords)...)
+}
+
 // parts returns a schema and all that it is combined from, with references followed.
 func (a *api) parts(schema *plain.Node) (found []*plain.Node) {
 	for queue := []*plain.Node{schema}; len(queue) > 0 && len(found) < maxParts; queue = queue[1:] {

@@ -120,8 +120,12 @@ func (c *call) failureFor(ctx context.Context, logger *slog.Logger, err error) *
 // timeoutFailure is the failure of a call that was given up on. Err is what its tool then said, if anything.
 func (c *call) timeoutFailure(timeout time.Duration, err error) *failure {
 	message := fmt.Sprintf("The call to %s timed out after %v without an answer", c.tool.Path(), timeout)
-	if declared, _ := errors.AsType[*boundary.Failure](err); declared != nil && declared.NotSent {
+	switch declared, _ := errors.AsType[*boundary.Failure](err); {
+	case declared == nil:
+	case declared.NotSent:
 		return &failure{kind: boundary.ToolFailure, message: message + ", and was never sent"}
+	case declared.Kind == boundary.InvalidToolOutput && c.writes:
+		return c.unusableReply(fmt.Sprintf("it was still arriving after %v", timeout))
 	}
 	return c.inDoubt(message)
 }

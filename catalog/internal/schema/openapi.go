@@ -10,6 +10,10 @@ import (
 // a way to leave the parameter out, and unlike "nullable" it is not shown in signatures.
 const NullIsAbsent = "x-null-is-absent"
 
+// MergePatch is a keyword for the schema of a JSON merge patch (RFC 7396), which documents
+// give as that of the whole resource. In its objects nothing is required, and null removes a member.
+const MergePatch = "x-merge-patch"
+
 // openAPIRules are the ways in which a schema of an OpenAPI document is read differently.
 type openAPIRules struct {
 	// overlapping lets a value fit several alternatives of a oneOf. Real documents use
@@ -17,6 +21,7 @@ type openAPIRules struct {
 	overlapping   bool
 	discriminator *plain.Node
 	nullIsAbsent  bool
+	mergePatch    bool
 	binary        bool
 }
 
@@ -26,6 +31,7 @@ func (r *rules) readOpenAPI(node *plain.Node) {
 		overlapping:   true,
 		discriminator: node.Get("discriminator"),
 		nullIsAbsent:  node.Get(NullIsAbsent).IsTrue(),
+		mergePatch:    node.Get(MergePatch).IsTrue(),
 		binary:        format == "binary",
 	}
 	if format == "int-or-string" && r.types != 0 { // as Kubernetes writes a port

@@ -45,6 +45,8 @@ type validator struct {
 	direction Direction
 	nesting   int
 	tooDeep   bool
+	// merging says that the object being checked is part of a merge patch.
+	merging bool
 	// verdicts keeps validation linear. Only through a $ref can one schema meet
 	// one value twice, and the second time it is looked up here.
 	verdicts map[meeting]verdict
@@ -112,10 +114,12 @@ func (v *validator) check(s *Schema, n *plain.Node, evaluated marks) *fault {
 	if v.nesting == maxNesting {
 		v.tooDeep = true
 	}
-	if v.tooDeep || isBlank(n) || (r.nullable || r.openAPI.nullIsAbsent) && n.Kind() == plain.Null {
+	if v.tooDeep || isBlank(n) || (r.nullable || r.openAPI.nullIsAbsent || v.merging) && n.Kind() == plain.Null {
 		return nil
 	}
 	v.nesting++
+	wasMerging := v.merging
+	v.merging = n.Kind() == plain.Object && (wasMerging || r.openAPI.mergePatch)
 	var f *fault
 	if v.unfinished[n] {
 		f = v.checkUnfinished(r, n)
@@ -124,6 +128,7 @@ func (v *validator) check(s *Schema, n *plain.Node, evaluated marks) *fault {
 	} else {
 		f = v.checkRules(r, n, evaluated)
 	}
+	v.merging = wasMerging
 	v.nesting--
 	return f
 }

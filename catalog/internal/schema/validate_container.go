@@ -147,7 +147,7 @@ func (v *validator) has(n *plain.Node, name string) bool {
 func (v *validator) checkRequired(r *rules, names []string, n *plain.Node) *fault {
 	var missing []string
 	for _, name := range names {
-		if !v.has(n, name) && !r.propertyByName[name].absentFrom(v.direction) {
+		if !v.merging && !v.has(n, name) && !r.propertyByName[name].absentFrom(v.direction) {
 			v.held.add(len(name))
 			missing = append(missing, name)
 		}
