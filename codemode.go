@@ -38,8 +38,11 @@ type Config struct {
 	// Timers grants setTimeout and setInterval.
 	Timers      bool
 	Environment Environment
-	// CatalogTokens is the budget of the signatures in the [Definition]. The default is 2,000.
+	// CatalogTokens is the budget of the tools' names and signatures in the [Definition].
+	// The default is 2,000.
 	CatalogTokens int
+	// DescriptionBytes, if set, bounds the whole description, for a client that cuts a long one.
+	DescriptionBytes int
 	// Logger gets the errors and panics that scripts must not see. The default is [slog.Default].
 	Logger *slog.Logger
 }
@@ -92,7 +95,11 @@ const inputSchema = `{"type":"object","properties":{"code":{"type":"string","des
 
 // Definition describes what [Runtime.Run] offers with the same options.
 func (rt *Runtime) Definition(options ...Option) Definition {
-	listing := rt.Tools(options...).Listing(catalog.ListingOptions{TokenBudget: rt.config.CatalogTokens, Timers: rt.config.Timers})
+	settings := &rt.setUp(options).settings
+	listing := settings.Tools.Listing(catalog.ListingOptions{
+		TokenBudget: rt.config.CatalogTokens, MaxBytes: rt.config.DescriptionBytes,
+		Limits: settings.Limits, Timers: settings.Timers, Input: settings.Input != nil,
+	})
 	return Definition{"execute", listing.Text, json.RawMessage(inputSchema), listing.Shown == listing.Total}
 }
 

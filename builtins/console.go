@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,7 +84,30 @@ func logAfter(r *value.Run, heading value.String, args value.Args) value.Value {
 }
 
 func consoleLog(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return logLine(r, inspect.Line(r, args...))
+	return logLine(r, inspect.Line(r, presented(r, args)...))
+}
+
+// A presenter is a host that has a better text than Node's for some objects.
+type presenter interface {
+	Present(v value.Value) (text string, ok bool)
+}
+
+// presented returns args with the host's text in place of each object that it has one for.
+func presented(r *value.Run, args value.Args) value.Args {
+	host, _ := r.Host.(presenter)
+	shown := args
+	for i, arg := range args {
+		if host == nil || !arg.IsObject() {
+			continue
+		}
+		if text, ok := host.Present(arg); ok {
+			r.Step(len(args))
+			shown = slices.Clone(shown)
+			shown[i] = r.NewString(text).Value()
+			r.Hold(shown[i])
+		}
+	}
+	return shown
 }
 
 func consoleDir(r *value.Run, _ value.Value, args value.Args) value.Value {

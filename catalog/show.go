@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/catalog/internal/schema"
-	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -16,17 +15,16 @@ const hitsInFull = 3
 
 // Show writes JSON that holds what search or describe gave as plain TypeScript, which is
 // shorter and easier to read. It takes a page, an item or a signature, and arrays and objects
-// with some of those inside. For any other value it reports false. The meter may be nil.
-func (v View) Show(m meter.Meter, value []byte) (string, bool) {
-	const maxBytes = 4 << 20
-	if len(value) > maxBytes || !bytes.Contains(value, []byte(rootName)) && !bytes.Contains(value, []byte(`"remaining"`)) {
+// with some of those inside. For any other value it reports false.
+func (v View) Show(value []byte) (string, bool) {
+	if !bytes.Contains(value, []byte(rootName)) && !bytes.Contains(value, []byte(`"remaining"`)) {
 		return "", false
 	}
-	tree, err := plain.ParseJSON(value, m)
+	tree, err := plain.ParseJSON(value, nil)
 	if err != nil || tree.Kind() == plain.String {
 		return "", false
 	}
-	s := shower{view: v, meter: meter.OrFree(m), said: schema.Said{}, inFull: map[*Tool]bool{}}
+	s := shower{view: v, said: schema.Said{}, inFull: map[*Tool]bool{}}
 	text, ok := s.value(tree, 0)
 	if s.abridged {
 		text += "// describe(path) gives the signature of a tool that has only a line.\n"
@@ -36,7 +34,6 @@ func (v View) Show(m meter.Meter, value []byte) (string, bool) {
 
 type shower struct {
 	view     View
-	meter    meter.Meter
 	said     schema.Said
 	inFull   map[*Tool]bool
 	abridged bool
@@ -153,7 +150,7 @@ func (s *shower) hit(n *plain.Node) (hit, bool) {
 		return hit{}, false
 	}
 	for _, style := range [...]style{inSearch, inFull} {
-		item := paid(s.meter, s.view.item(found, style))
+		item := s.view.item(found, style)
 		if description := n.Get("description"); item.Signature == signature.Text() && (description == nil || description.Text() == item.Description) {
 			return hit{found, style, len(n.Members()) == 3}, true
 		}
@@ -175,7 +172,6 @@ func (s *shower) list(hits []hit) string {
 }
 
 func (s *shower) full(h hit) string {
-	const stepsPerByte = 20
 	t := h.node.tool
 	switch {
 	case t == nil:
@@ -186,6 +182,5 @@ func (s *shower) full(h hit) string {
 		return t.Spelling() + " // as above\n"
 	}
 	s.inFull[t] = true
-	s.meter.Step(stepsPerByte * len(t.signature(inSearch)))
 	return t.writeSignature(inSearch, s.said) + "\n"
 }

@@ -12,7 +12,7 @@ func show(t *testing.T, v catalog.View, value any) string {
 	t.Helper()
 	encoded, err := json.Marshal(value)
 	equal(t, err, nil)
-	text, _ := v.Show(nil, encoded)
+	text, _ := v.Show(encoded)
 	return text
 }
 

@@ -104,11 +104,11 @@ func (a absence) forScript() Skipped {
 
 func (s Skipped) sentence() string { return s.Path + " is not available: " + s.Reason }
 
-// whyMissing explains that a member of parent was skipped, or all that was in it. It gives
-// "" for any other name.
-func (v View) whyMissing(m meter.Meter, parent *node, name string) string {
-	found := v.absent(m, func(a absence) bool {
-		return a.parent == parent && (a.name == name || spell.SameLetters(a.name, name)) || a.parent == parent.byName[name]
+// WhyMissing explains that a name which [Branch.Lookup] did not find was skipped, or that all
+// in it was. It gives "" for any other name. The meter may be nil.
+func (b *Branch) WhyMissing(m meter.Meter, name string) string {
+	found := b.view.absent(meter.OrFree(m), func(a absence) bool {
+		return a.parent == b.node && (a.name == name || spell.SameLetters(a.name, name)) || a.parent == b.node.byName[name]
 	})
 	if found == nil {
 		return ""
@@ -116,12 +116,12 @@ func (v View) whyMissing(m meter.Meter, parent *node, name string) string {
 	return found[0].forScript().sentence()
 }
 
-// whyPathMissing is whyMissing for the first part of a dotted path that the view lacks.
+// whyPathMissing is [Branch.WhyMissing] for the first part of a dotted path that the view lacks.
 func (v View) whyPathMissing(m meter.Meter, path string) string {
 	n := v.tree.root
 	for name := range strings.SplitSeq(strings.TrimPrefix(withDots(path), rootName+"."), ".") {
 		if !v.has(n.byName[name]) {
-			return v.whyMissing(m, n, name)
+			return (&Branch{v, n}).WhyMissing(m, name)
 		}
 		n = n.byName[name]
 	}

@@ -16,24 +16,31 @@ const (
 
 // Complete offers the ways to finish what text ends in. It runs no script code.
 func (s *Session) Complete(text string) (prefix string, names []string) {
-	chain := text[len(strings.TrimRightFunc(text, func(c rune) bool { return identifier.IsPart(c) || c == '.' || c == '?' })):]
-	if i := strings.LastIndex(chain, "..."); i >= 0 {
-		chain = chain[i+len("..."):]
-	}
-	chain = strings.ReplaceAll(chain, "?.", ".")
-	path := strings.Split(chain[strings.LastIndex(chain, "?")+1:], ".")
+	path := trailingPath(text)
 	path, prefix = path[:len(path)-1], path[len(path)-1]
-
 	s.inspect(func(r *value.Run) {
-		if len(path) == 0 {
-			names = append(s.machine.bindings.Names(), memberNames(r, r.Global.Value(), prefix)...)
-		} else {
+		if len(path) > 0 {
 			names = memberNames(r, s.follow(r, path), prefix)
+			return
+		}
+		names = s.inputKeys(r, strings.TrimSuffix(text, prefix))
+		if names == nil {
+			names = append(s.machine.bindings.Names(), memberNames(r, r.Global.Value(), prefix)...)
 		}
 	})
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) })
 	slices.Sort(names)
 	return prefix, slices.Compact(names)
+}
+
+// trailingPath splits the chain of names that text ends in. The last may be empty.
+func trailingPath(text string) []string {
+	chain := text[len(strings.TrimRightFunc(text, func(c rune) bool { return identifier.IsPart(c) || c == '.' || c == '?' })):]
+	if i := strings.LastIndex(chain, "..."); i >= 0 {
+		chain = chain[i+len("..."):]
+	}
+	chain = strings.ReplaceAll(chain, "?.", ".")
+	return strings.Split(chain[strings.LastIndex(chain, "?")+1:], ".")
 }
 
 // follow returns the value of a dotted path, or undefined if only code could tell.

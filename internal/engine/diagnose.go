@@ -79,11 +79,24 @@ func (e *execution) explain(thrown value.Value, site value.Site) *boundary.Diagn
 		site = err.Sites[0]
 	}
 	e.place(d, site)
+	e.leadToTool(d, site)
 	for _, site := range err.Sites {
 		d.Stack = append(d.Stack, frameText(site))
 	}
 	d.Stack = slices.Compact(d.Stack)
 	return d
+}
+
+// leadToTool gives an unknown name that the check let pass the same advice that the check has.
+func (e *execution) leadToTool(d *boundary.Diagnostic, site value.Site) {
+	rest, isReferenceError := strings.CutPrefix(d.Message, "ReferenceError: ")
+	name, isUnknown := strings.CutSuffix(rest, " is not defined")
+	if !isReferenceError || !isUnknown || site.Code == nil || site.Code.Source == nil {
+		return
+	}
+	if source := site.Code.Source.Text; strings.HasPrefix(source[min(int(site.Pos), len(source)):], name) {
+		check.LeadToTool(e.r, e.machine.root, d, name, source, int(site.Pos))
+	}
 }
 
 // causes describes what led to err: its chain of causes, or the errors that it gathers.

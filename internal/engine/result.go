@@ -47,6 +47,7 @@ func (e *execution) present(v value.Value) value.Value {
 func (e *execution) takeValue(plain value.Value) {
 	e.result.Value = encode(e.r, plain, boundary.JSON)
 	e.valueJSON = e.result.Value.Bytes
+	e.result.Display.Value, _ = e.showTools(e.valueJSON)
 	e.showImages(plain)
 	if format := e.settings.ValueFormat; format != boundary.JSON {
 		e.result.Value = encode(e.r, plain, format)

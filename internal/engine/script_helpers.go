@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -56,6 +57,7 @@ func decodeForHelper(r *value.Run, name string, data boundary.Data, err error) (
 var keyQuery = value.StaticKey("query")
 
 func search(e *execution, args value.Args) value.Value {
+	e.machine.searched = true
 	r, query := e.r, args.At(0)
 	if !query.IsObject() {
 		o := r.NewObject()
@@ -83,6 +85,7 @@ func (e *execution) searchTools(text []byte) ([]byte, error) {
 }
 
 func describe(e *execution, args value.Args) value.Value {
+	e.machine.searched = true
 	path := args.At(0)
 	if tool := path.Function(); tool != nil {
 		path = tool.Code.Name.Value()
@@ -114,7 +117,8 @@ func text(e *execution, args value.Args) value.Value {
 		e.log(e.r.UTF8(e.r.ToString(v)))
 	} else {
 		shown := boundary.Result{Value: encode(e.r, exportNow(e.r, v, destination{name: "value", lenient: true}), boundary.JSON)}
-		e.log(shown.ValueText())
+		tools, _ := e.showTools(shown.Value.Bytes)
+		e.log(cmp.Or(tools, shown.ValueText()))
 	}
 	return value.Undefined
 }

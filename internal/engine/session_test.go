@@ -42,17 +42,22 @@ func TestComplete(t *testing.T) {
 	s := l.NewSession()
 	s.Run(t.Context(), `const config = { depth: 1, debug: { on: true }, get danger() { lab.write(); return { x: 1 } }, "de-sc": 0 }, list = [1]`)
 	for text, want := range map[string]string{
-		"f(conf":            "config",
-		"[...config?.de":    "debug depth",
-		"config.debug.o":    "on",
-		"config.danger.":    "",
-		"list.fil":          "fill filter",
-		"Math.fl":           "floor",
-		"to":                "toLocaleString toString tools",
-		"await tools.lab.e": "echo echo_cbor",
-		"lab.get":           "get_order",
-		"nope.":             "",
-		"f().a":             "",
+		"f(conf":                              "config",
+		"[...config?.de":                      "debug depth",
+		"config.debug.o":                      "on",
+		"config.danger.":                      "",
+		"list.fil":                            "fill filter",
+		"Math.fl":                             "floor",
+		"to":                                  "toLocaleString toString tools",
+		"await tools.lab.e":                   "echo echo_cbor",
+		"lab.get":                             "get_order",
+		"tools.lab.write({ ":                  "ms text",
+		"lab.write.raw({ms: f(a, {b: '}'}), ": "text",
+		"await lab.wait({ te":                 "text",
+		"lab.wait({ ms: conf":                 "config",
+		"lab.wait({}, { conf":                 "config",
+		"nope.":                               "",
+		"f().a":                               "",
 	} {
 		if prefix, names := s.Complete(text); strings.Join(names, " ") != want || !strings.HasSuffix(text, prefix) {
 			t.Errorf("%q: got %q, %q", text, prefix, names)

@@ -26,6 +26,9 @@ const LookupSteps = 10
 
 // UnknownMember explains that a namespace has no member of some name.
 func UnknownMember(m meter.Meter, ns *catalog.Branch, name string) *boundary.Diagnostic {
+	if reason := ns.WhyMissing(m, name); reason != "" {
+		return &boundary.Diagnostic{Kind: boundary.UnknownTool, Message: reason}
+	}
 	d := &boundary.Diagnostic{Kind: boundary.UnknownTool, Message: "There is no tool or namespace " + Spelling(ns) + "." + clip.Shorten(name, excerptReach)}
 	if near := ns.Suggest(m, name); len(near) > 0 {
 		d.Suggestions = []string{spell.DidYouMean(near...)}

@@ -20,8 +20,11 @@ Tools (with none, a script reaches nothing):
   --read-only GLOB           take tools as read-only, such as a POST that only searches
   --deny GLOB                remove tools altogether
   --timers                   grant setTimeout and setInterval
+  --pin GLOB                 always show these tools' signatures to a model
+  --catalog-tokens N         room for tools in what a model is offered (by default
+                             the whole description stays within 4,000 characters)
 A GLOB is matched against a dotted path such as crm.get_user, and * crosses dots.
-All but --root and --timers can be repeated.
+All but --root, --catalog-tokens and --timers can be repeated.
 `
 
 // LimitHelp describes the flags that bound a run.
@@ -44,11 +47,13 @@ type Flags struct {
 	// Elicitation lets MCP servers ask a person, who is given to each run by mcp.WithAsker.
 	Elicitation bool
 
-	root        string
-	mcpConfigs  []string
-	apis        apiFlags
-	allow, deny []string
-	readOnly    []string
+	root          string
+	mcpConfigs    []string
+	apis          apiFlags
+	allow, deny   []string
+	readOnly      []string
+	pin           []string
+	catalogTokens int
 }
 
 // Register adds the flags that [ToolHelp] and [LimitHelp] describe.
@@ -65,6 +70,8 @@ func (f *Flags) Register(flags *flag.FlagSet) {
 	flags.Func("allow", "", appendTo(&f.allow))
 	flags.Func("read-only", "", appendTo(&f.readOnly))
 	flags.Func("deny", "", appendTo(&f.deny))
+	flags.Func("pin", "", appendTo(&f.pin))
+	flags.Func("catalog-tokens", "", cli.Into(&f.catalogTokens, cli.ParseCount[int]))
 	flags.BoolVar(&f.Timers, "timers", false, "")
 	flags.BoolVar(&f.NoCheck, "no-check", false, "")
 	RegisterLimits(flags, &f.Limits)

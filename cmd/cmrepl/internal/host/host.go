@@ -60,14 +60,26 @@ func (f *Flags) OpenAtOnce(ctx context.Context, stderr io.Writer) (_ *Host, err 
 	if len(f.readOnly) > 0 {
 		tools = catalog.WithEffect(tools, catalog.ReadOnly, f.readOnly...)
 	}
+	if len(f.pin) > 0 {
+		tools = catalog.Pin(tools, f.pin...)
+	}
 	if len(f.deny) > 0 {
 		tools = catalog.Exclude(tools, f.deny...)
 	}
 	h.Runtime, err = codemode.New(codemode.Config{
 		Tools: tools, Limits: f.Limits, Timers: f.Timers, Logger: logger,
+		CatalogTokens: f.catalogTokens, DescriptionBytes: f.descriptionBytes(),
 		Policy: f.policy, Approver: NobodyToAsk, Environment: codemode.Environment{Zone: time.Local},
 	})
 	return h, err
+}
+
+// descriptionBytes keeps the default within the 4,096 characters at which Claude Code cuts a description.
+func (f *Flags) descriptionBytes() int {
+	if f.catalogTokens > 0 {
+		return 0
+	}
+	return 4000
 }
 
 // Options returns the options that the flags give each run or session, and then more.
@@ -105,7 +117,7 @@ func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision 
 
 // checkGlobs refuses a glob that names nothing, as a typo in --deny would leave a tool in reach.
 func (f *Flags) checkGlobs(tools catalog.Member) error {
-	globs := slices.Concat(f.allow, f.deny, f.readOnly)
+	globs := slices.Concat(f.allow, f.deny, f.readOnly, f.pin)
 	if len(globs) == 0 {
 		return nil
 	}
@@ -121,6 +133,8 @@ func (f *Flags) checkGlobs(tools catalog.Member) error {
 				flag = "--allow"
 			} else if slices.Contains(f.deny, glob) {
 				flag = "--deny"
+			} else if slices.Contains(f.pin, glob) {
+				flag = "--pin"
 			}
 			return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", flag, glob)
 		}
