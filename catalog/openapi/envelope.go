@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/internal/base/identifier"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
@@ -51,11 +52,11 @@ func (a *api) envelopeType(e entry) string {
 // isWithheld reports whether a response header, in lower case, is kept from scripts.
 func isWithheld(name string) bool { return name == "set-cookie" || name == "set-cookie2" }
 
-func envelope(response *http.Response, redact redactor) json.RawMessage {
+func envelope(response *http.Response, redact remote.Redactor) json.RawMessage {
 	var headers []plain.Node
 	for name, values := range response.Header {
 		if name := strings.ToLower(name); !isWithheld(name) {
-			headers = append(headers, plain.NewString(redact.text(strings.Join(values, ", "))).Named(redact.text(name)))
+			headers = append(headers, plain.NewString(redact.Text(strings.Join(values, ", "))).Named(redact.Text(name)))
 		}
 	}
 	slices.SortFunc(headers, func(a, b plain.Node) int { return strings.Compare(a.Key, b.Key) })

@@ -23,7 +23,7 @@ type message struct {
 // An exchange is one call, through its retries and redirects.
 type exchange struct {
 	op      *operation
-	redact  redactor
+	redact  remote.Redactor
 	isWrite bool
 	// writing holds until the write is known to be done. What follows a 303 is a read.
 	writing bool
@@ -91,5 +91,5 @@ func (x *exchange) noteStatus(status int) {
 }
 
 func (x *exchange) failure(cause error) *boundary.Failure {
-	return &boundary.Failure{Message: x.redact.text(cause.Error()), Kind: x.outcome, Cause: cause}
+	return &boundary.Failure{Message: x.redact.Text(cause.Error()), Kind: x.outcome, Cause: cause}
 }

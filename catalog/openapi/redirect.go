@@ -54,7 +54,7 @@ func (x *exchange) redirected(m *message, response *http.Response) (*message, er
 	}
 	target, err := m.url.Parse(location)
 	if err != nil {
-		return nil, fmt.Errorf("it redirects to %.200q, which is not a URL", x.redact.text(location))
+		return nil, fmt.Errorf("it redirects to %.200q, which is not a URL", x.redact.Text(location))
 	}
 	next := &message{m.method, target, m.header.Clone(), m.body}
 	if status == http.StatusSeeOther && m.method != http.MethodHead {
@@ -62,7 +62,7 @@ func (x *exchange) redirected(m *message, response *http.Response) (*message, er
 		next.header.Del("Content-Type")
 	}
 	leaves := !remote.SameOrigin(m.url, target)
-	holdsCredential := x.redact.text(target.String()) != target.String()
+	holdsCredential := x.redact.Text(target.String()) != target.String()
 	x.redirects++
 	var reason string
 	switch {

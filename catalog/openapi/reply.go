@@ -56,10 +56,10 @@ func (x *exchange) readBody(ctx context.Context, response *http.Response, mayBeJ
 		return nil, false, err
 	}
 	if unmarked := bytes.TrimPrefix(body, []byte("\ufeff")); mayBeJSON && json.Valid(unmarked) {
-		return x.redact.json(unmarked), true, nil
+		return x.redact.JSON(unmarked), true, nil
 	}
-	if x.redact.finds(body) {
-		body = []byte(x.redact.text(string(body)))
+	if x.redact.Finds(body) {
+		body = []byte(x.redact.Text(string(body)))
 	}
 	return body, false, nil
 }
@@ -117,7 +117,7 @@ func (x *exchange) rejection(ctx context.Context, response *http.Response) error
 // statusFailure has a message of the status and then the rest.
 func (x *exchange) statusFailure(response *http.Response, rest error) *boundary.Failure {
 	failure := x.failure(fmt.Errorf("%s%w", statusLine(response), rest))
-	failure.Status, failure.RetryAfter = response.StatusCode, retryAfter(response.Header)
+	failure.Status, failure.RetryAfter = response.StatusCode, remote.RetryAfter(response.Header)
 	return failure
 }
 
@@ -128,7 +128,7 @@ func statusLine(response *http.Response) string {
 // advice adds to a failed status what helps to recover from it.
 func (x *exchange) advice(response *http.Response) string {
 	var notes []string
-	if wait := retryAfter(response.Header); wait != nil {
+	if wait := remote.RetryAfter(response.Header); wait != nil {
 		notes = append(notes, fmt.Sprintf("retry after %.0f s", math.Ceil(wait.Seconds())))
 	}
 	if x.retries > 0 {

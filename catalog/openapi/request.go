@@ -9,6 +9,7 @@ import (
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/internal/wire/callscope"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
@@ -44,7 +45,7 @@ func (op *operation) call(ctx context.Context, data boundary.Data) (boundary.Dat
 	}
 	isWrite := !callscope.ReadOnly(ctx, op.onlyReads)
 	x := &exchange{
-		op: op, redact: newRedactor(secrets), isWrite: isWrite, writing: isWrite, outcome: boundary.ToolFailure,
+		op: op, redact: remote.NewRedactor(secrets), isWrite: isWrite, writing: isWrite, outcome: boundary.ToolFailure,
 		credentialed: len(op.credentials) > 0 || r.header.Get("Authorization") != "",
 	}
 	return x.run(ctx, op.message(r))

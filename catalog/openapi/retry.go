@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog/internal/remote"
 )
 
 const (
@@ -63,7 +63,7 @@ func (x *exchange) retryWait(ctx context.Context, response *http.Response) (wait
 	if !busy || x.retries == maxRetries {
 		return 0, false
 	}
-	if asked := retryAfter(response.Header); asked != nil {
+	if asked := remote.RetryAfter(response.Header); asked != nil {
 		wait = *asked
 	} else {
 		backoff := firstBackoff << x.retries
@@ -88,22 +88,4 @@ func (x *exchange) awaitTurn(ctx context.Context) error {
 		}
 	}
 	return context.Cause(ctx)
-}
-
-// retryAfter reads a Retry-After header, in seconds or as a date, or returns nil.
-func retryAfter(header http.Header) *time.Duration {
-	const year = 365 * 24 * time.Hour // past which a Duration could overflow
-	text := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 0 {
-		return new(time.Duration(min(seconds, year.Seconds()) * float64(time.Second)))
-	}
-	date, err := http.ParseTime(text)
-	if err != nil {
-		return nil
-	}
-	now, err := http.ParseTime(header.Get("Date")) // the server's clock may differ from ours
-	if err != nil {
-		now = time.Now()
-	}
-	return new(min(max(date.Sub(now), 0), year))
 }

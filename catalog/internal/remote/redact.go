@@ -1,4 +1,4 @@
-package openapi
+package remote
 
 import (
 	"bytes"
@@ -23,21 +23,22 @@ const (
 
 var jsonEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`, "\b", `\b`, "\f", `\f`)
 
-// A redactor takes a request's credentials out of its reply, since servers echo them
+// A Redactor takes a request's credentials out of its reply, since servers echo them
 // in errors, links and debugging routes. The zero value changes nothing.
-type redactor struct {
+type Redactor struct {
 	secrets []string // the longest first
 	// values are those of the secrets that a server could read as numbers.
 	values []float64
 }
 
-func newRedactor(secrets []string) (r redactor) {
+// NewRedactor returns a redactor for the secrets, which also knows them escaped for a URL or for JSON.
+func NewRedactor(secrets []string) (r Redactor) {
 	for _, secret := range secrets {
 		if len(secret) < minSecretBytes {
 			continue
 		}
-		escaped := jsonEscapes.Replace(secret)
-		for _, form := range []string{secret, url.QueryEscape(secret), percentEncode(secret, ""), escaped, strings.ReplaceAll(escaped, "/", `\/`)} {
+		escaped, inQuery := jsonEscapes.Replace(secret), url.QueryEscape(secret)
+		for _, form := range []string{secret, inQuery, strings.ReplaceAll(inQuery, "+", "%20"), escaped, strings.ReplaceAll(escaped, "/", `\/`)} {
 			if !slices.Contains(r.secrets, form) {
 				r.secrets = append(r.secrets, form)
 			}
@@ -50,23 +51,25 @@ func newRedactor(secrets []string) (r redactor) {
 	return r
 }
 
-func (r redactor) text(s string) string {
+// Text redacts plain text.
+func (r Redactor) Text(s string) string {
 	for _, secret := range r.secrets {
 		s = strings.ReplaceAll(s, secret, redacted)
 	}
 	return s
 }
 
-func (r redactor) finds(data []byte) bool {
+// Finds reports whether data holds a secret as it was sent.
+func (r Redactor) Finds(data []byte) bool {
 	return slices.ContainsFunc(r.secrets, func(secret string) bool { return bytes.Contains(data, []byte(secret)) })
 }
 
-// json redacts valid JSON token by token, because escapes and exponents can disguise a secret.
-func (r redactor) json(data []byte) []byte {
+// JSON redacts valid JSON token by token, because escapes and exponents can disguise a secret.
+func (r Redactor) JSON(data []byte) []byte {
 	if r.secrets == nil {
 		return data
 	}
-	undisguised := r.finds(data)
+	undisguised := r.Finds(data)
 	var out []byte
 	copied := 0
 	for start, end := 0, 0; start < len(data); start = end {
@@ -111,16 +114,16 @@ func stringEnd(data []byte, start int) int {
 }
 
 // cleanString returns the redacted text of a string literal, or "" if it holds no secret.
-func (r redactor) cleanString(literal []byte) string {
+func (r Redactor) cleanString(literal []byte) string {
 	var text string
 	json.Unmarshal(literal, &text) // it is valid
-	if clean := r.text(text); clean != text {
+	if clean := r.Text(text); clean != text {
 		return clean
 	}
 	return ""
 }
 
-func (r redactor) isSecretNumber(literal string) bool {
+func (r Redactor) isSecretNumber(literal string) bool {
 	value, _ := strconv.ParseFloat(literal, 64)
 	return slices.Contains(r.values, math.Abs(value)) || slices.ContainsFunc(r.secrets, func(secret string) bool {
 		return len(secret) >= minDigitsInNumber && strings.Contains(literal, secret)
