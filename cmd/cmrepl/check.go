@@ -46,7 +46,7 @@ func checkCommand(args []string, streams cli.Streams) int {
 	}
 	defer h.Close()
 
-	output := newCheckOutput(h, h.Check(ctx, source))
+	output := newCheckOutput(h, h.Check(ctx, source, c.options...))
 	if !c.asJSON {
 		output.print(streams)
 	} else if err := printJSON(streams.Out, output); err != nil {

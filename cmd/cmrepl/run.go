@@ -86,7 +86,7 @@ func (c *hostCommand) run(j job, streams cli.Streams) (*codemode.Result, error) 
 	if err := writeOutput(j.outputFile, ""); err != nil {
 		return nil, err
 	}
-	options := h.Options()
+	options := h.Options(c.options...)
 	calls.OfferLater = j.journal != ""
 	if calls.OfferLater {
 		options = append(options, codemode.WithApprover(codemode.AskLater))
@@ -130,6 +130,9 @@ func printResult(result *codemode.Result, streams cli.Streams) (err error) {
 		fmt.Fprintln(streams.Err, result.Error.Text())
 	} else if len(result.Value.Bytes) > 0 {
 		_, err = fmt.Fprintln(streams.Out, result.ValueText())
+	}
+	if summary := result.Display.Summary; summary != "" && !result.Paused() {
+		fmt.Fprintln(streams.Err, summary)
 	}
 	if result.Usage.ToolCalls > 0 && !result.Paused() {
 		printSavings(result, streams.Err)

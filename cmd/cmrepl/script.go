@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 )
@@ -14,6 +15,8 @@ type hostCommand struct {
 	cli.Command
 	host   host.Flags
 	asJSON bool
+	// options are those that its own flags give a run.
+	options []codemode.Option
 }
 
 func newHostCommand(name, help string) *hostCommand {
@@ -30,7 +33,8 @@ type scriptCommand struct {
 }
 
 func newScriptCommand(name, help string) *scriptCommand {
-	c := &scriptCommand{hostCommand: newHostCommand(name, help)}
+	c := &scriptCommand{hostCommand: newHostCommand(name, help+inputHelp)}
+	c.Func("input", "", c.setInput)
 	c.Func("e", "", func(code string) error {
 		c.inline = append(c.inline, code)
 		return nil

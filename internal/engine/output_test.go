@@ -107,3 +107,35 @@ func TestPanicInTheInterpreterIsAnInternalError(t *testing.T) {
 		t.Errorf("result %s\nlog %s", result.Text(), &l.log)
 	}
 }
+
+func TestAResultSurvivesJSON(t *testing.T) {
+	for _, script := range []string{
+		`({a: "<é>", n: 2n ** 70n})`, `null`, `undefined`, `""`, `"a\nb"`, `console.log(1)`, `"x".repeat(999)`,
+		`await lab.write({text: "a"}); null.x`, `lab.guarded()`, `[{type: "image", data: "` + pixel + `"}]`,
+	} {
+		inLab(t, script, func(t *testing.T, l *lab) {
+			_, result := l.record(script, limits(codemode.Limits{Output: 300}), codemode.WithState(new(codemode.State)))
+			byPointer, _ := json.Marshal(result)
+			byValue, _ := json.MarshalIndent(*result, "", " ")
+			var back codemode.Result
+			if err := json.Unmarshal(byValue, &back); err != nil {
+				t.Fatal(err)
+			}
+			again, _ := json.Marshal(back)
+			if string(again) != string(byPointer) || back.Text() != result.Text() {
+				t.Errorf("wrote %s\nthen  %s\n%s\n%s", byPointer, again, result.Text(), back.Text())
+			}
+			var want, got any
+			if wantErr, err := result.Decode(&want), back.Decode(&got); result.Truncated && err == nil || !result.Truncated && (err == nil) != (wantErr == nil) {
+				t.Errorf("decoding gave %v, and then %v", wantErr, err)
+			}
+		})
+	}
+}
+
+func TestAReturnedImageIsShown(t *testing.T) {
+	result := newLab(t).run(`({content: [{type: "image", mimeType: "image/png", data: "` + pixel + `"}, {type: "image", data: "a name"}]})`)
+	if len(result.Images) != 1 || strings.Contains(result.Text(), pixel) || !strings.Contains(result.Text(), "a name") || !strings.Contains(result.ValueText(), pixel) {
+		t.Errorf("%d images: %s", len(result.Images), result.Text())
+	}
+}

@@ -70,3 +70,17 @@ func TestComplete(t *testing.T) {
 		t.Error("Incomplete is wrong")
 	}
 }
+
+func TestAHookMayUseItsSession(t *testing.T) {
+	inLab(t, "limits, memory and completion", func(t *testing.T, l *lab) {
+		var s *codemode.Session
+		s = l.NewSession(codemode.WithObserver(codemode.Observer{Log: func(string) {
+			s.SetLimits(codemode.Limits{Steps: s.Limits().Steps / 1e4})
+			s.Memory()
+			s.Complete("la")
+		}}))
+		const loop = `for (let i = 0; i < 1e5; i++); 1`
+		expect(t, s.Run(t.Context(), `console.log(1); `+loop), "1")
+		expect(t, s.Run(t.Context(), loop), "StepLimitExceeded")
+	})
+}

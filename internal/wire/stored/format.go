@@ -32,12 +32,13 @@ func (c Contents) Marshal() ([]byte, error) { return cbor.Marshal(savedState{ver
 
 // Unmarshal reads saved contents of any version so far.
 func Unmarshal(data []byte) (Contents, error) {
+	// A newer version has fields that this one does not know, so its number is read apart.
+	var fields map[string]cbor.RawMessage
 	var saved savedState
-	err := decoding().Unmarshal(data, &saved)
-	switch {
-	case saved.Version > version:
+	if decoding().Unmarshal(data, &fields) == nil && cbor.Unmarshal(fields["version"], &saved.Version) == nil && saved.Version > version {
 		return Contents{}, fmt.Errorf("it has version %d, and a newer release is needed for any beyond %d", saved.Version, version)
-	case err != nil:
+	}
+	if err := decoding().Unmarshal(data, &saved); err != nil {
 		return Contents{}, err
 	}
 	return saved.Contents, checkTotal(saved.Values.Size())

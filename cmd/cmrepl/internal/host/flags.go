@@ -19,7 +19,8 @@ Tools (with none, a script reaches nothing):
 ` + apiHelp + `  --allow GLOB               let tools that are not read-only run without asking
   --read-only GLOB           take tools as read-only, such as a POST that only searches
   --deny GLOB                remove tools altogether
-  --timers                   grant setTimeout and setInterval
+  --scripts DIR              mount each NAME.js there as tools.scripts.NAME
+  --timers=false             withdraw setTimeout and setInterval
   --pin GLOB                 always show these tools' signatures to a model
   --catalog-tokens N         room for tools in what a model is offered (by default
                              the whole description stays within 4,000 characters)
@@ -33,7 +34,8 @@ Limits:
   --max-steps N              steps of work (default 500000000)
   --max-memory SIZE          live memory (default 128MiB)
   --timeout DURATION         time, not counting waits for approval (default 5m)
-  --max-calls N              tool calls (default 1000)
+  --call-timeout DURATION    time of one call, renewed by its progress (default none)
+  --max-calls N              tool calls (default 1000, not counting cheap local ones)
   --max-concurrency N        calls at once; the rest queue (default 16)
   --max-output SIZE          output that a model reads (default 40000)
   --no-check                 leave all but syntax errors to run time
@@ -51,6 +53,7 @@ type Flags struct {
 	mcpConfigs    []string
 	apis          apiFlags
 	allow, deny   []string
+	scripts       []string
 	readOnly      []string
 	pin           []string
 	catalogTokens int
@@ -67,12 +70,13 @@ func (f *Flags) Register(flags *flag.FlagSet) {
 	})
 	flags.Func("mcp-config", "", appendTo(&f.mcpConfigs))
 	f.apis.register(flags)
+	flags.Func("scripts", "", appendTo(&f.scripts))
 	flags.Func("allow", "", appendTo(&f.allow))
 	flags.Func("read-only", "", appendTo(&f.readOnly))
 	flags.Func("deny", "", appendTo(&f.deny))
 	flags.Func("pin", "", appendTo(&f.pin))
 	flags.Func("catalog-tokens", "", cli.Into(&f.catalogTokens, cli.ParseCount[int]))
-	flags.BoolVar(&f.Timers, "timers", false, "")
+	flags.BoolVar(&f.Timers, "timers", true, "")
 	flags.BoolVar(&f.NoCheck, "no-check", false, "")
 	RegisterLimits(flags, &f.Limits)
 }
@@ -82,6 +86,7 @@ func RegisterLimits(flags *flag.FlagSet, limits *codemode.Limits) {
 	flags.Func("max-steps", "", cli.Into(&limits.Steps, cli.ParseCount[int64]))
 	flags.Func("max-memory", "", cli.Into(&limits.Memory, cli.ParseSize))
 	flags.Func("timeout", "", cli.Into(&limits.Timeout, cli.ParseDuration))
+	flags.Func("call-timeout", "", cli.Into(&limits.CallTimeout, cli.ParseDuration))
 	flags.Func("max-calls", "", cli.Into(&limits.Calls, parseCalls))
 	flags.Func("max-concurrency", "", cli.Into(&limits.Concurrency, cli.ParseCount[int]))
 	flags.Func("max-output", "", cli.Into(&limits.Output, cli.ParseSize))

@@ -23,6 +23,13 @@ func (h *Host) mount(ctx context.Context, stderr io.Writer, logger *slog.Logger)
 		}
 		members, h.closers = append(members, dir), append(h.closers, func() { dir.Close() })
 	}
+	if len(h.flags.scripts) > 0 {
+		scripts, err := loadScripts(h.flags.scripts)
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, scripts)
+	}
 	if err := h.openServers(ctx, stderr, logger); err != nil {
 		return nil, err
 	}

@@ -158,13 +158,19 @@ func (r *repl) limits(_ context.Context, flags string) error {
 	if err := command.OnlyFlags(strings.Fields(flags)); err != nil {
 		return fmt.Errorf("%w; write it as in .limits --max-memory 64MiB", err)
 	}
+	r.limitsSet = limits.Or(r.limitsSet)
 	r.session.SetLimits(limits)
 	limits = r.session.Limits()
 	host.FitMemory(limits.Memory)
+	callTimeout := "none"
+	if limits.CallTimeout > 0 {
+		callTimeout = limits.CallTimeout.String()
+	}
 	r.table(
 		fmt.Sprintf("--max-steps\t%d", limits.Steps),
 		fmt.Sprintf("--max-memory\t%.6gMiB, for the whole session", float64(limits.Memory)/(1<<20)),
 		fmt.Sprintf("--timeout\t%v", limits.Timeout),
+		"--call-timeout\t"+callTimeout,
 		fmt.Sprintf("--max-calls\t%d", max(limits.Calls, 0)),
 		fmt.Sprintf("--max-concurrency\t%d", limits.Concurrency),
 		fmt.Sprintf("--max-output\t%d", limits.Output),
@@ -201,7 +207,7 @@ func (r *repl) ast(_ context.Context, code string) error {
 }
 
 func (r *repl) reset(context.Context, string) error {
-	r.startSession(r.session.Limits())
+	r.startSession()
 	r.card.ForgetApprovals()
 	r.note("The session is empty again.")
 	return nil

@@ -30,7 +30,9 @@ var errLeave = errors.New("leave")
 
 type repl struct {
 	host *host.Host
-	card *card.Card
+	// limitsSet are those that .limits has set, which outlast .reset.
+	limitsSet codemode.Limits
+	card      *card.Card
 	// out and errs write above the card, and escape nothing.
 	out, errs             io.Writer
 	outColors, errsColors terminal.Palette
@@ -64,7 +66,7 @@ func Run(ctx context.Context, h *host.Host, calls *card.Card, streams cli.Stream
 		errs: calls.Above(terminal.Unguarded(streams.Err)), errsColors: terminal.PaletteOf(streams.Err),
 	}
 	r.width, _ = terminal.Size(terminal.File(streams.Out))
-	r.startSession(codemode.Limits{})
+	r.startSession()
 	inputs, closeInputs := r.openInputs(ctx, streams)
 	defer closeInputs()
 	if terminal.File(streams.In) != nil {
@@ -99,8 +101,8 @@ func (r *repl) serve(ctx context.Context, inputs inputs) error {
 	return nil
 }
 
-func (r *repl) startSession(limits codemode.Limits) {
-	options := append(r.host.Options(r.card.Options()...), codemode.WithLimits(limits),
+func (r *repl) startSession() {
+	options := append(r.host.Options(r.card.Options()...), codemode.WithLimits(r.limitsSet),
 		codemode.WithPrettyValue(r.width, bool(r.outColors)), codemode.WithObserver(codemode.Observer{Log: r.print}))
 	r.conversation = conversation{session: r.host.NewSession(options...)}
 }
@@ -142,6 +144,9 @@ func (r *repl) evaluate(ctx context.Context, code string) error {
 	}
 	if !result.OK() {
 		return result.Error
+	}
+	if unknownWrites := result.Display.Summary; unknownWrites != "" {
+		r.note(unknownWrites)
 	}
 	r.succeeded = append(r.succeeded, code)
 	r.printValue(result.ValueText())
