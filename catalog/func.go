@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"reflect"
 
 	"github.com/codemode/codemode/boundary"
@@ -67,7 +67,7 @@ func encodeOutput(value any, s schema.GoType) ([]byte, error) {
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
-		return nil, fmt.Errorf("encoding the reply: %w", err)
+		return nil, unusableReply(err)
 	}
 	data := bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
 	if !mayHoldNull(data) {
@@ -75,10 +75,20 @@ func encodeOutput(value any, s schema.GoType) ([]byte, error) {
 	}
 	tree, err := plain.ParseJSON(data, nil)
 	if err != nil {
-		return nil, Failf("the reply cannot be read: %v", err)
+		return nil, unusableReply(err)
 	}
 	s.FillEmpty(tree)
 	return tree.AppendJSON(data[:0]), nil
+}
+
+// unusableReply is the failure of a function that has done its work, so that a write is not
+// taken to have failed. The cause is shown only if it is not in the words of the host's own code.
+func unusableReply(cause error) error {
+	message := "the tool's reply cannot be written as JSON"
+	if _, hosts := errors.AsType[*json.MarshalerError](cause); !hosts {
+		message += ": " + cause.Error()
+	}
+	return &boundary.Failure{Kind: boundary.InvalidToolOutput, Message: message, Cause: cause}
 }
 
 // mayHoldNull reports whether compact JSON has null where a value could start.

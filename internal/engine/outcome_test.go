@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -186,4 +187,10 @@ func TestFailfWraps(t *testing.T) {
 	if err := catalog.Failf("no: %w", cause); err.Error() != "no: sold out" || !errors.Is(err, cause) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAWriteWhoseReplyCannotBeEncodedIsDone(t *testing.T) {
+	average := func(context.Context, struct{}) (float64, error) { return math.NaN(), nil }
+	rt := newRuntime(t, codemode.Config{Tools: catalog.Func("settle", "", catalog.Writes, average)})
+	expect(t, rt.Run(t.Context(), `tools.settle()`), "InvalidToolOutput ok", "took effect", "NaN")
 }

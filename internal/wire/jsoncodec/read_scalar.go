@@ -203,7 +203,7 @@ func (p *reader[C]) longNumber(from int, integer bool) value.Value {
 	}
 	s := p.slice(from, p.pos)
 	f, _ := p.r.ParseDecimal(s.ASCII())
-	if !integer || math.Abs(f) <= value.MaxSafeInteger {
+	if !integer || math.Abs(f) <= value.MaxSafeInteger || p.rounds() {
 		return value.Number(f)
 	}
 	if s.Len() > value.MaxBigIntBits/4 {
