@@ -37,6 +37,13 @@ var inputs = map[string]string{
 	"json":        `JSON.stringify(list((id) => ({ id, name: "item " + id, tags: [0.5] })))`,
 	"huge":        `(1n << BigInt(n * 16)) / 7n`,
 	"bytes":       `Uint8Array.from(list((i) => i * 7919))`,
+	"floats":      `Float64Array.from(list((i) => (i * 7919) % n))`,
+	"buffer":      `Buffer.from("lorem ipsum ".repeat(n))`,
+	"blob":        `new Blob(["café 東京 ".repeat(n)])`,
+	"headers":     `new Headers(list((i) => ["k" + ((i * 7919) % n), "v"]))`,
+	"cookies":     `new Headers(list((i) => ["set-cookie", "k" + i]))`,
+	"controller":  `list(() => () => {}).reduce((c, fn) => (c.signal.addEventListener("abort", fn), c), new AbortController())`,
+	"secret":      `await crypto.subtle.importKey("raw", new Uint8Array(16 * n), { name: "HMAC", hash: "SHA-512" }, true, ["sign", "verify"])`,
 	"pattern":     `new RegExp("a/".repeat(n))`,
 	"url":         `new URL("https://a.example/" + "path/".repeat(n))`,
 	"parameters":  `new URLSearchParams(list((i) => ["k" + ((i * 7919) % n), "v"]))`,
@@ -80,11 +87,33 @@ var receivers = map[string]string{
 	"String Iterator":               `wide[Symbol.iterator]()`,
 	"Symbol.prototype":              `Symbol(text)`,
 	"TextDecoder.prototype":         `new TextDecoder()`,
+	"TypedArray":                    `Int16Array`,
+	"TypedArray.prototype":          `floats`,
+	"ArrayBuffer.prototype":         `floats.buffer`,
+	"DataView.prototype":            `new DataView(floats.buffer)`,
+	"Buffer.prototype":              `buffer`,
+	"Blob.prototype":                `blob`,
+	"File.prototype":                `new File([text], "a.txt")`,
+	"Headers.prototype":             `headers`,
+	"EventTarget.prototype":         `new EventTarget()`,
+	"Event.prototype":               `new Event(text)`,
+	"CustomEvent.prototype":         `new CustomEvent("a", { detail: table })`,
+	"AbortController.prototype":     `new AbortController()`,
+	"AbortSignal.prototype":         `AbortSignal.abort(table)`,
+	"DOMException.prototype":        `new DOMException(text)`,
+	"CryptoKey.prototype":           `secret`,
 	"Uint8Array.prototype":          `bytes`,
 	"URLSearchParams.prototype":     `parameters`,
 	"URLSearchParams Iterator":      `parameters.entries()`,
 	"WeakMap.prototype":             `new WeakMap(pairs.map((pair) => [pair, 1]))`,
 	"WeakSet.prototype":             `new WeakSet(pairs)`,
+}
+
+func TestMain(m *testing.M) {
+	for _, l := range libraries {
+		l.load()
+	}
+	m.Run()
 }
 
 // use is one use of a built-in: statements that prepare it, and an expression.

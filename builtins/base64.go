@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codemode/codemode/interp/value"
 )
@@ -28,49 +29,45 @@ var (
 	keyOmitPadding       = value.StaticKey("omitPadding")
 )
 
-// throwWebError throws what the web calls a DOMException: an Error with a name of its own.
-func throwWebError(r *value.Run, name, message, hint string) {
-	e := r.Errorf(value.ErrorPrototype, "%s", message).Hint(hint)
-	r.Put(&e.Object, value.KeyName, r.NewString(name).Value(), value.Hidden)
-	r.Throw(e.Value())
+func defineBytesAsText() {
+	define("Uint8Array", typedArrayClasses[value.ElementUint8].constructor,
+		method("fromBase64", 1, scales(5), bytesFromBase64),
+		method("fromHex", 1, scales(3), bytesFromHex),
+	)
+	define("Uint8Array.prototype", value.BytesPrototype,
+		method("setFromBase64", 1, scales(8), bytesSetFromBase64),
+		method("setFromHex", 1, scales(5), bytesSetFromHex),
+		method("toBase64", 0, scales(5), bytesToBase64),
+		method("toHex", 0, scales(2), bytesToHex),
+	)
 }
 
-// requiredArgument returns the first argument. The web's functions tell a missing one from undefined.
-func requiredArgument(r *value.Run, args value.Args) value.Value {
-	if len(args) == 0 {
-		r.ThrowTypeError("%s needs an argument", r.Callee().Code.Name.ASCII())
+// thisBytes returns the memory of the Uint8Array that this is, or throws.
+func thisBytes(r *value.Run, this value.Value) []byte {
+	b := this.Bytes()
+	if b == nil {
+		throwReceiver(r, this, "Uint8Array")
 	}
-	return args[0]
+	return b.Data
 }
 
 func atob(r *value.Run, _ value.Value, args value.Args) value.Value {
 	data, ok := decodeBase64(r, heldString(r, requiredArgument(r, args)), base64.StdEncoding, "loose")
 	if !ok {
-		throwWebError(r, "InvalidCharacterError", "The string to be decoded is not correctly encoded.",
+		throwDOMException(r, "InvalidCharacterError", "The string to be decoded is not correctly encoded.",
 			`For text with "-" and "_", use Uint8Array.fromBase64(text, { alphabet: "base64url" }).`)
 	}
-	b := r.NewBuilder()
-	b.Grow(len(data))
-	r.Step(len(data) / 2)
-	for _, c := range data {
-		b.Unit(uint16(c))
-	}
-	return b.String().Value()
+	return decodeLatin1(r, data)
 }
 
 func btoa(r *value.Run, _ value.Value, args value.Args) value.Value {
 	s := heldString(r, requiredArgument(r, args))
 	r.Step(s.Len() / codecBytesPerStep)
-	r.Scratch(s.Len())
-	data := make([]byte, s.Len())
-	for i := range data {
-		if s.At(i) > 0xff {
-			throwWebError(r, "InvalidCharacterError", "Invalid character",
-				"btoa takes only Latin-1. For any text, use new TextEncoder().encode(text).toBase64().")
-		}
-		data[i] = byte(s.At(i))
+	if !s.IsASCII() && slices.ContainsFunc(s.Units(), func(unit uint16) bool { return unit > 0xff }) {
+		throwDOMException(r, "InvalidCharacterError", "Invalid character",
+			`btoa takes only Latin-1. For any text, use Buffer.from(text).toString("base64").`)
 	}
-	return encodeBase64(r, data, base64.StdEncoding)
+	return base64String(r, encodeLatin1(r, s))
 }
 
 func encodeBase64(r *value.Run, data []byte, encoding *base64.Encoding) value.Value {
@@ -142,39 +139,107 @@ func encodedText(r *value.Run, v value.Value) value.String {
 	return v.Str()
 }
 
-func bytesFromBase64(r *value.Run, _ value.Value, args value.Args) value.Value {
-	s, encoding := encodedText(r, args.At(0)), base64Alphabet(r, args.At(1))
-	data, ok := decodeBase64(r, s, encoding, optionWord(r, args.At(1), keyLastChunkHandling, "loose", "strict", "stop-before-partial"))
+// base64Arguments reads the arguments (text, options) of a decoder.
+func base64Arguments(r *value.Run, args value.Args) (s value.String, encoding *base64.Encoding, lastChunk string) {
+	s, encoding = encodedText(r, args.At(0)), base64Alphabet(r, args.At(1))
+	return s, encoding, optionWord(r, args.At(1), keyLastChunkHandling, "loose", "strict", "stop-before-partial")
+}
+
+func mustDecodeBase64(r *value.Run, s value.String, encoding *base64.Encoding, lastChunk string) []byte {
+	data, ok := decodeBase64(r, s, encoding, lastChunk)
 	if !ok {
 		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "Found a character or padding that is not valid in base64").
 			Hint(`For text with "-" and "_", pass { alphabet: "base64url" }.`).Value())
 	}
-	return copyBytes(r, data).Value()
+	return data
+}
+
+func bytesFromBase64(r *value.Run, _ value.Value, args value.Args) value.Value {
+	s, encoding, lastChunk := base64Arguments(r, args)
+	return copyBytes(r, mustDecodeBase64(r, s, encoding, lastChunk))
+}
+
+// bytesSetFromBase64 writes the groups that fit. Those before a fault are written too.
+func bytesSetFromBase64(r *value.Run, this value.Value, args value.Args) value.Value {
+	target := thisBytes(r, this)
+	s, encoding, lastChunk := base64Arguments(r, args)
+	read, written := 0, 0
+	for written < len(target) && read < s.Len() {
+		end, digits := base64Group(r, s, read)
+		if digits-1 > len(target)-written {
+			break
+		}
+		mark := r.Hold(value.Undefined)
+		data := mustDecodeBase64(r, s.View(read, end), encoding, lastChunk)
+		r.Release(mark)
+		if len(data) == 0 && digits > 0 { // stop-before-partial
+			break
+		}
+		read = end
+		written += copy(target[written:], data)
+	}
+	return readAndWritten(r, read, written)
+}
+
+// base64Group returns the end of the next four digits, or else of the text, and how many digits it found.
+func base64Group(r *value.Run, s value.String, from int) (end, digits int) {
+	for end = from; end < s.Len() && digits < 4; end++ {
+		r.Step(2)
+		switch c := s.At(end); {
+		case c <= ' ':
+		case c < utf8.RuneSelf && (value.DigitValue(byte(c)) < 36 || strings.ContainsRune("+/-_", rune(c))):
+			digits++
+		default: // padding, or a fault
+			return s.Len(), digits
+		}
+	}
+	return end, digits
 }
 
 func bytesToBase64(r *value.Run, this value.Value, args value.Args) value.Value {
-	b, encoding := thisBytes(r, this), base64Alphabet(r, args.At(0))
+	data, encoding := thisBytes(r, this), base64Alphabet(r, args.At(0))
 	if optionValue(r, args.At(0), keyOmitPadding).Truthy() {
 		encoding = encoding.WithPadding(base64.NoPadding)
 	}
-	return encodeBase64(r, b.Data, encoding)
+	return encodeBase64(r, data, encoding)
+}
+
+// decodeHex fills target from the start of s, as far as both go, and returns the number of bytes.
+func decodeHex(r *value.Run, target []byte, s value.String) int {
+	count := min(len(target), s.Len()/2)
+	if s.Len()%2 != 0 || copy(target, readHexPrefix(r, s.View(0, 2*count))) < count {
+		r.ThrowSyntaxError("Input string must contain hex characters in even length")
+	}
+	return count
 }
 
 func bytesFromHex(r *value.Run, _ value.Value, args value.Args) value.Value {
-	text := r.UTF8(encodedText(r, args.At(0)))
-	r.Step(len(text) / codecBytesPerStep)
-	r.Scratch(len(text) / 2)
-	data, err := hex.DecodeString(text)
-	if err != nil {
-		r.ThrowSyntaxError("Input string must contain hex characters in even length")
-	}
-	return copyBytes(r, data).Value()
+	s := encodedText(r, args.At(0))
+	b := newTypedArray(r, value.BytesPrototype, value.ElementUint8, int64(s.Len()/2))
+	decodeHex(r, b.Data, s)
+	return b.Value()
+}
+
+func bytesSetFromHex(r *value.Run, this value.Value, args value.Args) value.Value {
+	count := decodeHex(r, thisBytes(r, this), encodedText(r, args.At(0)))
+	return readAndWritten(r, 2*count, count)
 }
 
 func bytesToHex(r *value.Run, this value.Value, _ value.Args) value.Value {
-	data := thisBytes(r, this).Data
+	return hexString(r, thisBytes(r, this))
+}
+
+func hexString(r *value.Run, data []byte) value.Value {
 	r.Step(len(data) / codecBytesPerStep)
 	s, text := r.NewASCII(hex.EncodedLen(len(data)))
 	hex.Encode(text, data)
 	return s.Value()
+}
+
+// readAndWritten is the result of a method that fills a Uint8Array from a string.
+func readAndWritten(r *value.Run, read, written int) value.Value {
+	result := r.NewObject()
+	r.Put(result, r.NewKey("read"), value.Int(read), value.Plain)
+	r.Put(result, r.NewKey("written"), value.Int(written), value.Plain)
+	return result.Value()
 }

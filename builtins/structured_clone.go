@@ -63,14 +63,13 @@ func (c cloner) shell(v value.Value) value.Value {
 		case value.ClassDate:
 			return r.NewDate(value.DatePrototype, v.Date().Time).Value()
 		case value.ClassBytes:
-			return copyBytes(r, v.Bytes().Data).Value()
+			t := v.TypedArray()
+			return r.NewTypedArray(typedArrayClasses[t.Type].prototype, t.Type, c.block(t.Block), t.Offset, t.Len()).Value()
 		case value.ClassError:
-			e := r.NewError(standardErrorPrototype(r, r.Get(o, value.KeyName)))
-			e.Sites = v.ErrorObject().Sites
-			return e.Value()
+			return c.errorShell(v.ErrorObject())
 		case value.ClassOpaque:
-			if re, ok := value.DataOf[*regExp](v); ok {
-				return r.Realm.NewRegExp(r, re.source, re.flags)
+			if duplicate, ok := c.opaque(v); ok {
+				return duplicate
 			}
 		case value.ClassWrapper:
 			if primitive := v.Wrapper().Primitive; !primitive.IsSymbol() {
@@ -78,9 +77,52 @@ func (c cloner) shell(v value.Value) value.Value {
 			}
 		}
 	}
-	throwWebError(r, "DataCloneError", r.Describe(v)+" could not be cloned.",
+	throwDOMException(r, "DataCloneError", r.Describe(v)+" could not be cloned.",
 		"Only data can be cloned: leave out functions and symbols, and await promises first.")
 	return value.Undefined
+}
+
+// opaque copies the built-in objects whose state is data.
+func (c cloner) opaque(v value.Value) (value.Value, bool) {
+	r := c.r
+	data, _ := value.DataOf[value.Tracer](v)
+	switch data := data.(type) {
+	case *regExp:
+		return r.Realm.NewRegExp(r, data.source, data.flags), true
+	case *arrayBuffer:
+		return bufferOf(r, copyBlock(r, data.block.Data)), true
+	case *dataView:
+		return newDataView(r, dataViewPrototype, c.block(data.block), data.offset, len(data.data)).Value(), true
+	case *blob:
+		return data.clone(r), true
+	case *cryptoKey:
+		r.Alloc(len(data.secret))
+		key, _ := value.NewOpaque(r, cryptoKeyPrototype.InstanceShape(), *data)
+		return key.Value(), true
+	}
+	return value.Undefined, false
+}
+
+// block copies by way of the ArrayBuffer, so that views of one buffer share its copy.
+func (c cloner) block(original *value.Block) *value.Block {
+	duplicate, _ := value.DataOf[*arrayBuffer](c.clone(bufferOf(c.r, original)))
+	return duplicate.block
+}
+
+func (c cloner) errorShell(original *value.ErrorObject) value.Value {
+	r := c.r
+	name := r.Get(&original.Object, value.KeyName)
+	proto := standardErrorPrototype(r, name)
+	domExceptionLibrary.load()
+	if r.Inherits(&original.Object, domExceptionPrototype) {
+		proto = domExceptionPrototype
+	}
+	e := r.NewError(proto)
+	e.Sites = original.Sites
+	if proto == domExceptionPrototype && name.IsString() {
+		r.Put(&e.Object, value.KeyName, name, value.Hidden)
+	}
+	return e.Value()
 }
 
 func standardErrorPrototype(r *value.Run, name value.Value) *value.Object {

@@ -7,6 +7,7 @@ package builtins
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/codemode/codemode/interp/value"
 )
@@ -48,6 +49,13 @@ func method(name string, length int, c cost, call value.Native) row {
 
 func getter(name string, c cost, get value.Native) row { return accessor(name, c, get, nil) }
 
+// field is a getter that reads the data of an object from value.NewOpaque.
+func field[T any](class, name string, read func(*value.Run, T) value.Value) row {
+	return getter(name, fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
+		return read(r, receiver[T](r, this, class))
+	})
+}
+
 func accessor(name string, c cost, get, set value.Native) row {
 	return row{name: name, cost: c, getter: get, setter: set}
 }
@@ -76,10 +84,19 @@ type declaration struct {
 	cost        cost
 }
 
-var declarations []declaration
+var (
+	declarations []declaration
+	declaring    sync.Mutex // two libraries may be built at once
+)
 
-// define adds rows to a shared object. Call it from init; several files may add
-// to one object. The owner is the object's name, such as "Array.prototype".
+func declare(owner, name string, c cost) {
+	declaring.Lock()
+	defer declaring.Unlock()
+	declarations = append(declarations, declaration{owner, name, c})
+}
+
+// define adds rows to a shared object. Call it from init or from a library's build; several
+// files may add to one object. The owner is the object's name, such as "Array.prototype".
 func define(owner string, o *value.Object, rows ...row) {
 	for i := range rows {
 		row := &rows[i]
@@ -97,7 +114,7 @@ func define(owner string, o *value.Object, rows ...row) {
 			o.Install(key, row.constant)
 			continue
 		}
-		declarations = append(declarations, declaration{owner, row.name, row.cost})
+		declare(owner, row.name, row.cost)
 	}
 }
 
@@ -166,7 +183,7 @@ func newClass(c class, statics ...row) *value.Object {
 	if !c.linked {
 		c.prototype.Install(value.KeyConstructor, constructor.Value())
 	}
-	declarations = append(declarations, declaration{"globalThis", c.name, c.cost})
+	declare("globalThis", c.name, c.cost)
 	define(c.name, constructor, statics...)
 	return constructor
 }
@@ -178,10 +195,15 @@ func defineClass(c class, statics ...row) *value.Object {
 	return constructor
 }
 
-// defineNamespace makes a global object such as Math.
-func defineNamespace(name string, rows ...row) *value.Object {
+func newNamespace(name string, rows ...row) *value.Object {
 	o := value.NewSharedPrototype(value.ObjectPrototype)
 	define(name, o, rows...)
+	return o
+}
+
+// defineNamespace makes a global object such as Math.
+func defineNamespace(name string, rows ...row) *value.Object {
+	o := newNamespace(name, rows...)
 	defineGlobals(constant(name, o.Value()))
 	return o
 }

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"bytes"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -13,41 +14,34 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-var (
-	textEncoderPrototype = value.NewSharedPrototype(value.ObjectPrototype)
-	textDecoderPrototype = value.NewSharedPrototype(value.ObjectPrototype)
+const byteOrderMark = "\ufeff"
 
-	utf8Name, latinName = value.Static("utf-8"), value.Static("windows-1252")
+var (
+	textCodecLibrary                           library
+	textEncoderPrototype, textDecoderPrototype *value.Object
 
 	keyFatal     = value.StaticKey("fatal")
 	keyIgnoreBOM = value.StaticKey("ignoreBOM")
 	keyStream    = value.StaticKey("stream")
-
-	encodeIntoShape = value.SharedShape(value.ObjectPrototype, value.StaticKey("read"), value.StaticKey("written"))
 )
 
-func init() {
-	defineClass(class{name: "TextEncoder", cost: fixed(2), construct: textEncoderConstruct, prototype: textEncoderPrototype})
+func init() { textCodecLibrary.declare(defineTextCodecs, "TextEncoder", "TextDecoder") }
+
+func defineTextCodecs() {
+	textEncoderPrototype = value.NewSharedPrototype(value.ObjectPrototype)
+	textDecoderPrototype = value.NewSharedPrototype(value.ObjectPrototype)
+	textCodecLibrary.defineClass(class{name: "TextEncoder", cost: fixed(2), construct: textEncoderConstruct, prototype: textEncoderPrototype})
 	define("TextEncoder.prototype", textEncoderPrototype,
-		constant("encoding", utf8Name.Value()),
+		constant("encoding", value.Static(string(charsetUTF8)).Value()),
 		method("encode", 0, scales(2), textEncoderEncode),
 		method("encodeInto", 2, scales(2), textEncoderEncodeInto),
 		toStringTag("TextEncoder"),
 	)
-	defineClass(class{name: "TextDecoder", cost: fixed(5), construct: textDecoderConstruct, prototype: textDecoderPrototype})
+	textCodecLibrary.defineClass(class{name: "TextDecoder", cost: fixed(5), construct: textDecoderConstruct, prototype: textDecoderPrototype})
 	define("TextDecoder.prototype", textDecoderPrototype,
-		getter("encoding", fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
-			if receiver[*textDecoder](r, this, "TextDecoder").latin {
-				return latinName.Value()
-			}
-			return utf8Name.Value()
-		}),
-		getter("fatal", fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
-			return value.Bool(receiver[*textDecoder](r, this, "TextDecoder").fatal)
-		}),
-		getter("ignoreBOM", fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
-			return value.Bool(receiver[*textDecoder](r, this, "TextDecoder").keepBOM)
-		}),
+		field("TextDecoder", "encoding", func(r *value.Run, d *textDecoder) value.Value { return r.NewString(string(d.charset)).Value() }),
+		field("TextDecoder", "fatal", func(_ *value.Run, d *textDecoder) value.Value { return value.Bool(d.fatal) }),
+		field("TextDecoder", "ignoreBOM", func(_ *value.Run, d *textDecoder) value.Value { return value.Bool(d.keepBOM) }),
 		method("decode", 0, scales(3), textDecoderDecode),
 		toStringTag("TextDecoder"),
 	)
@@ -68,7 +62,7 @@ func textEncoderEncode(r *value.Run, _ value.Value, args value.Args) value.Value
 }
 
 func textEncoderEncodeInto(r *value.Run, _ value.Value, args value.Args) value.Value {
-	s, target := r.ToString(args.At(0)), bytesArgument(r, args.At(1))
+	s, target := r.ToString(args.At(0)), uint8Argument(r, "dest", args.At(1))
 	read, written := 0, 0
 	// Each unit takes at least a byte, and one more unit may complete a pair.
 	text := r.UTF8(s.View(0, min(s.Len(), len(target)+1)))
@@ -79,22 +73,23 @@ func textEncoderEncodeInto(r *value.Run, _ value.Value, args value.Args) value.V
 		}
 		read, written = read+utf16.RuneLen(c), written+utf8.EncodeRune(target[written:], c)
 	}
-	result := r.NewShaped(encodeIntoShape, 2)
-	result.Slots()[0], result.Slots()[1] = value.Int(read), value.Int(written)
-	return result.Value()
+	return readAndWritten(r, read, written)
 }
 
-func bytesArgument(r *value.Run, v value.Value) []byte {
-	if v.Bytes() == nil {
-		r.Throw(r.Errorf(value.TypeErrorPrototype, "Expected a Uint8Array, not %s", r.Describe(v)).
-			Hint("Make one with Uint8Array.from(numbers), Uint8Array.fromBase64(text) or new TextEncoder().encode(text).").Value())
-	}
-	return v.Bytes().Data
-}
+// charset is the web's name for an encoding.
+type charset string
+
+const (
+	charsetUTF8    charset = "utf-8"
+	charsetUTF16LE charset = "utf-16le"
+	charsetUTF16BE charset = "utf-16be"
+	// charsetLatin is what the web means by Latin-1 and ASCII.
+	charsetLatin charset = "windows-1252"
+)
 
 type textDecoder struct {
+	charset        charset
 	fatal, keepBOM bool
-	latin          bool   // windows-1252, which is what the web means by Latin-1 and ASCII
 	started        bool   // the stream is past the place of a byte order mark
 	pending        []byte // the start of a character that the next chunk completes
 }
@@ -102,41 +97,30 @@ type textDecoder struct {
 func (d *textDecoder) Trace(w *value.Walker) { w.Bytes(value.SizeOf[textDecoder]()) }
 
 func textDecoderConstruct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
-	decoder := textDecoder{latin: !args.At(0).IsUndefined() && namesLatin(r, r.ToString(args[0]))}
-	decoder.fatal, decoder.keepBOM = optionFlag(r, args.At(1), keyFatal), optionFlag(r, args.At(1), keyIgnoreBOM)
+	decoder := textDecoder{charset: charsetUTF8}
+	if !args.At(0).IsUndefined() {
+		decoder.charset = findCharset(r, r.ToString(args[0]))
+	}
+	decoder.fatal = webOption(r, args.At(1), keyFatal).Truthy()
+	decoder.keepBOM = webOption(r, args.At(1), keyIgnoreBOM).Truthy()
 	o, _ := value.NewOpaque(r, r.InstanceShape(r.ProtoFor(newTarget, textDecoderPrototype)), decoder)
 	return o
 }
 
-// namesLatin tells the two encodings apart, and throws for any other.
-func namesLatin(r *value.Run, label value.String) bool {
-	switch name := value.Shorten(label.View(r.TrimBounds(label, true, true))); strings.ToLower(name) {
+func findCharset(r *value.Run, label value.String) charset {
+	name := value.Shorten(label.View(r.TrimBounds(label, true, true)))
+	switch strings.ToLower(name) {
 	case "utf-8", "utf8":
+		return charsetUTF8
+	case "utf-16le", "utf-16", "ucs-2":
+		return charsetUTF16LE
+	case "utf-16be":
+		return charsetUTF16BE
 	case "latin1", "iso-8859-1", "windows-1252", "cp1252", "ascii", "us-ascii":
-		return true
-	default:
-		r.Throw(r.Errorf(value.RangeErrorPrototype, `The %q encoding is not supported; only "utf-8" and "latin1" are`, name).
-			Hint("For UTF-16, join each pair of bytes with String.fromCharCode(low | high << 8).").Value())
+		return charsetLatin
 	}
-	return false
-}
-
-func decodeLatin(r *value.Run, data []byte) value.Value {
-	text := r.NewBuilder()
-	text.Grow(len(data))
-	r.Step(len(data))
-	for _, b := range data {
-		c := charmap.Windows1252.DecodeByte(b)
-		if c == utf8.RuneError { // the web keeps the five bytes that Windows leaves unassigned
-			c = rune(b)
-		}
-		text.Unit(uint16(c))
-	}
-	return text.String().Value()
-}
-
-func optionFlag(r *value.Run, options value.Value, key value.Key) bool {
-	return !options.IsNull() && optionValue(r, options, key).Truthy()
+	r.ThrowRangeError(`The %q encoding is not supported; only "utf-8", "utf-16le", "utf-16be" and "latin1" are`, name)
+	return ""
 }
 
 func textDecoderDecode(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -145,20 +129,26 @@ func textDecoderDecode(r *value.Run, this value.Value, args value.Args) value.Va
 	if !args.At(0).IsUndefined() {
 		chunk = bytesArgument(r, args[0])
 	}
-	if d.latin {
-		return decodeLatin(r, chunk)
+	if d.charset == charsetLatin {
+		return decodeWindows1252(r, chunk)
 	}
-	data := d.take(r, chunk, optionFlag(r, args.At(1), keyStream))
-	r.Step(len(data) / codecBytesPerStep)
-	if !utf8.Valid(data) {
-		if d.fatal {
-			r.ThrowTypeError("The encoded data was not valid for encoding utf-8")
-		}
-		r.Step(2 * len(data))
-		r.Scratch(2 * len(string(utf8.RuneError)) * len(data))
-		data, _ = unicode.UTF8.NewDecoder().Bytes(data) // replaces what is malformed; cannot fail
+	more := webOption(r, args.At(1), keyStream).Truthy()
+	data, valid := d.take(r, chunk, more), true
+	if d.charset != charsetUTF8 {
+		data, valid = d.transcode(r, data)
+	} else if d.fatal {
+		r.Step(len(data) / codecBytesPerStep)
+		valid = utf8.Valid(data)
 	}
-	return r.NewStringBytes(data).Value()
+	atStart := !d.started
+	d.started = more && (d.started || len(data) > 0)
+	if d.fatal && !valid {
+		r.ThrowTypeError("The encoded data was not valid for encoding %s", d.charset)
+	}
+	if atStart && !d.keepBOM {
+		data = bytes.TrimPrefix(data, []byte(byteOrderMark))
+	}
+	return decodeUTF8(r, data)
 }
 
 // take adds a chunk to the stream and returns the bytes that are ready to decode.
@@ -167,15 +157,74 @@ func (d *textDecoder) take(r *value.Run, data []byte, more bool) []byte {
 		r.Scratch(len(d.pending) + len(data))
 		data, d.pending = slices.Concat(d.pending, data), nil
 	}
-	for i := max(len(data)-utf8.UTFMax+1, 0); more && i < len(data); i++ {
+	if !more {
+		return data
+	}
+	end := d.wholeCharacters(data)
+	d.pending = bytes.Clone(data[end:])
+	return data[:end]
+}
+
+// wholeCharacters returns the length of data without a character that is cut off at its end.
+func (d *textDecoder) wholeCharacters(data []byte) int {
+	if d.charset != charsetUTF8 {
+		end := len(data) &^ 1
+		if end > 0 && d.unit(data[end-2:])&0xfc00 == 0xd800 { // the first of a pair
+			end -= 2
+		}
+		return end
+	}
+	for i := max(len(data)-utf8.UTFMax+1, 0); i < len(data); i++ {
 		if !utf8.FullRune(data[i:]) {
-			data, d.pending = data[:i], bytes.Clone(data[i:])
+			return i
 		}
 	}
-	atStart := !d.started
-	d.started = more && (d.started || len(data) > 0)
-	if atStart && !d.keepBOM {
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
+	return len(data)
+}
+
+func (d *textDecoder) unit(data []byte) rune {
+	if d.charset == charsetUTF16BE {
+		return rune(binary.BigEndian.Uint16(data))
 	}
-	return data
+	return rune(binary.LittleEndian.Uint16(data))
+}
+
+// transcode turns UTF-16 into UTF-8, and reports whether it had nothing to replace.
+func (d *textDecoder) transcode(r *value.Run, data []byte) (text []byte, valid bool) {
+	r.Step(len(data) / 2)
+	text, valid = scratchBytes(r, (len(data)+1)/2*3)[:0], true
+	for len(data) > 0 {
+		c, size := rune(-1), min(2, len(data))
+		if size == 2 {
+			c = d.unit(data)
+		}
+		if utf16.IsSurrogate(c) && len(data) >= 4 {
+			if pair := utf16.DecodeRune(c, d.unit(data[2:])); pair != utf8.RuneError {
+				c, size = pair, 4
+			}
+		}
+		valid = valid && utf8.ValidRune(c)
+		text, data = utf8.AppendRune(text, c), data[size:]
+	}
+	return text, valid
+}
+
+// decodeUTF8 replaces what is malformed.
+func decodeUTF8(r *value.Run, data []byte) value.Value {
+	r.Step(len(data) / codecBytesPerStep)
+	if !utf8.Valid(data) {
+		r.Step(2 * len(data))
+		r.Scratch(2 * len(string(utf8.RuneError)) * len(data))
+		data, _ = unicode.UTF8.NewDecoder().Bytes(data) // cannot fail
+	}
+	return r.NewStringBytes(data).Value()
+}
+
+func decodeWindows1252(r *value.Run, data []byte) value.Value {
+	return buildString(r, len(data), func(i int) uint16 {
+		if c := charmap.Windows1252.DecodeByte(data[i]); c != utf8.RuneError {
+			return uint16(c)
+		}
+		return uint16(data[i]) // the web keeps the five bytes that Windows leaves unassigned
+	})
 }

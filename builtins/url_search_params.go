@@ -125,27 +125,10 @@ func searchParamsConstruct(r *value.Run, newTarget *value.Object, args value.Arg
 	case source.IsUndefined():
 	case !source.IsObject():
 		p.decode(r, r.UTF8(heldString(r, source)))
-	case r.GetMethod(source, value.SymbolIterator.Key()).IsUndefined():
-		r.EachEntry(source.Object(), value.StringKeys|value.SymbolKeys, func(key value.Key, v value.Value) {
-			p.addValues(r, r.KeyValue(key), v)
-		})
 	default:
-		r.Iterate(source, func(item value.Value) { p.addPair(r, item) })
+		eachNamedValue(r, source, "query", func(name, text value.Value) { p.addValues(r, name, text) })
 	}
 	return o
-}
-
-func (p *searchParams) addPair(r *value.Run, item value.Value) {
-	pair := r.NewArray(2)
-	mark := r.Hold(pair.Value())
-	if item.IsObject() {
-		r.Iterate(item, func(v value.Value) { r.Append(pair, v) })
-	}
-	if pair.Len() != 2 {
-		r.ThrowTypeError("Each query pair must be an iterable [name, value] tuple")
-	}
-	p.addValues(r, pair.Elements[0], pair.Elements[1])
-	r.Release(mark)
 }
 
 // thisParams returns the receiver of a method that needs so many arguments.

@@ -49,22 +49,27 @@ var subsetFeatures = strings.Fields(`
 	numeric-separator-literal object-rest object-spread optional-catch-binding optional-chaining promise-try
 	promise-with-resolvers regexp-dotall regexp-duplicate-named-groups regexp-lookbehind regexp-match-indices
 	regexp-named-groups regexp-unicode-property-escapes rest-parameters set-methods stable-array-sort
-	string-trimming super symbols-as-weakmap-keys template u180e upsert well-formed-json-stringify`)
+	string-trimming super symbols-as-weakmap-keys template u180e upsert well-formed-json-stringify
+	ArrayBuffer DataView DataView.prototype.getFloat32 DataView.prototype.getFloat64 DataView.prototype.getInt8
+	DataView.prototype.getInt16 DataView.prototype.getInt32 DataView.prototype.getUint16 DataView.prototype.getUint32
+	DataView.prototype.setUint8 Float32Array Float64Array Int8Array Int16Array Int32Array Uint8Array Uint8ClampedArray
+	Uint16Array Uint32Array TypedArray TypedArray.prototype.at align-detached-buffer-semantics-with-web-reality
+	uint8array-base64 Reflect Reflect.construct Reflect.set Reflect.setPrototypeOf`)
 
 var (
 	// A script is the body of a strict function, so it is none of these.
 	excludedFlags = []string{"module", "noStrict", "raw"}
 	// The other harness files need something that the subset leaves out.
-	subsetIncludes = strings.Fields(`assertRelativeDateMs.js asyncHelpers.js compareArray.js compareIterator.js
-		dateConstants.js decimalToHexString.js nans.js nativeErrors.js promiseHelper.js propertyHelper.js regExpUtils.js`)
+	subsetIncludes = strings.Fields(`assertRelativeDateMs.js asyncHelpers.js byteConversionValues.js compareArray.js
+		compareIterator.js dateConstants.js decimalToHexString.js isConstructor.js nans.js nativeErrors.js promiseHelper.js
+		propertyHelper.js regExpUtils.js testTypedArray.js`)
 	excludedPaths = regexp.MustCompile(`_FIXTURE|^language/(global|eval|module)-code/|^built-ins/(eval|global)/`)
 )
 
 // undeclaredNeeds are what no feature marks. A file is left out for one only if its code
 // shows the need and it fails in the matching way, so that other failures stay in sight.
 var undeclaredNeeds = []struct{ code, failure *regexp.Regexp }{
-	{regexp.MustCompile(`\$262|\beval\b|Function\(|\bnew (Function|Proxy)\b|\bReflect\.|` +
-		`\b((Shared)?ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)\b`),
+	{regexp.MustCompile(`\$262|\beval\b|Function\(|\bnew (Function|Proxy)\b|\b(SharedArrayBuffer|Float16Array)\b`),
 		regexp.MustCompile(`ReferenceError|EvalError`)},
 	{regexp.MustCompile(`\bSymbol\.(species|match|matchAll|replace|search|split)\b`), regexp.MustCompile(``)},
 	// The global object as `this`.
@@ -76,7 +81,7 @@ var undeclaredNeeds = []struct{ code, failure *regexp.Regexp }{
 }
 
 const builtIn = `\b(\w*Error|\w+Proto\w*|Array|BigInt|Boolean|Date|Function|Iterator|JSON|Math|Number|Object|Promise|RegExp|String|Symbol|` +
-	`(Weak)?(Map|Set)|(de|en)codeURI\w*|is(Finite|NaN)|parse(Int|Float))\b`
+	`\w+Array|TA|ArrayBuffer|DataView|Reflect|(Weak)?(Map|Set)|(de|en)codeURI\w*|is(Finite|NaN)|parse(Int|Float))\b`
 
 func (f testFile) inSubset() bool {
 	return allIn(f.Features, subsetFeatures) && allIn(f.Includes, subsetIncludes) &&

@@ -1,5 +1,7 @@
-if [[ -f ../shared/test262/test262-subset.tar.gz ]]; then
+if [[ -d ../shared/test262 ]]; then
 	export TEST262_DIR=$scratch/test262
 	mkdir "$TEST262_DIR"
-	tar -xzf ../shared/test262/test262-subset.tar.gz -C "$TEST262_DIR" --no-same-owner
+	for archive in ../shared/test262/*.tar.gz; do
+		tar -xzf "$archive" -C "$TEST262_DIR" --no-same-owner
+	done
 fi

@@ -14,6 +14,11 @@ const explore = () => {
       const name = typeof key === "string" && /^[a-z]\w*$/i.test(key) ? key : undefined;
       const text = typeof key === "string" ? JSON.stringify(key) : key.description;
       visit(value, name ? `${source}.${name}` : `${source}[${text}]`, object, name);
+      // The getter of a global builds it on first use.
+      if (get && object === Object.getPrototypeOf(globalThis)) {
+        visit(object[key], name, object, name);
+        continue;
+      }
       visit(get, `Object.getOwnPropertyDescriptor(${source}, ${text}).get`, object);
       visit(set, `Object.getOwnPropertyDescriptor(${source}, ${text}).set`, object);
     }

@@ -199,13 +199,9 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 			return
 		}
 	}
-	if direct && r.isElementKey(o, key) {
-		r.setTypedElement(receiver.TypedArray(), key, v)
-		return
-	}
 	p, holder := r.Lookup(o, key)
 	switch {
-	case holder == nil && r.inheritsElementKey(o, key):
+	case (holder == nil || holder.class == ClassBytes) && r.setIfElement(o, key, v, receiver):
 		return
 	case p.Attrs&Accessor != 0:
 		if p.Setter().IsUndefined() {

@@ -62,8 +62,8 @@ func doNothing(*Run, Value, Args) Value { return Undefined }
 
 const sharedFlags = flagShared | flagFixed | flagFrozenLength
 
-// NewSharedPrototype returns an empty read-only built-in. Call it during package
-// initialization only.
+// NewSharedPrototype returns an empty read-only built-in. Call it only while built-ins
+// are being made.
 func NewSharedPrototype(proto *Object) *Object { return share(new(Object), ClassObject, proto) }
 
 func share(o *Object, class Class, proto *Object) *Object {
@@ -88,7 +88,7 @@ func NewSharedFunction(code *Code, proto *Object) *Function {
 	return fn
 }
 
-// Install adds a read-only property to a shared object, before any run starts.
+// Install adds a read-only property to a shared object, before any run can reach it.
 // The value must be shared too.
 func (o *Object) Install(key Key, v Value) { o.install(key, v, 0) }
 

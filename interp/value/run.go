@@ -16,6 +16,13 @@ type Host interface {
 	Log(line string)
 }
 
+// TimerHost is a Host with an event loop.
+type TimerHost interface {
+	// SetBackgroundTimer has callback called after so many milliseconds, if the script is
+	// still running then. It reports false if the script may not use timers.
+	SetBackgroundTimer(callback Value, milliseconds int) bool
+}
+
 // Run is the state of one script, or of one session of them. It belongs to one
 // goroutine and writes nothing that another run can see.
 type Run struct {

@@ -1,5 +1,7 @@
 package value
 
+import "sync/atomic"
+
 // Attrs are the attributes of a property.
 type Attrs uint8
 
@@ -58,13 +60,12 @@ const (
 	maxRememberedShapes = 8192
 )
 
-var sharedShapeCount uint16
+var sharedShapeCount atomic.Uint32
 
 // SharedShape returns a shape for all runs, with the given Plain properties.
-// Call it during package initialization only.
+// Call it only while built-ins are being made.
 func SharedShape(proto *Object, keys ...Key) *Shape {
-	sharedShapeCount++
-	s := &Shape{proto: proto, sharedID: sharedShapeCount}
+	s := &Shape{proto: proto, sharedID: uint16(sharedShapeCount.Add(1))}
 	for _, key := range keys {
 		s.append(key, Plain)
 	}

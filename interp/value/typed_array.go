@@ -97,12 +97,23 @@ func (r *Run) isElementKey(o *Object, key Key) bool {
 	return o.class == ClassBytes && (key.name.IsNumber() || key.name.IsString() && r.isNumeric(key.name.Str()))
 }
 
-// inheritsElementKey is isElementKey for o or any of its prototypes.
-func (r *Run) inheritsElementKey(o *Object, key Key) bool {
+// setIfElement finishes an assignment whose lookup from o ends among the elements of a
+// typed array, and reports whether it did. Another receiver gets a property of its own,
+// but only for an element that exists.
+func (r *Run) setIfElement(o *Object, key Key, v, receiver Value) bool {
 	for o != nil && o.class != ClassBytes {
 		o = o.Proto()
 	}
-	return o != nil && r.isElementKey(o, key)
+	if o == nil || !r.isElementKey(o, key) {
+		return false
+	}
+	t := o.Value().TypedArray()
+	if t.Value() == receiver {
+		r.setTypedElement(t, key, v)
+		return true
+	}
+	_, exists := t.elementIndex(key)
+	return !exists
 }
 
 // isNumeric reports whether s is how some Number prints.

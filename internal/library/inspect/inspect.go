@@ -43,6 +43,8 @@ type View struct {
 type Field struct {
 	Name  string
 	Value value.Value
+	// Internal puts the name in brackets. Hex prints a Uint8Array as <00 ff>.
+	Internal, Hex bool
 }
 
 // Trace implements value.Tracer.

@@ -18,7 +18,7 @@ func (p *printer) object(o *value.Object) {
 	case value.ClassArray:
 		p.array(&l, v.Array())
 	case value.ClassBytes:
-		p.bytes(&l, v.Bytes())
+		p.typedArray(&l, v.TypedArray())
 	case value.ClassMap:
 		p.table(&l, v.Map(), "Map")
 	case value.ClassSet:
@@ -134,13 +134,36 @@ func (p *printer) holes(l *list, n int64) {
 	}
 }
 
-func (p *printer) bytes(l *list, b *value.Bytes) {
-	p.prefix(&b.Object, "Uint8Array", int64(len(b.Data)))
-	l.brackets = "[]"
-	for _, n := range b.Data {
-		p.item(l)
-		p.value(value.Int(int(n)))
+func (p *printer) typedArray(l *list, t *value.TypedArray) {
+	if t.Type == value.ElementUint8 && p.className(&t.Object).Is("Buffer") {
+		l.optional = true
+		p.hex("<Buffer ", t.Data)
+		return
 	}
+	kind := t.Type.String() + "Array"
+	p.prefix(&t.Object, kind, int64(t.Len()))
+	if class := p.className(&t.Object); class.Len() > 0 && !class.Is(kind) {
+		p.text.ASCII("[" + kind + "] ")
+	}
+	l.brackets = "[]"
+	for i := range t.Len() {
+		p.item(l)
+		p.value(t.At(p.r, i))
+	}
+}
+
+func (p *printer) hex(opening string, data []byte) {
+	const digits = "0123456789abcdef"
+	p.text.ASCII(opening)
+	for i, b := range data {
+		p.r.Step(2)
+		if i > 0 {
+			p.text.Byte(' ')
+		}
+		p.text.Byte(digits[b>>4])
+		p.text.Byte(digits[b&0xf])
+	}
+	p.text.Byte('>')
 }
 
 func (p *printer) table(l *list, t *value.Table, kind string) {
@@ -187,7 +210,7 @@ func (p *printer) view(l *list, o *value.Object, view View) {
 		p.styled(styleSpecial, view.Note)
 	}
 	for _, field := range view.Fields {
-		p.property(l, p.r.NewKey(field.Name), value.Property{Value: field.Value})
+		p.field(l, field)
 	}
 	for i, v := range view.Items {
 		if view.Pairs && i%2 == 1 {
@@ -196,6 +219,20 @@ func (p *printer) view(l *list, o *value.Object, view View) {
 			p.item(l)
 		}
 		p.value(v)
+	}
+}
+
+func (p *printer) field(l *list, field Field) {
+	if !field.Internal {
+		p.property(l, p.r.NewKey(field.Name), value.Property{Value: field.Value})
+		return
+	}
+	p.item(l)
+	p.text.ASCII("[" + field.Name + "]: ")
+	if field.Hex {
+		p.hex("<", field.Value.Bytes().Data)
+	} else {
+		p.value(field.Value)
 	}
 }
 
