@@ -56,7 +56,7 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 			r.Step(2)
 			order := callWithTwo(r, compare, value.Undefined, a, b)
 			if order == value.True {
-				r.NoteSlip("A comparator gave a boolean, which does not sort. Give a number, as in `(a, b) => a - b` or `a.localeCompare(b)`.")
+				r.NoteMistake("A comparator gave a boolean, which does not sort. Give a number, as in `(a, b) => a - b` or `a.localeCompare(b)`.")
 			}
 			if order.IsBigInt() { // as `a.id - b.id` is, for long identifiers from JSON
 				return order.BigInt().Sign() < 0

@@ -20,11 +20,12 @@ func jsonParse(r *value.Run, _ value.Value, args value.Args) value.Value {
 	mark := r.Hold(text.Value())
 	v, err := jsoncodec.Parse(r, text)
 	if err != nil {
-		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "%v", err).Hint(jsonParseHints(args.At(0), err)...).Value())
+		argument := args.At(0)
+		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "%v", err).HintLater(func() []string { return jsonParseHints(argument, err) }).Value())
 	}
 	if reviver := args.At(1); reviver.IsCallable() {
 		if reviver.Function().Code.Length > 2 {
-			r.NoteSlip("A reviver gets no third argument with the source text. An integer beyond 2^53 is already exact, as a BigInt.")
+			r.NoteMistake("A reviver gets no third argument with the source text. An integer beyond 2^53 is already exact, as a BigInt.")
 		}
 		r.Rehold(mark, v)
 		root, key := jsonRoot(r, v)

@@ -40,6 +40,7 @@ func (p place) subject(r *value.Run, v value.Value) string {
 	if p.isPattern {
 		return r.Describe(v)
 	}
+	r.Step(20)
 	return p.text()
 }
 
@@ -52,46 +53,88 @@ func (p place) text() string {
 	return strings.ReplaceAll(strings.Join(strings.Fields(text), " "), " .", ".")
 }
 
-// hints explains why the expression at p had the unusable value v. If the object that
-// lacked it has an error of its own for that, hints throws it.
-func (p place) hints(r *value.Run, v value.Value) []string {
-	r.Step(60)
-	m := p.state.lastMiss
-	if v.IsUndefined() && !m.object.IsUndefined() &&
-		(m.end == p.origin || m.key.IsString() && m.key.Str().Is(p.source.Text[p.Start:min(p.End, p.Start+maxNamed)])) {
-		if explainer, ok := value.DataOf[value.Explainer](m.object); ok {
-			r.Throw(explainer.Missing(r, r.KeyText(r.ToKey(m.key))).Value())
-		}
-		if !m.object.IsObject() || !m.object.Object().IsData() {
-			return m.hints(r)
-		}
-		return append(m.hints(r), shapeHint(m.object, r.KeyText(r.ToKey(m.key))))
-	}
-	if v.IsUndefined() && strings.Trim(p.text(), "{ }") == "tools" {
-		return []string{"`tools` is a global, and an entry function gets no arguments: remove the parameter."}
-	}
-	if p.isPattern {
-		return append(value.MisuseHints(v), fmt.Sprintf("The pattern `%s` was given %s.", p.text(), r.Describe(v)))
-	}
-	return value.MisuseHints(v)
+// unusable is a value that an expression gave and an operation could not use.
+type unusable struct {
+	place
+	value value.Value
+	// cause is the read that gave it, if it is a property that was missing.
+	cause *miss
 }
+
+// blame finds out where v, the value at p, came from. If the object that lacked it has
+// an error of its own for that, blame throws it.
+func (p place) blame(r *value.Run, v value.Value) unusable {
+	m := p.state.lastMiss
+	if !v.IsUndefined() || m.object.IsUndefined() {
+		return unusable{place: p, value: v}
+	}
+	namesKey := m.key.IsString() && m.key.Str().Is(p.source.Text[p.Start:min(p.End, p.Start+maxNamed)])
+	if m.end != p.origin && !namesKey {
+		return unusable{place: p, value: v}
+	}
+	if explainer, ok := value.DataOf[value.Explainer](m.object); ok {
+		r.Throw(explainer.Missing(r, r.KeyText(r.ToKey(m.key))).Value())
+	}
+	return unusable{p, v, &m}
+}
+
+func (p place) hints(r *value.Run, v value.Value) []string { return p.blame(r, v).hints() }
+
+// hints explains why the value was what it was.
+func (u unusable) hints() []string {
+	switch {
+	case u.cause != nil:
+		u.excuseMiss(*u.cause)
+		return append(u.cause.hints(u.r), u.cause.dataHints(u.r)...)
+	case u.value.IsUndefined() && strings.Trim(u.text(), "{ }") == "tools":
+		return []string{"`tools` is a global, and an entry function gets no arguments: remove the parameter."}
+	case u.isPattern:
+		return append(value.MisuseHints(u.value), fmt.Sprintf("The pattern `%s` was given %s.", u.text(), u.r.Describe(u.value)))
+	}
+	return value.MisuseHints(u.value)
+}
+
+// nullishHints is hints for null or undefined, where the message does not name the expression.
+func (u unusable) nullishHints() []string {
+	return append([]string{fmt.Sprintf("`%s` is %s.", u.text(), u.r.Describe(u.value))}, u.hints()...)
+}
+
+// kindHints is hints for a value of the wrong kind.
+func (u unusable) kindHints() []string {
+	r, v, hints := u.r, u.value, u.hints()
+	if _, async := r.Lookup(v.Object(), value.SymbolAsyncIterator.Key()); async != nil {
+		hints = append(hints, "It is an async iterable: use `for await (const item of x)` or `await Array.fromAsync(x)`.")
+	} else if o := v.Object(); o != nil && o.Class() == value.ClassObject {
+		own, _ := memberNames(r, v)
+		hints = append(hints, "It is an object: use one of its properties, Object.entries(x), or a pattern in braces. Its keys are: "+listNames(own)+".")
+	} else if len(hints) == 0 {
+		hints = append(hints, "Its value is "+r.Describe(v)+".")
+	}
+	if isData(v) {
+		hints = append(hints, shapeHint(v, ""))
+	}
+	return hints
+}
+
+var participles = map[string]string{"read": "reading", "set": "setting", "delete": "deleting"}
 
 // throwNullish throws for a property of the null or undefined that the expression at p gave.
 func (p place) throwNullish(r *value.Run, v value.Value, verb string, key value.Key) {
-	what, doing := r.Describe(v), map[string]string{"read": "reading", "set": "setting", "delete": "deleting"}[verb]
-	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot %s properties of %s (%s '%s')", verb, what, doing, r.KeyText(key)).
-		Hint(fmt.Sprintf("`%s` is %s.", p.text(), what)).Hint(p.hints(r, v)...).Value())
+	explain := p.blame(r, v).nullishHints
+	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot %s properties of %s (%s '%s')", verb, r.Describe(v), participles[verb], r.KeyText(key)).
+		HintLater(explain).Value())
 }
 
 // throwDestructure throws for a pattern whose source is null or undefined. The first key may be undefined.
 func (p place) throwDestructure(f *value.Frame, v, first value.Value) {
 	r, what := f.Run, ""
 	f.Pos = int32(p.Start)
+	explain := p.blame(r, v).hints
 	if !first.IsUndefined() {
 		what = fmt.Sprintf("property '%s' of ", r.KeyText(r.ToKey(first)))
 	}
 	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot destructure %s'%s' as it is %s.", what, p.subject(r, v), r.Describe(v)).
-		Hint(p.hints(r, v)...).Value())
+		HintLater(explain).Value())
 }
 
 // continuesLine reports whether the bracket that follows p starts a line, as when a semicolon is missing.
@@ -113,24 +156,16 @@ func (p place) present(o operand) operand {
 		v := o.get(f)
 		if r := f.Run; v.IsNullish() {
 			f.Pos = int32(p.Start)
-			r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot convert undefined or null to object").
-				Hint(fmt.Sprintf("`%s` is %s.", p.text(), r.Describe(v))).Hint(p.hints(r, v)...).Value())
+			explain := p.blame(r, v).nullishHints
+			r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot convert undefined or null to object").HintLater(explain).Value())
 		}
 		return v
 	})
 }
 
 func (p place) throwNot(r *value.Run, v value.Value, wanted string) {
-	e := r.Errorf(value.TypeErrorPrototype, "%s is not %s", p.subject(r, v), wanted).Hint(p.hints(r, v)...)
-	if _, async := r.Lookup(v.Object(), value.SymbolAsyncIterator.Key()); async != nil {
-		e.Hint("It is an async iterable: use `for await (const item of x)` or `await Array.fromAsync(x)`.")
-	} else if o := v.Object(); o != nil && o.Class() == value.ClassObject {
-		own, _ := memberNames(r, v)
-		e.Hint("It is an object: use one of its properties, Object.entries(x), or a pattern in braces. Its keys are: " + listNames(own) + ".")
-	} else if len(e.Hints) == 0 {
-		e.Hint("Its value is " + r.Describe(v) + ".")
-	}
-	r.Throw(e.Value())
+	explain := p.blame(r, v).kindHints
+	r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not %s", p.subject(r, v), wanted).HintLater(explain).Value())
 }
 
 // iterate starts iterating v, the value of the expression at p.
@@ -180,13 +215,16 @@ func throwConstant(f *value.Frame, name string, pos int32) {
 }
 
 func (g *global) throwNotDefined(r *value.Run) {
+	r.Throw(r.Errorf(value.ReferenceErrorPrototype, "%s is not defined", g.name).HintLater(g.nameHints).Value())
+}
+
+func (g *global) nameHints() []string {
 	var others []string
 	if g.bindings != nil {
 		others = g.bindings.Names()
 	}
-	r.Step(g.nodes + (len(others)+2*maxCandidates)*spell.StepsPerCandidate)
-	r.Throw(r.Errorf(value.ReferenceErrorPrototype, "%s is not defined", g.name).
-		Hint(NameHints(r.Realm, g.script, g.name, append(others, "tools"))...).Value())
+	g.r.Step(g.nodes + (len(others)+2*maxCandidates)*spell.StepsPerCandidate)
+	return NameHints(g.r.Realm, g.script, g.name, append(others, "tools"))
 }
 
 // NameHints returns advice for a name that script uses and nothing declares.

@@ -77,10 +77,20 @@ func (m miss) isAboutData(r *value.Run) bool {
 	if !m.key.IsString() {
 		return false
 	}
-	if o := m.object.Object(); o != nil {
-		return o.IsData()
+	if m.object.IsObject() {
+		return isData(m.object)
 	}
 	return r.HasData() && !m.key.Str().Is("length") && value.MisuseHints(m.object) == nil
+}
+
+func isData(v value.Value) bool { return v.IsObject() && v.Object().IsData() }
+
+// dataHints shows the shape of an object that came from outside.
+func (m miss) dataHints(r *value.Run) []string {
+	if !isData(m.object) {
+		return nil
+	}
+	return []string{shapeHint(m.object, r.KeyText(r.ToKey(m.key)))}
 }
 
 func (u *unit) recordMiss(r *value.Run, m miss, record *readRecord) {
@@ -92,10 +102,16 @@ func (u *unit) recordMiss(r *value.Run, m miss, record *readRecord) {
 	}
 }
 
+// excuseMiss drops the warning for a miss that a diagnostic explains.
+func (u *unit) excuseMiss(m miss) {
+	missed := value.StateOf[missedPlaces](u.r)
+	missed.list = slices.DeleteFunc(missed.list, func(p missedPlace) bool { return p.script == u.script && p.end == m.end })
+}
+
 // TakeMissingProperties returns, since it was last called, the places that read a property
 // from data, never found it and did more than test for it. It pays no steps, and its work
 // is bounded by the size of the script.
-func TakeMissingProperties(r *value.Run) (mistakes []value.Slip) {
+func TakeMissingProperties(r *value.Run) (mistakes []value.LikelyMistake) {
 	if !r.HasData() {
 		return nil
 	}
@@ -118,7 +134,7 @@ func TakeMissingProperties(r *value.Run) (mistakes []value.Slip) {
 			p.describe()
 			warned = append(warned, p.name)
 			warning := fmt.Sprintf("The property %s was never found here, so it gave undefined. %s", quoteKey(p.name), p.shape)
-			mistakes = append(mistakes, value.Slip{Site: p.site, Warning: warning})
+			mistakes = append(mistakes, value.LikelyMistake{Site: p.site, Warning: warning})
 		}
 	}
 	return mistakes

@@ -39,6 +39,24 @@ func TestCheckFinds(t *testing.T) {
 	}
 }
 
+func TestUnknownNameThatMayNeverRun(t *testing.T) {
+	l := newLab(t)
+	const unreached = "\nfunction title() { return document.title }\nif (Date.now() < 0) window.close()"
+	for script, stops := range map[string]bool{
+		"1" + unreached:                                         false,
+		"await lab.echo()" + unreached:                          false,
+		"await lab.write()" + unreached:                         true,
+		`await lab["ec" + "ho"]()` + unreached:                  true,
+		"await lab.echo(); document.title":                      true,
+		"async () => { await lab.echo(); document.title }":      true,
+		"await lab.echo(); if (Date.now() < 0) await lab.ech()": true,
+	} {
+		if result := l.run(script); result.OK() == stops || stops && len(result.ToolCalls) > 0 {
+			t.Errorf("%s: stopping is %v, but got %s", script, stops, result.Text())
+		}
+	}
+}
+
 func TestCheckRaisesNoFalseAlarm(t *testing.T) {
 	l := newLab(t)
 	for _, script := range []string{

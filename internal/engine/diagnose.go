@@ -11,6 +11,7 @@ import (
 	"github.com/codemode/codemode/internal/engine/check"
 	"github.com/codemode/codemode/internal/engine/output"
 	"github.com/codemode/codemode/internal/library/inspect"
+	"github.com/codemode/codemode/interp"
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
@@ -46,6 +47,10 @@ func (e *execution) diagnose(err error) *boundary.Diagnostic {
 	case errors.Is(err, value.ErrSteps):
 		d = &boundary.Diagnostic{Kind: boundary.StepLimitExceeded, Message: fmt.Sprintf("The script used more than %d steps", e.limits.Steps),
 			Suggestions: []string{"Look for a loop that never ends, or for nested loops that a Map or a Set could replace."}}
+	case errors.Is(err, value.ErrFragmented):
+		d = &boundary.Diagnostic{Kind: boundary.MemoryLimitExceeded,
+			Message:     fmt.Sprintf("The objects that the script keeps lie scattered over much more than its %d bytes of memory", e.limits.Memory),
+			Suggestions: []string{"Make fewer objects at a time, or replace the few that you keep with copies: `kept = structuredClone(kept)`."}}
 	case errors.Is(err, value.ErrMemory):
 		d = &boundary.Diagnostic{Kind: boundary.MemoryLimitExceeded, Message: fmt.Sprintf("The script needed more than %d bytes of memory", e.limits.Memory),
 			Suggestions: []string{"Work through the data in parts, and keep only the fields that you need."}}
@@ -74,7 +79,7 @@ func (e *execution) explain(thrown value.Value, site value.Site) *boundary.Diagn
 	if err.Kind != "" {
 		d.Kind = boundary.Kind(err.Kind)
 	}
-	d.Suggestions = output.BriefSuggestions(slices.Concat(err.Hints, causes(e.r, err)))
+	d.Suggestions = output.BriefSuggestions(slices.Concat(err.Hints(), causes(e.r, err)))
 	if len(err.Sites) > 0 {
 		site = err.Sites[0]
 	}
@@ -183,18 +188,31 @@ func (e *execution) reportUnhandled() {
 
 // reportLikelyMistakes warns of what ran as JavaScript has it, but hardly as the script meant.
 func (e *execution) reportLikelyMistakes() {
-	for _, slip := range e.r.TakeSlips() {
-		if e.returnedEarly && slip.Warning == value.PromiseDropped {
-			continue
+	for _, mistake := range e.r.TakeMistakes() {
+		if !(e.returnedEarly && mistake.Warning == value.PromiseDropped) && !e.failureExplains(mistake.Site) {
+			e.warnOf(mistake)
 		}
-		line, _ := parser.Locate(slip.Site.Code.Source.Text, parser.Pos(slip.Site.Pos))
-		if d := e.result.Error; d != nil && d.Location != nil && d.Location.Line == line && len(d.Suggestions) > 0 {
-			continue // the diagnostic explains this line
-		}
-		place := fmt.Sprintf("Line %d", line)
-		if file := slip.Site.Code.Source.File; file != "" {
-			place += " of " + file
-		}
-		e.warnings.AddOnce(fmt.Sprintf("%s: %s", place, slip.Warning))
 	}
+	for _, mistake := range interp.TakeMissingProperties(e.r) {
+		e.warnOf(mistake)
+	}
+}
+
+// failureExplains reports whether the diagnostic has advice for the line of site.
+func (e *execution) failureExplains(site value.Site) bool {
+	d := e.result.Error
+	return d != nil && d.Location != nil && d.Location.Line == lineOf(site) && len(d.Suggestions) > 0
+}
+
+func lineOf(site value.Site) int {
+	line, _ := parser.Locate(site.Code.Source.Text, parser.Pos(site.Pos))
+	return line
+}
+
+func (e *execution) warnOf(mistake value.LikelyMistake) {
+	place := fmt.Sprintf("Line %d", lineOf(mistake.Site))
+	if file := mistake.Site.Code.Source.File; file != "" {
+		place += " of " + file
+	}
+	e.warnings.AddOnce(fmt.Sprintf("%s: %s", place, mistake.Warning))
 }

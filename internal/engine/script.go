@@ -44,10 +44,13 @@ func (e *execution) start() *value.Promise {
 }
 
 func (e *execution) parse(source string, inSession bool) (*parser.Script, *boundary.Diagnostic) {
-	tree, err := parser.Parse(source, parser.Options{Session: inSession})
-	syntax, failed := errors.AsType[*parser.Error](err)
-	if !failed {
+	tree, err := parser.Parse(source, parser.Options{Session: inSession, Poll: e.r.Host.Poll})
+	if err == nil {
 		return tree, nil
+	}
+	syntax, refused := errors.AsType[*parser.Error](err)
+	if !refused {
+		e.r.Abort(err)
 	}
 	d := &boundary.Diagnostic{Kind: boundary.ParseError, Message: syntax.Message, Suggestions: syntax.Suggestions}
 	if syntax.Unsupported {

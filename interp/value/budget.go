@@ -126,7 +126,7 @@ func (r *Run) settle(bytes int) {
 	}
 	r.Step(0)
 	if walks || bytes >= largeAllocation {
-		r.collector.makeRoom(bytes, r.account()-bytes, r.limits.Memory)
+		r.collector.makeRoom(bytes, r.account()-bytes+r.stack, r.limits.Memory)
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 
 // goHeap is the state of the whole process's heap, in bytes.
 type goHeap struct {
-	// live is as of the last collection, and allocated has the garbage and the stacks too.
+	// live is as of the last collection, and allocated has what came since. Both include the stacks.
 	live, allocated int
 	// unused is the room in spans that only allocations of their own size can take.
 	unused int
@@ -35,7 +35,7 @@ func readGoHeap() goHeap {
 	}
 	metrics.Read(samples)
 	bytes := func(i int) int { return int(min(samples[i].Value.Uint64(), maxSize)) }
-	return goHeap{live: bytes(0), allocated: bytes(1) + bytes(2), unused: bytes(3), goal: bytes(4), limit: bytes(5)}
+	return goHeap{live: bytes(0) + bytes(2), allocated: bytes(1) + bytes(2), unused: bytes(3), goal: bytes(4), limit: bytes(5)}
 }
 
 // collectorWatch tells a run's share of Go's heap from the host's. What it learns
@@ -69,12 +69,16 @@ func (c *collectorWatch) fragmentation(heap goHeap, budget int) (grown, excused 
 
 // makeRoom collects now if bytes more would take the heap past Go's memory limit, or past
 // twice what the host and the run may keep. Go would start a collection anyway, but let
-// the script allocate meanwhile. The run keeps at most account.
-func (c *collectorWatch) makeRoom(bytes, account, budget int) {
+// the script allocate meanwhile. The run keeps at most own.
+func (c *collectorWatch) makeRoom(bytes, own, budget int) {
 	heap := c.read()
 	grown, excused := c.fragmentation(heap, budget)
-	if wanted := heap.allocated + bytes; wanted > heap.limit || wanted+max(grown-excused, 0) > 2*(c.hostLive+budget) {
+	wanted := heap.allocated + bytes
+	crowded := wanted+max(grown-excused, 0) > 2*(c.hostLive+budget)
+	// A collection takes time by the live size, so it must have a share of that to free.
+	worthwhile := wanted-heap.live >= max(heap.live/4, largeAllocation)
+	if wanted > heap.limit || crowded && worthwhile {
 		runtime.GC()
-		c.hostLive = max(readGoHeap().live-account, 0)
+		c.hostLive = max(readGoHeap().live-own, 0)
 	}
 }

@@ -7,10 +7,11 @@ type ErrorObject struct {
 	Object
 	// Sites are the calls that were in progress when it was made, innermost first.
 	Sites []Site
-	// Hints say how to fix the script. A script cannot see them.
-	Hints []string
 	// Kind is the diagnostic kind of an error that the host raised, else empty.
 	Kind string
+
+	hints   []string
+	explain func() []string
 }
 
 const maxSites = 10
@@ -36,18 +37,34 @@ func (r *Run) Errorf(proto *Object, format string, args ...any) *ErrorObject {
 
 // Hint adds short advice for the diagnostic.
 func (e *ErrorObject) Hint(hints ...string) *ErrorObject {
-	e.Hints = append(e.Hints, hints...)
+	e.hints = append(e.hints, hints...)
 	return e
 }
 
+// HintLater is Hint for advice that takes work. Most errors are caught, so explain is called
+// only if e is shown. A heap walk drops it, as it cannot count what a function holds.
+func (e *ErrorObject) HintLater(explain func() []string) *ErrorObject {
+	e.explain = explain
+	return e
+}
+
+// Hints returns the advice on how to fix the script, which a script cannot see. It may pay steps.
+func (e *ErrorObject) Hints() []string {
+	if explain := e.explain; explain != nil {
+		e.hints, e.explain = append(explain(), e.hints...), nil
+	}
+	return e.hints
+}
+
 func (e *ErrorObject) hintsSize() (bytes int) {
-	for _, hint := range e.Hints {
+	for _, hint := range e.hints {
 		bytes += 16 + len(hint)
 	}
 	return bytes
 }
 
 func (e *ErrorObject) trace(w *Walker) {
+	e.explain = nil
 	w.Bytes(SizeOf[ErrorObject]() + cap(e.Sites)*SizeOf[Site]() + e.hintsSize())
 	for _, site := range e.Sites {
 		w.Source(site.Code.Source)

@@ -5,6 +5,7 @@ package check
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
@@ -52,8 +53,9 @@ func Script(in Input, limit int) Report {
 	}
 	c := &checker{Input: in}
 	c.statements(in.Script.Main.Body)
+	mayWrite := sync.OnceValue(c.mayWrite)
 	for _, f := range c.findings {
-		if len(c.Problems) < limit && c.certain(f) {
+		if len(c.Problems) < limit && c.certain(f) && (!f.mayBeHarmless() || mayWrite()) {
 			c.Problems = append(c.Problems, Locate(f.explain(), in.Script.Source, int(f.pos)))
 		}
 	}
@@ -64,12 +66,16 @@ const globalThis = "globalThis"
 
 // predefined reports whether a name is built in or belongs to the session.
 func (in *Input) predefined(name string) bool {
-	if in.Bindings != nil {
-		if _, ok := in.Bindings.Lookup(name); ok {
-			return true
-		}
+	return in.inSession(name) || name == "undefined" || name == globalThis || name == InputName && in.HasInput ||
+		in.Run.Has(in.Run.Realm.Globals, in.Run.NewKey(name))
+}
+
+func (in *Input) inSession(name string) bool {
+	if in.Bindings == nil {
+		return false
 	}
-	return name == "undefined" || name == globalThis || name == InputName && in.HasInput || in.Run.Has(in.Run.Realm.Globals, in.Run.NewKey(name))
+	_, ok := in.Bindings.Lookup(name)
+	return ok
 }
 
 // A finding is a mistake that stops the script if it is reached and not caught.
@@ -78,14 +84,22 @@ type finding struct {
 	pos parser.Pos
 	// deferred says that it is a rejection, which code elsewhere may await.
 	deferred bool
-	explain  func() *boundary.Diagnostic
+	// isName says that it is an unknown name.
+	isName  bool
+	explain func() *boundary.Diagnostic
 }
+
+// mayBeHarmless reports whether f is an unknown name in code that may never run, as in a
+// library's branch for browsers. Only a write makes it costly to find out by running.
+func (f finding) mayBeHarmless() bool { return f.isName && (f.branched || f.mayNotBeCalled) }
 
 // context is what surrounds a node.
 type context struct {
 	caught     bool // by a try
 	handled    bool // by a .catch or the like, which stops only rejections
 	inFunction bool
+	// mayNotBeCalled says that it is in a function that is not called where it is written.
+	mayNotBeCalled bool
 	// implicit says that the function may run where no call is written, as a getter does.
 	implicit bool
 	// branched says that the node may be skipped: it is in a branch, or after one that leaves.
@@ -108,7 +122,9 @@ type checker struct {
 	hasTry      bool
 	// definesNames says that the script may add globals or members of tools.
 	definesNames bool
-	seen         map[string]bool // the paths in the Report
+	// called is the latest function that is called where it is written.
+	called *parser.Function
+	seen   map[string]bool // the paths in the Report
 }
 
 func (c *checker) certain(f finding) bool {
@@ -120,8 +136,12 @@ func (c *checker) certain(f finding) bool {
 }
 
 func (c *checker) report(pos parser.Pos, deferred bool, explain func() *boundary.Diagnostic) {
+	c.add(finding{pos: pos, deferred: deferred, explain: explain})
+}
+
+func (c *checker) add(f finding) {
 	if !c.caught {
-		f := finding{c.context, pos, deferred, explain}
+		f.context = c.context
 		f.branched = f.branched || c.mayHaveLeft
 		c.findings = append(c.findings, f)
 	}
@@ -139,7 +159,7 @@ func (c *checker) name(id *parser.Ident) {
 		c.definesNames = true
 		c.escape(c.Root)
 	case !c.known(id) && !c.Run.Has(c.Run.Global, c.Run.NewKey(id.Name)):
-		c.report(id.Start, false, func() *boundary.Diagnostic { return c.unknownName(id) })
+		c.add(finding{pos: id.Start, isName: true, explain: func() *boundary.Diagnostic { return c.unknownName(id) }})
 	case id.Name == "search" || id.Name == "describe":
 		c.probes = true
 	case id.Name == "exit":

@@ -82,6 +82,7 @@ func (c *checker) function(n *parser.Function) {
 	left := c.mayHaveLeft
 	c.children(n, func(inner *context) {
 		inner.inFunction, inner.caught = true, inner.guarded()
+		inner.mayNotBeCalled = inner.mayNotBeCalled || n != c.called || n.Generator
 		inner.implicit = inner.implicit || n.Kind == parser.FunctionMethod || n.Generator
 	})
 	c.mayHaveLeft = left
@@ -124,6 +125,7 @@ func (c *checker) call(n *parser.Call, awaited bool) {
 		c.callTool(ref, n, awaited)
 	} else {
 		c.catchesAfar = c.catchesAfar || c.guarded() && !isConsole(n.Callee)
+		c.called, _ = n.Callee.(*parser.Function)
 		c.walk(n.Callee)
 	}
 	for _, arg := range n.Args {
