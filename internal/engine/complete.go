@@ -73,7 +73,7 @@ func memberNames(r *value.Run, v value.Value, prefix string) (names []string) {
 		return toolNames(ns)
 	}
 	o := value.LookupStart(v)
-	if v.IsString() || v.Array() != nil || v.Bytes() != nil {
+	if v.IsString() || v.Array() != nil || v.TypedArray() != nil {
 		names = append(names, "length")
 		if v.IsObject() {
 			o = o.Proto() // listing a million indices would be of no use

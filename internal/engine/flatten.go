@@ -123,7 +123,7 @@ func (f *flattener) object(v value.Value) value.Value {
 	case value.ClassWrapper:
 		return f.flatten(v.Wrapper().Primitive)
 	case value.ClassBytes:
-		return f.bytes(v.Bytes())
+		return f.typedArray(v.TypedArray())
 	}
 	if toJSON := f.r.Get(o, keyToJSON); toJSON.IsCallable() {
 		converted := f.r.Call(toJSON, v, f.currentKey())
@@ -131,6 +131,9 @@ func (f *flattener) object(v value.Value) value.Value {
 		if converted != v {
 			return f.standIn(converted)
 		}
+	}
+	if data, ok := value.DataOf[value.Convertible](v); ok {
+		return f.standIn(data.PlainData(f.r))
 	}
 	return f.container(o)
 }
@@ -156,14 +159,14 @@ func (f *flattener) promise(p *value.Promise) value.Value {
 	return p.Value()
 }
 
-func (f *flattener) bytes(b *value.Bytes) value.Value {
-	f.size += len(b.Data)
-	return newBytes(f.r, b.Data)
-}
-
-func newBytes(r *value.Run, data []byte) value.Value {
-	b := r.NewBytes(value.BytesPrototype, len(data))
-	copy(b.Data, data)
+// typedArray gives bytes for a Uint8Array, and numbers for any other type.
+func (f *flattener) typedArray(t *value.TypedArray) value.Value {
+	if t.Type != value.ElementUint8 {
+		return f.container(&t.Object)
+	}
+	f.size += len(t.Data)
+	b := f.r.NewBytes(value.BytesPrototype, len(t.Data))
+	copy(b.Data, t.Data)
 	return b.Value()
 }
 
@@ -175,7 +178,7 @@ func (f *flattener) container(o *value.Object) (v value.Value) {
 	switch o.Class() {
 	case value.ClassArray:
 		v = f.array(o.Value().Array())
-	case value.ClassSet, value.ClassArguments:
+	case value.ClassSet, value.ClassArguments, value.ClassBytes:
 		v = f.array(f.items(o))
 	case value.ClassMap:
 		v = f.table(o.Value().Map())

@@ -86,7 +86,7 @@ func (j *journaled) mustPause() bool {
 	case j.needsOpenCall():
 		return false
 	default:
-		return e.wantsCallIn(callWaiting) || e.calls.accepted == waiting && len(e.timers.queue) == 0
+		return e.wantsCallIn(callWaiting) || e.calls.accepted == waiting && e.timers.foreground() == 0
 	}
 }
 

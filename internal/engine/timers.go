@@ -3,6 +3,7 @@ package engine
 import (
 	"container/heap"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/codemode/codemode/interp/value"
@@ -15,6 +16,8 @@ type timer struct {
 	callback value.Value
 	args     []value.Value
 	index    int // in the queue
+	// background is set for a timer that the script need not clear, as that of AbortSignal.timeout.
+	background bool
 }
 
 const (
@@ -80,33 +83,69 @@ func (ts *timers) trace(w *value.Walker) {
 	}
 }
 
-func setTimeout(e *execution, args value.Args) value.Value  { return e.setTimer(args, false) }
-func setInterval(e *execution, args value.Args) value.Value { return e.setTimer(args, true) }
+// foreground counts the timers that the script has to await or clear.
+func (ts *timers) foreground() (n int) {
+	for _, t := range ts.queue {
+		if !t.background {
+			n++
+		}
+	}
+	return n
+}
 
-func (e *execution) setTimer(args value.Args, repeats bool) value.Value {
-	r := e.r
-	if !args.At(0).IsCallable() {
-		r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not a function", r.Describe(args.At(0))).
+func setTimeout(e *execution, args value.Args) value.Value {
+	callback := timerCallback(e.r, args.At(0))
+	return value.Int(e.addTimer(callback, timerDelay(e.r, args.At(1)), args.From(2)).id)
+}
+
+func setInterval(e *execution, args value.Args) value.Value {
+	callback, delay := timerCallback(e.r, args.At(0)), timerDelay(e.r, args.At(1))
+	t := e.addTimer(callback, delay, args.From(2))
+	t.interval = delay
+	return value.Int(t.id)
+}
+
+// setImmediate waits for no time, so it needs no grant. It lets the replies that have come go first.
+func setImmediate(e *execution, args value.Args) value.Value {
+	return value.Int(e.addTimer(timerCallback(e.r, args.At(0)), 0, args.From(1)).id)
+}
+
+// SetBackgroundTimer implements value.TimerHost.
+func (h *host) SetBackgroundTimer(callback value.Value, milliseconds int) bool {
+	if !h.settings.Timers || h.current == nil {
+		return false
+	}
+	h.current.addTimer(callback, timerDelay(h.r, value.Int(milliseconds)), nil).background = true
+	return true
+}
+
+func timerCallback(r *value.Run, v value.Value) value.Value {
+	if !v.IsCallable() {
+		r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not a function", r.Describe(v)).
 			Hint("A timer takes a function first. To pause, write `await new Promise((done) => setTimeout(done, ms))`.").Value())
 	}
-	milliseconds := r.ToNumber(args.At(1))
+	return v
+}
+
+func timerDelay(r *value.Run, v value.Value) time.Duration {
+	milliseconds := r.ToNumber(v)
 	if !(milliseconds >= 1 && milliseconds <= math.MaxInt32) {
 		milliseconds = 1 // as in Node
 	}
-	r.Step(timerSteps)
-	r.Alloc(timerSize + len(args)*value.ValueSize)
+	return time.Duration(milliseconds) * time.Millisecond
+}
+
+func (e *execution) addTimer(callback value.Value, delay time.Duration, args []value.Value) *timer {
+	e.r.Step(timerSteps)
+	e.r.Alloc(timerSize + len(args)*value.ValueSize)
 	e.machine.timerCount++
-	delay := time.Duration(milliseconds) * time.Millisecond
-	t := &timer{id: e.machine.timerCount, due: e.timeline.timerTime().Add(delay), callback: args[0], args: append([]value.Value(nil), args.From(2)...)}
-	if repeats {
-		t.interval = delay
-	}
+	t := &timer{id: e.machine.timerCount, due: e.timeline.timerTime().Add(delay), callback: callback, args: slices.Clone(args)}
 	if e.timers.byID == nil {
 		e.timers.byID = map[int]*timer{}
 	}
 	e.timers.byID[t.id] = t
 	heap.Push(&e.timers.queue, t)
-	return value.Int(t.id)
+	return t
 }
 
 func clearTimer(e *execution, args value.Args) value.Value {

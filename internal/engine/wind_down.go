@@ -12,7 +12,7 @@ import (
 func (e *execution) endCalls() {
 	if e.result.OK() {
 		e.warnOfUnreadPages()
-		if n := len(e.timers.queue); n > 0 {
+		if n := e.timers.foreground(); n > 0 {
 			e.warnings.Add(fmt.Sprintf("The script ended with %d timer(s) that nothing awaited, so they were cancelled.", n))
 		}
 	}

@@ -56,9 +56,6 @@ func (r *Run) NewBytes(proto *Object, length int) *TypedArray {
 	return r.NewTypedArray(proto, ElementUint8, r.NewBlock(length), 0, length)
 }
 
-// Bytes is the former name of TypedArray.
-type Bytes = TypedArray
-
 // Bytes returns the Uint8Array that v is, or nil.
 func (v Value) Bytes() *TypedArray {
 	if t := v.TypedArray(); t != nil && t.Type == ElementUint8 {
