@@ -152,6 +152,7 @@ func callWithTwo(r *value.Run, fn *value.Function, this, a, b value.Value) value
 	if f == nil {
 		f = r.Push(fn, this, 2)
 	}
-	f.Slots[1], f.Slots[0] = b, a
+	args := f.Args()
+	args[1], args[0] = b, a
 	return f.Invoke()
 }

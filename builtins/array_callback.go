@@ -23,12 +23,13 @@ func (v *visit) call(element value.Value, i int64) value.Value {
 	v.r.Step(1)
 	if v.fn.Code.Ignores(1) {
 		if f := v.r.TryPush(v.fn, v.this, 1); f != nil {
-			f.Slots[0] = element
+			f.Args()[0] = element
 			return f.Invoke()
 		}
 	}
 	f := v.r.Push(v.fn, v.this, 3)
-	f.Slots[2], f.Slots[1], f.Slots[0] = v.source.Value(), value.Int(i), element
+	args := f.Args()
+	args[2], args[1], args[0] = v.source.Value(), value.Int(i), element
 	return f.Invoke()
 }
 
@@ -168,7 +169,8 @@ func reduceElements(r *value.Run, this value.Value, args value.Args, d direction
 		case started:
 			r.Step(1)
 			f := r.Push(v.fn, value.Undefined, 4)
-			f.Slots[3], f.Slots[2], f.Slots[1], f.Slots[0] = v.source.Value(), value.Int(i), element, total
+			passed := f.Args()
+			passed[3], passed[2], passed[1], passed[0] = v.source.Value(), value.Int(i), element, total
 			total = f.Invoke()
 		default:
 			total, started = element, true

@@ -17,6 +17,7 @@ func init() {
 		method("toString", 0, scales(4), functionToString),
 		method("@@hasInstance", 1, scales(2), functionHasInstance),
 	)
+	realm.Call, realm.HasInstance = member(value.FunctionPrototype, "call"), member(value.FunctionPrototype, "@@hasInstance")
 	realm.Thrower = value.NewSharedFunction(&value.Code{Native: throwRestricted, Cost: 1}, value.FunctionPrototype).Value()
 	value.FunctionPrototype.InstallAccessor(value.StaticKey("arguments"), realm.Thrower, realm.Thrower)
 	value.FunctionPrototype.InstallAccessor(value.StaticKey("caller"), realm.Thrower, realm.Thrower)

@@ -110,11 +110,12 @@ func (x *replacer) call(r *value.Run, m *match, start int) value.Value {
 		argc++
 	}
 	f := r.Push(x.callback, value.Undefined, argc)
-	f.Slots[argc-1] = groups
+	args := f.Args()
+	args[argc-1] = groups
 	for i := range count {
-		f.Slots[i] = m.group(r, i)
+		args[i] = m.group(r, i)
 	}
-	f.Slots[count], f.Slots[count+1] = value.Int(start), x.subject.Value()
+	args[count], args[count+1] = value.Int(start), x.subject.Value()
 	return f.Invoke()
 }
 

@@ -1,66 +1,84 @@
 package interp
 
 import (
-	"math/big"
-
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
 
+// target is a variable or a property that can be assigned.
+type target interface {
+	store(*value.Frame, value.Value)
+	// address returns where its value lies, if reading and writing there is all that
+	// loading and storing would do. Otherwise it returns nil.
+	address(*value.Frame) *value.Value
+}
+
+// storeFunc is a target that has no address.
+type storeFunc func(*value.Frame, value.Value)
+
+func (fn storeFunc) store(f *value.Frame, v value.Value) { fn(f, v) }
+func (storeFunc) address(*value.Frame) *value.Value      { return nil }
+
 // reference is a variable or a property whose object and key have been evaluated.
 type reference struct {
-	load  operand
-	store store
+	load   operand
+	target target
 	// this is the receiver of a call through it.
 	this operand
 }
 
-// reference emits the evaluation of target's object and key. What runs between
+// access says which halves of a reference are wanted.
+type access uint8
+
+const (
+	reads access = 1 << iota
+	writes
+)
+
+// reference emits the evaluation of the object and key of e. What runs between
 // that and the reference's last use is later, which may be nil.
-func (c *compiler) reference(target parser.Node, later parser.Node) reference {
+func (c *compiler) reference(e parser.Node, later parser.Node, wanted access) (ref reference) {
 	c.enter()
 	defer c.leave()
-	switch e := target.(type) {
+	switch e := e.(type) {
 	case *parser.Member:
 		if super, ok := e.Object.(*parser.Super); ok {
 			return c.superReference(super, &parser.StringLit{Value: e.Name})
 		}
-		object := c.pin(c.base(e.Object, e.Optional), later)
-		writer := c.siteOf(e, object)
-		reader := *writer
-		return reference{reader.loader(c.r), func(f *value.Frame, v value.Value) {
-			o := object.get(f)
-			if p := writer.Own(o); p != nil {
-				*p = v
-			} else {
-				writer.store(f, o, v)
-			}
-		}, object}
+		ref.this = c.pin(c.base(e.Object, e.Optional), later)
+		if wanted&reads != 0 {
+			ref.load = c.siteOf(e, ref.this).loader(c.r)
+		}
+		if wanted&writes != 0 {
+			ref.target = c.siteOf(e, ref.this)
+		}
+		return ref
 	case *parser.Index:
 		if super, ok := e.Object.(*parser.Super); ok {
 			return c.superReference(super, e.Key)
 		}
 		object := c.pin(c.base(e.Object, e.Optional), e.Key, later)
 		s := c.indexSite(e, object, c.pin(c.expr(e.Key), later))
-		return reference{s.loader(), s.storer(), object}
+		return reference{operand{node: s}, s, object}
 	case *parser.PrivateMember:
 		s := c.privateSite(e.Name, c.pin(c.base(e.Object, e.Optional), later))
-		return reference{computed(s.load), s.store, s.object}
+		return reference{operand{node: s}, s, s.object}
 	}
-	id := target.(*parser.Ident)
-	return reference{load: c.load(id), store: c.assigner(id)}
+	id := e.(*parser.Ident)
+	return reference{load: c.load(id), target: c.assigner(id)}
 }
 
 func (c *compiler) loadReference(e parser.Expr) operand {
-	return c.inline(e, func() operand { return c.reference(e, nil).load })
+	return c.inline(e, func() operand { return c.reference(e, nil, reads).load })
 }
 
 // pin returns o in a form that gives the same value each time it is read, even
 // after the later nodes have run.
 func (c *compiler) pin(o operand, later ...parser.Node) operand {
-	stable := o.eval == nil
+	_, isLocal := o.slot()
+	stable := o.isLeaf()
 	for _, n := range later {
-		stable = stable && (o.isConstant() || n == nil || !mayAssignLocal(n))
+		stable = stable && (!isLocal || n == nil || !mayAssignLocal(n))
 	}
 	if stable {
 		return o
@@ -98,108 +116,151 @@ func (c *compiler) assign(e *parser.Assign, used bool) operand {
 		c.destructure(e.Target, inSlot(slot), e.Value, false)
 		return taken(slot)
 	}
-	ref := c.reference(e.Target, e.Value)
-	write := func(v operand) operand {
-		if slot := localSlot(e.Target, false); slot >= 0 {
-			return computed(storeSlot(slot, v))
-		}
-		return computed(storeWith(ref.store, v))
+	if e.Op == parser.OpNone {
+		ref := c.reference(e.Target, e.Value, writes)
+		return assigned(ref.target, c.named(e.Value, nameOf(e.Target)))
 	}
-	plain := func() operand { return write(c.named(e.Value, nameOf(e.Target))) }
+	ref := c.reference(e.Target, e.Value, reads|writes)
 	switch e.Op {
-	case parser.OpNone:
-		if slot := localSlot(e.Target, false); slot >= 0 && !used {
-			c.put(slot, c.named(e.Value, nameOf(e.Target)))
-			return literal(value.Undefined)
-		}
-		return plain()
 	case parser.OpAnd, parser.OpOr, parser.OpCoalesce:
-		return c.shortCircuit(e.Op, ref.load, e.Value, plain)
+		return c.shortCircuit(e.Op, ref.load, e.Value, func() operand {
+			return assigned(ref.target, c.named(e.Value, nameOf(e.Target)))
+		})
 	}
-	left := c.before(ref.load, e.Value)
-	s := &binarySite{left, c.expr(e.Value), e.Op, position(e)}
-	if e.Op == parser.OpAdd && left.isSlot() && left.slot == localSlot(e.Target, false) {
-		return computed(s.addInPlace())
+	operands := c.binaryOf(c.before(ref.load, e.Value), e.Value, e.Op, position(e))
+	if slot, ok := ref.target.(local); ok && e.Op == parser.OpAdd && operands.left.node == node(slot) {
+		return operand{node: &localAddition{operands, int(slot)}}
 	}
-	return write(computed(s.arithmetic()))
+	return assigned(ref.target, operands.arithmetic())
 }
 
-// addInPlace is `local += x`.
-//
-//go:noinline
-func (s *binarySite) addInPlace() node {
-	return func(f *value.Frame) (sum value.Value) {
-		if a := f.Slots[s.left.slot]; !a.IsNumber() {
-			sum = s.apply(f, a, s.right.after(f, a))
-		} else if b := s.right.get(f); b.IsNumber() {
-			sum = value.Number(a.Float() + b.Float())
-		} else {
-			sum = s.apply(f, a, b)
-		}
-		f.Slots[s.left.slot] = sum
-		return sum
+// assigned returns a node that stores v in t, and gives it.
+func assigned(t target, v operand) operand {
+	switch t := t.(type) {
+	case local:
+		return operand{node: &localAssignment{v, int(t)}}
+	case *memberSite:
+		return operand{node: &memberAssignment{v, t}}
 	}
+	return operand{node: &assignment{v, t}}
 }
 
-func updateBigInt(f *value.Frame, write store, old value.Value, delta int64, prefix bool) value.Value {
-	r := f.Run
+type assignment struct {
+	value  operand
+	target target
+}
+
+func (n *assignment) Eval(f *value.Frame) value.Value {
+	v := n.value.get(f)
+	n.target.store(f, v)
+	return v
+}
+
+type localAssignment struct {
+	value operand
+	slot  int
+}
+
+func (n *localAssignment) Eval(f *value.Frame) value.Value {
+	v := n.value.get(f)
+	f.Slots[n.slot] = v
+	return v
+}
+
+type memberAssignment struct {
+	value operand
+	site  *memberSite
+}
+
+func (n *memberAssignment) Eval(f *value.Frame) value.Value {
+	v := n.value.get(f)
+	if p := n.site.Own(n.site.object.get(f)); p != nil {
+		*p = v
+	} else {
+		n.site.store(f, v)
+	}
+	return v
+}
+
+// localAddition is `local += x`.
+type localAddition struct {
+	binary
+	slot int
+}
+
+func (n *localAddition) Eval(f *value.Frame) value.Value {
+	a := f.Slots[n.slot]
+	var sum value.Value
+	if !a.IsNumber() {
+		sum = n.add(f, a, n.second(f, a))
+	} else if b := n.right.get(f); b.IsNumber() {
+		sum = value.Number(a.Float() + b.Float())
+	} else {
+		sum = n.add(f, a, b)
+	}
+	f.Slots[n.slot] = sum
+	return sum
+}
+
+// update compiles ++ or --, and may emit steps.
+func (c *compiler) update(e *parser.Update) operand {
+	ref := c.reference(e.Target, nil, reads|writes)
+	u := update{target: ref.target, delta: 1, prefix: e.Prefix, pos: position(e), load: ref.load}
+	if e.Op == parser.OpSub {
+		u.delta = -1
+	}
+	if slot, ok := ref.target.(local); ok {
+		return operand{node: &localUpdate{int(slot), u}}
+	}
+	return operand{node: new(u)}
+}
+
+// update is ++ or --.
+type update struct {
+	delta  float64
+	prefix bool
+	pos    int32
+	target target
+	load   operand
+}
+
+func (u *update) Eval(f *value.Frame) value.Value {
+	if p := u.target.address(f); p != nil && p.IsNumber() {
+		return u.inPlace(p)
+	}
+	r, old := f.Run, u.load.get(f)
+	f.Pos = u.pos
+	old = r.ToNumeric(old)
 	mark := r.Hold(old)
-	next := r.NewBigInt(bigIntOp(r, parser.OpAdd, old.BigInt(), big.NewInt(delta)))
-	write(f, next)
+	next := value.Number(old.Float() + u.delta)
+	if old.IsBigInt() {
+		next = bigIntOp(r, parser.OpAdd, old, r.BigIntOf(int64(u.delta)))
+	}
+	u.target.store(f, next)
 	r.Release(mark)
-	if prefix {
+	if u.prefix {
 		return next
 	}
 	return old
 }
 
-// update compiles ++ or --, and may emit steps.
-func (c *compiler) update(e *parser.Update) operand {
-	ref, prefix, pos := c.reference(e.Target, nil), e.Prefix, position(e)
-	delta := 1.0
-	if e.Op == parser.OpSub {
-		delta = -1
+func (u *update) inPlace(p *value.Value) value.Value {
+	old := *p
+	p.SetFloat(old.Float() + u.delta)
+	if u.prefix {
+		return *p
 	}
-	general := func(f *value.Frame) value.Value {
-		old := ref.load.get(f)
-		next := value.Number(old.Float() + delta)
-		if !old.IsNumber() {
-			f.Pos = pos
-			old = f.Run.ToNumeric(old)
-			next = value.Number(old.Float() + delta)
-			if old.IsBigInt() {
-				return updateBigInt(f, ref.store, old, int64(delta), prefix)
-			}
-		}
-		ref.store(f, next)
-		if prefix {
-			return next
-		}
-		return old
-	}
-	slot := localSlot(e.Target, false)
-	if slot < 0 {
-		return computed(general)
-	}
-	return computed(func(f *value.Frame) value.Value {
-		p := &f.Slots[slot]
-		old := *p
-		if !old.IsNumber() {
-			return general(f)
-		}
-		p.SetFloat(old.Float() + delta)
-		if prefix {
-			return *p
-		}
-		return old
-	})
+	return old
 }
 
-//go:noinline
-func storeWith(write store, o operand) node {
-	return func(f *value.Frame) value.Value {
-		v := o.get(f)
-		write(f, v)
-		return v
+type localUpdate struct {
+	slot int
+	update
+}
+
+func (u *localUpdate) Eval(f *value.Frame) value.Value {
+	if p := &f.Slots[u.slot]; p.IsNumber() {
+		return u.inPlace(p)
 	}
+	return u.update.Eval(f)
 }

@@ -10,23 +10,21 @@ import (
 // callSite is the arguments of one call or `new` in a script.
 type callSite struct {
 	args []operand
+	pos  int32
 	// spread, if set, gives all the arguments as an array instead.
 	spread node
-	// fn and this are set if caller is used.
-	fn, this operand
-	callee   place
-	pos      int32
+	callee place
 }
 
-func (c *compiler) callSite(callee parser.Expr, args []parser.Expr) *callSite {
+func (c *compiler) callSite(callee parser.Expr, args []parser.Expr) callSite {
 	c.unpaid += nodesPerStep
-	s := &callSite{callee: c.place(callee), pos: position(callee)}
+	s := callSite{callee: c.place(callee), pos: position(callee)}
 	if m, ok := callee.(*parser.Member); ok {
 		s.pos = int32(m.NamePos)
 	}
 	if slices.ContainsFunc(args, isSpread) {
 		all := parser.Span{Start: args[0].Range().Start, End: args[len(args)-1].Range().End}
-		s.spread = c.array(all, args).node()
+		s.spread = c.array(all, args).node
 	} else {
 		s.args = c.operands(args, c.expr)
 	}
@@ -42,9 +40,9 @@ func (s *callSite) push(f *value.Frame, fn *value.Function, this value.Value) *v
 	if g == nil {
 		g = f.Run.Push(fn, this, len(s.args))
 	}
-	slots := g.Slots[:len(s.args)]
-	for i := range slots {
-		slots[i] = s.args[i].get(f)
+	for i, arg := range s.args {
+		v := arg.get(f)
+		g.Args()[i] = v
 	}
 	f.Pos = s.pos
 	return g
@@ -54,7 +52,7 @@ func (s *callSite) pushSpread(f *value.Frame, fn *value.Function, this value.Val
 	r := f.Run
 	mark := r.Hold(fn.Value())
 	r.Hold(this)
-	args := s.spread(f)
+	args := s.spread.Eval(f)
 	r.Release(mark)
 	f.Pos = s.pos
 	return r.PushArgs(fn, this, args.Array().Elements)
@@ -71,7 +69,7 @@ func (s *callSite) refuse(f *value.Frame, callee value.Value, wanted string) val
 		hints = []string{"`" + description + "` is " + kindOf(r, callee) + "."}
 	}
 	if s.spread != nil {
-		s.spread(f)
+		s.spread.Eval(f)
 	}
 	for i := range s.args {
 		s.args[i].get(f)
@@ -124,23 +122,36 @@ func inChain(e parser.Expr) bool {
 func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	m := c.siteOf(callee, c.base(callee.Object, callee.Optional))
 	s := c.callSite(callee, e.Args)
-	if fn, ok := m.builtIn(c.r); ok {
-		if len(s.args) == 1 && listsProperties(callee) {
-			s.args[0] = c.place(e.Args[0]).present(s.args[0])
-		}
-		return s.caller(literal(fn), m.object)
+	fn, isBuiltIn := m.builtIn(c.r)
+	if !isBuiltIn {
+		return operand{node: &methodCall{s, *m}}
 	}
-	return computed(func(f *value.Frame) value.Value {
-		this := m.object.get(f)
-		method, ok := m.Inherited(f.Run, this)
-		if !ok {
-			method = m.load(f, this)
+	if len(s.args) == 1 && listsProperties(callee) {
+		s.args[0] = c.place(e.Args[0]).present(s.args[0])
+	}
+	return operand{node: &call{literal(fn), m.object, s}}
+}
+
+// methodCall is `object.name(…)`.
+type methodCall struct {
+	callSite
+	member memberSite
+}
+
+func (n *methodCall) Eval(f *value.Frame) value.Value {
+	this := n.member.object.get(f)
+	method, ok := n.member.Inherited(f.Run, this)
+	if !ok {
+		if p := n.member.Own(this); p != nil {
+			method = *p
+		} else {
+			method = n.member.load(f, this)
 		}
-		if fn := method.Function(); fn != nil {
-			return s.push(f, fn, this).Invoke()
-		}
-		return s.refuse(f, method, "function")
-	})
+	}
+	if fn := method.Function(); fn != nil {
+		return n.push(f, fn, this).Invoke()
+	}
+	return n.refuse(f, method, "function")
 }
 
 // generalCall may emit steps.
@@ -151,7 +162,7 @@ func (c *compiler) generalCall(e *parser.Call) operand {
 	}
 	fn = c.before(fn, e.Args...)
 	this = c.before(this, e.Args...)
-	return c.callSite(e.Callee, e.Args).caller(fn, this)
+	return operand{node: &call{fn, this, c.callSite(e.Callee, e.Args)}}
 }
 
 // callee returns a function and its receiver, which is to be read second.
@@ -159,7 +170,7 @@ func (c *compiler) callee(e parser.Expr) (fn, this operand) {
 	switch e := e.(type) {
 	case *parser.Member, *parser.Index, *parser.PrivateMember:
 		if m, ok := e.(*parser.Member); !ok || c.missingMember(m) == "" {
-			ref := c.reference(e, nil)
+			ref := c.reference(e, nil, reads)
 			return ref.load, ref.this
 		}
 	case *parser.Chain: // (a?.b)() keeps its receiver
@@ -173,16 +184,18 @@ func (c *compiler) callee(e parser.Expr) (fn, this operand) {
 	return c.expr(e), literal(value.Undefined)
 }
 
-//go:noinline
-func (s *callSite) caller(callee, this operand) operand {
-	s.fn, s.this = callee, this
-	return computed(func(f *value.Frame) value.Value {
-		v := s.fn.get(f)
-		if fn := v.Function(); fn != nil {
-			return s.push(f, fn, s.this.get(f)).Invoke()
-		}
-		return s.refuse(f, v, "function")
-	})
+// call is any other call.
+type call struct {
+	fn, this operand
+	callSite
+}
+
+func (n *call) Eval(f *value.Frame) value.Value {
+	v := n.fn.get(f)
+	if fn := v.Function(); fn != nil {
+		return n.push(f, fn, n.this.get(f)).Invoke()
+	}
+	return n.refuse(f, v, "function")
 }
 
 func (c *compiler) construct(e *parser.New) operand {

@@ -22,7 +22,7 @@ func (c *compiler) class(e *parser.Class, name naming) operand {
 		if e.InstanceInit != nil {
 			initializer := c.method(e.InstanceInit, naming{}, slots.prototype)
 			c.do(func(f *value.Frame) value.Value {
-				*extra(f.Slots[slots.constructor].Function(), fieldsInit) = initializer(f)
+				*extra(f.Slots[slots.constructor].Function(), fieldsInit) = initializer.get(f)
 				return normal()
 			})
 		}
@@ -31,7 +31,7 @@ func (c *compiler) class(e *parser.Class, name naming) operand {
 		}
 		if e.StaticInit != nil {
 			initializer := c.method(e.StaticInit, naming{}, slots.constructor)
-			c.do(func(f *value.Frame) value.Value { return f.Run.Call(initializer(f), f.Slots[slots.constructor]) })
+			c.do(func(f *value.Frame) value.Value { return f.Run.Call(initializer.get(f), f.Slots[slots.constructor]) })
 		}
 		return taken(slots.constructor)
 	})
@@ -78,7 +78,7 @@ func inheritedPrototype(f *value.Frame, base value.Value, at place) *value.Objec
 }
 
 // constructor returns a node that makes the function of a class.
-func (c *compiler) constructor(e *parser.Class, name naming) node {
+func (c *compiler) constructor(e *parser.Class, name naming) nodeFunc {
 	fn := e.Constructor
 	if fn == nil {
 		fn = &parser.Function{Kind: parser.FunctionConstructor, SimpleParams: true}
@@ -89,21 +89,21 @@ func (c *compiler) constructor(e *parser.Class, name naming) node {
 	case e.Extends == nil:
 		code.Construct = baseConstructor(body, true)
 	case e.Constructor == nil:
-		code.Construct = forwardToParent
+		code.Construct, code.Reads = nodeFunc(forwardToParent), 0
 	default:
-		code.Construct = derivedConstructor(body, c.storage(own(fn.This)).node())
+		code.Construct = derivedConstructor(body, c.storage(own(fn.This)).node)
 	}
-	code.Body = func(f *value.Frame) value.Value {
+	code.Body = nodeFunc(func(f *value.Frame) value.Value {
 		f.Run.ThrowTypeError("Class constructor %s cannot be invoked without 'new'", name.text)
 		return value.Undefined
-	}
+	})
 	return c.closure(fn, code, name, privateMethods)
 }
 
 // forwardToParent is the constructor of a derived class that writes none.
 func forwardToParent(f *value.Frame) value.Value {
 	f.Run.Step(4)
-	o := f.Run.Construct(parentOf(f.Callee), f.NewTarget, f.Slots[:f.Argc]...)
+	o := f.Run.Construct(parentOf(f.Callee), f.NewTarget, f.Args()...)
 	initializeInstance(f.Run, o, f.Callee)
 	return o.Value()
 }
@@ -117,16 +117,16 @@ func objectOrNull(o *value.Object) value.Value {
 	return o.Value()
 }
 
-func derivedConstructor(body, this node) node {
+func derivedConstructor(body, this node) nodeFunc {
 	return func(f *value.Frame) value.Value {
-		v := body(f)
+		v := body.Eval(f)
 		if v.IsObject() {
 			return v
 		}
 		if !v.IsUndefined() {
 			f.Run.ThrowTypeError("Derived constructors may only return object or undefined")
 		}
-		v = this(f)
+		v = this.Eval(f)
 		if v.IsHole() {
 			throwUninitialized(f, parser.ThisName, f.Callee.Code.Start)
 		}
@@ -186,7 +186,7 @@ func (c *compiler) field(s *parser.FieldInit) {
 	id, isName := s.Key.(*parser.Ident)
 	if isName && id.Binding.Kind != parser.BindPrivate {
 		key = c.load(id)
-		name = naming{key: key.node()}
+		name = naming{key: key.node}
 	} else {
 		key, name = c.propertyKey(s.Key, false)
 	}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
@@ -10,67 +11,36 @@ import (
 
 func isComparison(op parser.Op) bool { return op >= parser.OpLess && op <= parser.OpInstanceof }
 
-func (c *compiler) comparison(e *parser.Binary) node {
-	s := c.binarySite(e)
-	switch s.op {
+func (n binary) comparison() operand {
+	switch n.op {
 	case parser.OpStrictEq, parser.OpStrictNotEq:
-		return s.strictEquality(isTypeof(e.Left))
+		return strictEquality(n, n.op == parser.OpStrictEq)
 	case parser.OpEq, parser.OpNotEq:
-		if want := s.op == parser.OpEq; s.right.isConstant() && s.right.constant.IsNullish() {
-			return func(f *value.Frame) value.Value { return value.Bool(s.left.get(f).IsNullish() == want) }
-		}
-	case parser.OpLess, parser.OpLessEq, parser.OpGreater, parser.OpGreaterEq:
-		accepted := acceptedOrders[s.op-parser.OpLess]
-		return func(f *value.Frame) value.Value {
-			a := s.left.get(f)
-			if !a.IsNumber() {
-				return value.Bool(s.order(f, a, s.right.after(f, a))&accepted != 0)
-			}
-			b := s.right.get(f)
-			if !b.IsNumber() {
-				return value.Bool(s.order(f, a, b)&accepted != 0)
-			}
-			return value.Bool(orderOf(a.Float(), b.Float())&accepted != 0)
-		}
+		return looseEquality(n, n.op == parser.OpEq)
+	case parser.OpIn:
+		return operand{node: &membership{n}}
+	case parser.OpInstanceof:
+		return operand{node: &instanceTest{n, value.NewInstanceCache()}}
 	}
-	return func(f *value.Frame) value.Value {
-		a := s.left.get(f)
-		b := s.right.after(f, a)
-		f.Pos = s.pos
-		return value.Bool(relate(f.Run, s.op, a, b))
-	}
+	return operand{node: &ordering{n, acceptedOrders[n.op-parser.OpLess]}}
 }
 
-func isTypeof(e parser.Expr) bool {
-	u, ok := e.(*parser.Unary)
-	return ok && u.Op == parser.OpTypeof
+// ordering is <, <=, > or >=.
+type ordering struct {
+	binary
+	accepted order
 }
 
-//go:noinline
-func (s *binarySite) strictEquality(leftIsTypeof bool) node {
-	want, k := s.op == parser.OpStrictEq, s.right.constant
-	switch {
-	case !s.right.isConstant() || k.IsNumber() || k.IsBigInt():
-	case k.IsString() && !leftIsTypeof:
-		return func(f *value.Frame) value.Value {
-			a := s.left.get(f)
-			return value.Bool((a == k || a.IsString() && a.Str().Len() == k.Str().Len() && f.Run.EqualStrings(a.Str(), k.Str())) == want)
-		}
-	default:
-		if k.IsString() {
-			s.right.constant = value.TypeName(k.Str()).Value()
-		}
-		return func(f *value.Frame) value.Value { return value.Bool((s.left.get(f) == s.right.constant) == want) }
+func (n *ordering) Eval(f *value.Frame) value.Value {
+	a := n.left.get(f)
+	if !a.IsNumber() {
+		return value.Bool(n.order(f, a, n.second(f, a))&n.accepted != 0)
 	}
-	return func(f *value.Frame) value.Value {
-		a := s.left.get(f)
-		if a.IsNumber() {
-			b := s.right.get(f)
-			return value.Bool((b.IsNumber() && a.Float() == b.Float()) == want)
-		}
-		b := s.right.after(f, a)
-		return value.Bool((a == b || f.Run.StrictEqual(a, b)) == want)
+	b := n.right.get(f)
+	if !b.IsNumber() {
+		return value.Bool(n.order(f, a, b)&n.accepted != 0)
 	}
+	return value.Bool(orderOf(a.Float(), b.Float())&n.accepted != 0)
 }
 
 // order is how two values compare. It is zero if either is NaN.
@@ -97,9 +67,9 @@ func (o order) when(holds bool) order {
 
 func orderOfSign(sign int) order { return 1 << (sign + 1) }
 
-func (s *binarySite) order(f *value.Frame, a, b value.Value) order {
+func (n *binary) order(f *value.Frame, a, b value.Value) order {
 	r := f.Run
-	f.Pos = s.pos
+	f.Pos = n.pos
 	if a.IsObject() || b.IsObject() {
 		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintNumber) })
 	}
@@ -112,7 +82,11 @@ func (s *binarySite) order(f *value.Frame, a, b value.Value) order {
 // numericOrder compares two primitives as numbers.
 func numericOrder(r *value.Run, a, b value.Value) order {
 	r.Step(1)
+	x, xIsSmall := a.SmallBigInt()
+	y, yIsSmall := b.SmallBigInt()
 	switch {
+	case xIsSmall && yIsSmall:
+		return orderOfSign(cmp.Compare(x, y))
 	case a.IsBigInt():
 		return bigIntOrder(r, a.BigInt(), b)
 	case b.IsBigInt():
@@ -140,38 +114,29 @@ func bigIntOrder(r *value.Run, a *big.Int, b value.Value) order {
 	return orderOfSign(new(big.Float).SetInt(a).Cmp(big.NewFloat(x)))
 }
 
-func relate(r *value.Run, op parser.Op, a, b value.Value) bool {
-	switch op {
-	case parser.OpEq:
-		return looseEqual(r, a, b)
-	case parser.OpNotEq:
-		return !looseEqual(r, a, b)
+// membership is `in`.
+type membership struct{ binary }
+
+func (n *membership) Eval(f *value.Frame) value.Value {
+	r, key := f.Run, n.left.get(f)
+	object := n.second(f, key)
+	f.Pos = n.pos
+	if !object.IsObject() {
+		r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot use 'in' operator to search for %s in %s", r.Describe(key), r.Describe(object)).
+			Hint(value.MisuseHints(object)...).Value())
 	}
-	mark := r.Hold(a)
-	r.Hold(b)
-	var holds bool
-	switch {
-	case op == parser.OpInstanceof:
-		holds = r.InstanceOf(a, b)
-	case b.IsObject():
-		holds = r.Has(b.Object(), r.ToKey(a))
-	default:
-		r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot use 'in' operator to search for %s in %s", r.Describe(a), r.Describe(b)).
-			Hint(value.MisuseHints(b)...).Value())
-	}
-	r.Release(mark)
-	return holds
+	return value.Bool(r.Has(object.Object(), keyFor(r, object, key)))
 }
 
-func looseEqual(r *value.Run, a, b value.Value) bool {
-	if a.IsNullish() || b.IsNullish() {
-		return a.IsNullish() && b.IsNullish()
-	}
-	if a.IsObject() != b.IsObject() {
-		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
-	}
-	if a.Type() == b.Type() {
-		return r.StrictEqual(a, b)
-	}
-	return !a.IsNullish() && !b.IsNullish() && !a.IsSymbol() && !b.IsSymbol() && numericOrder(r, a, b) == equal
+// instanceTest is instanceof.
+type instanceTest struct {
+	binary
+	cache value.InstanceCache
+}
+
+func (n *instanceTest) Eval(f *value.Frame) value.Value {
+	v := n.left.get(f)
+	class := n.second(f, v)
+	f.Pos = n.pos
+	return value.Bool(n.cache.InstanceOf(f.Run, v, class))
 }

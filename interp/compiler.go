@@ -1,31 +1,22 @@
 package interp
 
 import (
-	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
 
-type (
-	// node evaluates an expression, or runs a statement and gives its completion.
-	node func(*value.Frame) value.Value
-	// store writes to a variable or a property.
-	store func(*value.Frame, value.Value)
-)
-
-// compiler turns one function into closures.
+// compiler turns one function into a tree of nodes.
 //
 // Statements are emitted as steps of the current sequence. An expression is
 // returned as a node and emits nothing, unless it contains an await or a yield:
 // then all that comes up to its last suspension is emitted as steps that leave
 // their results in temporaries, and the node does the rest. So only steps ever
 // suspend, and each operator is written once.
-//
-// Small functions that return a hot closure are marked go:noinline. When Go
-// inlines such a function, it stops inlining the calls inside the closure.
 type compiler struct {
 	*unit
 	fn    *parser.Function
 	jumps []*jumpTarget
+	// chainEnd is where the optional chain that is being compiled goes if it stops short.
+	chainEnd *label
 	// opened lists the slots of block scopes that scoped has yet to clear.
 	opened []int
 
@@ -33,6 +24,7 @@ type compiler struct {
 	nest, maxNest int
 	unpaid        int  // nodes that the enclosing block, loop turn or call will pay for
 	throws        bool // some step can give the thrown signal
+	unreachable   bool // control cannot arrive at the next step
 }
 
 const (
@@ -99,79 +91,7 @@ func (c *compiler) outerTemp() int {
 
 func (c *compiler) suspends(n parser.Node) bool { return c.fn.Suspends(n) }
 
-// operand is an expression that its parent can often read without a call.
-type operand struct {
-	eval     node
-	slot     int // if eval is nil: a slot, or -1 for the constant
-	constant value.Value
-}
-
-func (o *operand) get(f *value.Frame) value.Value { return o.read(f, o.eval) }
-
-// read takes eval as a parameter because the Go compiler inlines a call of one more readily.
-func (o *operand) read(f *value.Frame, eval node) value.Value {
-	if eval != nil {
-		return eval(f)
-	}
-	if o.slot >= 0 {
-		return f.Slots[o.slot]
-	}
-	return o.constant
-}
-
-// after is get while an earlier operand's value has no other owner.
-func (o *operand) after(f *value.Frame, earlier value.Value) value.Value {
-	if o.eval == nil {
-		return o.read(f, nil)
-	}
-	mark := f.Run.Hold(earlier)
-	v := o.eval(f)
-	f.Run.Release(mark)
-	return v
-}
-
-func computed(eval node) operand    { return operand{eval: eval} }
-func inSlot(slot int) operand       { return operand{slot: slot} }
-func literal(v value.Value) operand { return operand{slot: -1, constant: v} }
-func (o *operand) isConstant() bool { return o.eval == nil && o.slot < 0 }
-func (o *operand) isSlot() bool     { return o.eval == nil && o.slot >= 0 }
-func position(n parser.Node) int32  { return int32(n.Range().Start) }
-
-//go:noinline
-func (o operand) node() node {
-	if o.eval != nil {
-		return o.eval
-	}
-	if slot := o.slot; slot >= 0 {
-		return func(f *value.Frame) value.Value { return f.Slots[slot] }
-	}
-	v := o.constant
-	return func(*value.Frame) value.Value { return v }
-}
-
-// taken reads a temporary for the last time, so that it pins no garbage.
-//
-//go:noinline
-func taken(slot int) operand {
-	return computed(func(f *value.Frame) value.Value { return take(f, slot) })
-}
-
-func take(f *value.Frame, slot int) value.Value {
-	v := f.Slots[slot]
-	f.Slots[slot] = value.Value{}
-	return v
-}
-
-// storeSlot returns a node that evaluates o into a slot.
-//
-//go:noinline
-func storeSlot(slot int, o operand) node {
-	return func(f *value.Frame) value.Value {
-		v := o.get(f)
-		f.Slots[slot] = v
-		return v
-	}
-}
+func position(n parser.Node) int32 { return int32(n.Range().Start) }
 
 // save emits a step that evaluates o into a new temporary.
 func (c *compiler) save(o operand) (slot int) {
@@ -213,11 +133,10 @@ func (c *compiler) inline(e parser.Node, compile func() operand) operand {
 	if c.suspends(e) {
 		return compile()
 	}
-	start := len(c.steps)
-	result := compile()
-	if len(c.steps) == start {
-		return result
-	}
-	c.emit(result.node(), flows)
-	return computed(c.joinFrom(start).node())
+	return c.sequenced(compile)
+}
+
+// sequenced is inline for an expression that does not suspend.
+func (c *compiler) sequenced(compile func() operand) operand {
+	return c.block(func() { c.finish(compile()) }).operand
 }

@@ -5,6 +5,42 @@ import (
 	"github.com/codemode/codemode/parser"
 )
 
+// test emits a jump to l that is taken if the truth of e is when. The operators &&, ||
+// and ! become jumps too, and so make no value.
+func (c *compiler) test(e parser.Expr, when bool, l *label) {
+	logical, _ := e.(*parser.Logical)
+	switch not, _ := e.(*parser.Unary); {
+	case not != nil && not.Op == parser.OpNot:
+		c.test(not.Operand, !when, l)
+	case logical == nil || logical.Op == parser.OpCoalesce:
+		c.jumpIf(c.condition(e), when, l)
+	case when == (logical.Op == parser.OpOr):
+		c.test(logical.Left, when, l)
+		c.test(logical.Right, when, l)
+	default:
+		decided := new(label)
+		c.test(logical.Left, !when, decided)
+		c.test(logical.Right, when, l)
+		c.mark(decided)
+	}
+}
+
+// either emits then, to be run if e is truthy, and otherwise, which may be nil, if it is not.
+func (c *compiler) either(e parser.Expr, then, otherwise func()) {
+	labels := new([2]label)
+	skipThen, end := &labels[0], &labels[1]
+	c.test(e, false, skipThen)
+	c.branch(then)
+	if otherwise == nil {
+		c.mark(skipThen)
+		return
+	}
+	c.jump(end)
+	c.mark(skipThen)
+	c.branch(otherwise)
+	c.mark(end)
+}
+
 // condition compiles an expression that is tested for truth. Only one that reads
 // like a missing await pays for looking whether it gave a promise.
 func (c *compiler) condition(e parser.Expr) operand {

@@ -99,9 +99,7 @@ type asyncCall struct {
 }
 
 // asyncBody starts on the caller's stack, and moves to the heap only if it awaits.
-//
-//go:noinline
-func (u *unit) asyncBody(body node) node {
+func (u *unit) asyncBody(body node) nodeFunc {
 	s := u.state
 	return func(f *value.Frame) value.Value {
 		r := f.Run

@@ -91,20 +91,33 @@ func (c *compiler) compileExpr(e parser.Expr) operand {
 func (c *compiler) effect(e parser.Expr) {
 	c.enter()
 	defer c.leave()
-	var o operand
 	switch e := e.(type) {
 	case *parser.Assign:
-		o = c.assign(e, false)
+		c.discard(c.assign(e, false))
 	case *parser.Update:
-		o = c.update(e)
+		c.discard(c.update(e))
 	case *parser.Sequence:
-		o = c.comma(e)
+		for _, part := range e.Exprs {
+			c.effect(part)
+		}
+	case *parser.Conditional:
+		c.either(e.Test, func() { c.effect(e.Then) }, func() { c.effect(e.Else) })
+	case *parser.Logical:
+		c.logicalEffect(e)
 	default:
-		o = c.expr(e)
+		c.discard(c.expr(e))
 	}
-	if o.eval != nil {
-		c.do(o.eval)
+}
+
+func (c *compiler) logicalEffect(e *parser.Logical) {
+	if e.Op == parser.OpCoalesce {
+		c.discard(c.logical(e))
+		return
 	}
+	end := new(label)
+	c.test(e.Left, e.Op == parser.OpOr, end)
+	c.branch(func() { c.effect(e.Right) })
+	c.mark(end)
 }
 
 func (c *compiler) comma(e *parser.Sequence) operand {
@@ -123,45 +136,59 @@ func (c *compiler) logical(e *parser.Logical) operand {
 func (c *compiler) shortCircuit(op parser.Op, left operand, rightNode parser.Node, compileRight func() operand) operand {
 	if c.suspends(rightNode) {
 		slot := c.save(left)
-		right := c.branch(func() { c.put(slot, compileRight()) })
-		needed := func(f *value.Frame) value.Value { return value.Bool(needsRight(op, f.Slots[slot])) }
-		c.add(c.choose(computed(needed), right, step{}))
+		cond := inSlot(slot)
+		if op == parser.OpCoalesce {
+			cond = isNullish(cond, true)
+		}
+		c.when(cond, op != parser.OpOr, func() { c.put(slot, compileRight()) })
 		return taken(slot)
 	}
-	right := compileRight()
 	if op == parser.OpCoalesce {
-		return computed(func(f *value.Frame) value.Value {
-			if v := left.get(f); !v.IsNullish() {
-				return v
-			}
-			return right.get(f)
-		})
+		return operand{node: &coalescing{left, compileRight()}}
 	}
-	decisive := op == parser.OpOr
-	return computed(func(f *value.Frame) value.Value {
-		if v := left.get(f); v.Truthy() == decisive {
-			return v
-		}
-		return right.get(f)
-	})
+	return operand{node: &logical{left, compileRight(), op == parser.OpOr}}
 }
 
-func needsRight(op parser.Op, left value.Value) bool {
-	if op == parser.OpCoalesce {
-		return left.IsNullish()
+// logical is && or ||. It gives its left side if the truth of that is decisive.
+type logical struct {
+	left, right operand
+	decisive    bool
+}
+
+func (n *logical) Eval(f *value.Frame) value.Value {
+	if v := n.left.get(f); v.Truthy() == n.decisive {
+		return v
 	}
-	return left.Truthy() == (op == parser.OpAnd)
+	return n.right.get(f)
+}
+
+// coalescing is ??.
+type coalescing struct{ left, right operand }
+
+func (n *coalescing) Eval(f *value.Frame) value.Value {
+	if v := n.left.get(f); !v.IsNullish() {
+		return v
+	}
+	return n.right.get(f)
 }
 
 func (c *compiler) conditional(e *parser.Conditional) operand {
-	cond := c.condition(e.Test)
-	if c.suspends(e.Then) || c.suspends(e.Else) {
+	if c.suspends(e) {
 		slot := c.temp(1)
-		arm := func(e parser.Expr) step { return c.branch(func() { c.put(slot, c.expr(e)) }) }
-		c.add(c.choose(cond, arm(e.Then), arm(e.Else)))
+		c.either(e.Test, func() { c.put(slot, c.expr(e.Then)) }, func() { c.put(slot, c.expr(e.Else)) })
 		return taken(slot)
 	}
-	return computed(either(cond, c.expr(e.Then), c.expr(e.Else)))
+	return c.block(func() { c.finishWith(e) }).operand
+}
+
+// finishWith emits the end of the sequence, with the value of e as its completion.
+func (c *compiler) finishWith(e parser.Expr) {
+	conditional, ok := e.(*parser.Conditional)
+	if !ok {
+		c.finish(c.expr(e))
+		return
+	}
+	c.either(conditional.Test, func() { c.finishWith(conditional.Then) }, func() { c.finishWith(conditional.Else) })
 }
 
 // chain compiles an optional chain. Each `?.` in it emits a step, through guard,
@@ -169,36 +196,33 @@ func (c *compiler) conditional(e *parser.Conditional) operand {
 func (c *compiler) chain(e *parser.Chain, skipped value.Value, compile func() operand) operand {
 	if c.suspends(e) {
 		slot := c.save(literal(skipped))
-		c.add(absorb(c.block(func() { c.put(slot, compile()) }), skip()))
+		c.guarded(func() { c.put(slot, compile()) })
 		return taken(slot)
 	}
-	var result operand
-	guards := c.block(func() { result = compile() }).node()
-	last := result
-	return computed(func(f *value.Frame) value.Value {
-		if guards(f).Is(skip()) {
-			return skipped
-		}
-		return last.get(f)
+	return c.sequenced(func() operand {
+		c.guarded(func() { c.finish(compile()) })
+		return literal(skipped)
 	})
+}
+
+// guarded compiles the steps that a guard among them can skip.
+func (c *compiler) guarded(compile func()) {
+	outer := c.chainEnd
+	c.chainEnd = new(label)
+	compile()
+	c.mark(c.chainEnd)
+	c.chainEnd = outer
 }
 
 // guard returns o, after a step that ends the chain if o is null or undefined.
 func (c *compiler) guard(o operand) operand {
-	slot, result := o.slot, o
-	if !o.isSlot() {
-		slot = c.temp(1)
-		result = taken(slot)
+	slot, ok := o.slot()
+	if !ok {
+		slot = c.save(o)
+		o = taken(slot)
 	}
-	c.emit(func(f *value.Frame) value.Value {
-		v := o.get(f)
-		if v.IsNullish() {
-			return skip()
-		}
-		f.Slots[slot] = v
-		return normal()
-	}, flows)
-	return result
+	c.jumpIf(isNullish(inSlot(slot), true), true, c.chainEnd)
+	return o
 }
 
 // base compiles what stands before a `.`, a `?.` or a `[`.

@@ -23,7 +23,7 @@ func nameOf(target parser.Pattern) naming {
 func (n naming) apply(f *value.Frame, fn *value.Function) {
 	r := f.Run
 	var name value.String
-	if key := n.key(f); !key.IsSymbol() {
+	if key := n.key.Eval(f); !key.IsSymbol() {
 		name = r.ToString(key)
 	} else if description := key.Symbol().Description; description.IsString() {
 		name = r.Concat(r.Concat(r.Char('['), description.Str()), r.Char(']'))
@@ -55,27 +55,27 @@ func (c *compiler) function(fn *parser.Function, name naming) operand {
 	if fn.Name != "" {
 		name = naming{text: fn.Name}
 	}
-	return computed(c.closure(fn, c.compile(fn, name), name, 0))
+	return operand{node: c.closure(fn, c.compile(fn, name), name, 0)}
 }
 
 // method is function for one whose home object is in a slot.
-func (c *compiler) method(fn *parser.Function, name naming, home int) node {
+func (c *compiler) method(fn *parser.Function, name naming, home int) operand {
 	create := c.closure(fn, c.compile(fn, name), name, homeObject)
-	return func(f *value.Frame) value.Value {
-		v := create(f)
+	return computed(func(f *value.Frame) value.Value {
+		v := create.Eval(f)
 		*extra(v.Function(), homeObject) = f.Slots[home]
 		return v
-	}
+	})
 }
 
 // closure returns a node that makes a function object with some extra places.
-func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) node {
+func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) nodeFunc {
 	// A capture is a slot of this frame or, complemented, a capture of this function.
 	captures := make([]int, len(fn.Captures))
 	for i, capture := range fn.Captures {
 		captures[i] = ^capture.Outer
 		if capture.Outer < 0 {
-			captures[i] = capture.Binding.Slot
+			captures[i] = slotOf(capture.Binding)
 		}
 	}
 	c.unpaid += 1 + len(captures)
@@ -148,29 +148,34 @@ func newPrototype(r *value.Run, fn *value.Function) *value.Object {
 // compileBody returns a node that gives the function's result. That of an async
 // function or a generator may also give a suspension or the thrown signal.
 func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
-	c := &compiler{unit: u, fn: fn, temps: fn.Slots, slots: fn.Slots}
-	start := len(c.steps)
+	c := &compiler{unit: u, fn: fn, temps: namedSlots(fn), slots: namedSlots(fn)}
 	body := c.block(func() {
 		c.prologue()
 		c.statements(fn.Body)
-		if n := len(c.steps); n == start || !c.steps[n-1].is(leaves) {
-			c.emit(returnUndefined, flows|leaves)
+		if !c.unreachable {
+			c.finish(literal(value.Undefined))
 		}
-	}).node()
+	}).node
 	code.Slots, code.Cost, code.Stack = c.slots, c.price(0)+c.slots/8, c.maxNest*stackPerNest
 	if !c.throws || fn.Async || fn.Generator {
 		return body
 	}
-	return func(f *value.Frame) value.Value {
-		v := body(f)
+	return nodeFunc(func(f *value.Frame) value.Value {
+		v := body.Eval(f)
 		if v.Is(thrown()) {
 			f.Run.Rethrow()
 		}
 		return v
-	}
+	})
 }
 
-func returnUndefined(*value.Frame) value.Value { return value.Undefined }
+// namedSlots returns the number of slots before the temporaries.
+func namedSlots(fn *parser.Function) int {
+	if fn.This != nil && fn.This.Slot == fn.Slots-1 && slotOf(fn.This) == value.ThisSlot {
+		return value.FirstArgSlot + fn.Slots - 1
+	}
+	return value.FirstArgSlot + fn.Slots
+}
 
 // prologue emits all that happens before a function's first statement.
 func (c *compiler) prologue() {
@@ -182,8 +187,8 @@ func (c *compiler) prologue() {
 	}
 	if fn.Kind == parser.FunctionDerivedConstructor {
 		c.create(fn.This, literal(value.Hole()))
-	} else if fn.This != nil {
-		c.create(fn.This, computed(func(f *value.Frame) value.Value { return f.This }))
+	} else if fn.This != nil && fn.This.Boxed() {
+		c.create(fn.This, inSlot(value.ThisSlot))
 	}
 	if fn.NewTarget != nil {
 		c.create(fn.NewTarget, computed(newTarget))
@@ -195,7 +200,7 @@ func (c *compiler) prologue() {
 	c.declareAll(fn.Scope)
 	if !fn.SimpleParams {
 		for i, param := range fn.Params {
-			c.bindElement(param, inSlot(i), true)
+			c.bindElement(param, inSlot(value.FirstArgSlot+i), true)
 		}
 	}
 	if fn.Rest != nil {
@@ -223,7 +228,7 @@ func (c *compiler) gatherArguments() (arguments, rest int) {
 	}
 	first := c.temp(2)
 	c.do(func(f *value.Frame) value.Value {
-		args := value.Args(f.Slots[:f.Argc])
+		args := f.Args()
 		var all, surplus value.Value
 		if wantsAll {
 			all = f.Run.NewArguments(args).Value()
@@ -231,6 +236,7 @@ func (c *compiler) gatherArguments() (arguments, rest int) {
 		if wantsRest {
 			surplus = f.Run.NewArrayOf(args.From(named)...).Value()
 		}
+		clear(args.From(named))
 		f.Slots[first], f.Slots[first+1] = all, surplus
 		return normal()
 	})
@@ -238,9 +244,7 @@ func (c *compiler) gatherArguments() (arguments, rest int) {
 }
 
 // baseConstructor is `new` for a function or a class that extends nothing.
-//
-//go:noinline
-func baseConstructor(body node, isClass bool) node {
+func baseConstructor(body node, isClass bool) nodeFunc {
 	prototype := &value.Cache{Key: value.KeyPrototype}
 	capacity := 2
 	return func(f *value.Frame) value.Value {
@@ -250,11 +254,11 @@ func baseConstructor(body node, isClass bool) node {
 			proto = value.ObjectPrototype
 		}
 		o := r.NewShaped(r.InstanceShape(proto), capacity)
-		f.This = o.Value()
+		f.Slots[value.ThisSlot] = o.Value()
 		if isClass {
 			initializeInstance(r, o, f.Callee)
 		}
-		if v := body(f); v.IsObject() {
+		if v := body.Eval(f); v.IsObject() {
 			return v
 		}
 		capacity = min(o.Shape().Len(), maxLayout) // the next one is likely the same size

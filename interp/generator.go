@@ -19,9 +19,9 @@ func (u *unit) makeGenerator(code *value.Code, body node, async bool) {
 		fallback = value.AsyncGeneratorPrototype
 	}
 	code.Prototype = func(r *value.Run, _ *value.Function) *value.Object { return r.NewObjectWithProto(fallback) }
-	code.Body = func(f *value.Frame) value.Value {
+	code.Body = nodeFunc(func(f *value.Frame) value.Value {
 		r := f.Run
-		body(f)
+		body.Eval(f)
 		shape := r.InstanceShape(r.ProtoFor(&f.Callee.Object, fallback))
 		_, co := newParked[struct{}](f, body, s)
 		if async {
@@ -30,7 +30,7 @@ func (u *unit) makeGenerator(code *value.Code, body node, async bool) {
 		}
 		o, _ := value.NewOpaque(r, shape, generator{coroutine: co})
 		return o.Value()
-	}
+	})
 }
 
 type generator struct {

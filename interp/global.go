@@ -67,7 +67,7 @@ func (b *Bindings) Trace(w *value.Walker) {
 	}
 }
 
-func (v *variable) declarer(constant bool) store {
+func (v *variable) declarer(constant bool) storeFunc {
 	return func(_ *value.Frame, first value.Value) { *v = variable{first, constant} }
 }
 
@@ -147,4 +147,4 @@ func (c *compiler) loadGlobal(id *parser.Ident) operand {
 	return computed(g.load)
 }
 
-func (c *compiler) storeGlobal(id *parser.Ident) store { return c.global(id).store }
+func (c *compiler) storeGlobal(id *parser.Ident) storeFunc { return c.global(id).store }

@@ -1,5 +1,5 @@
-// Package interp runs a parsed script. It compiles the tree once into Go
-// closures and calls them. It is not API: hosts use package codemode.
+// Package interp runs a parsed script. It compiles the tree once into
+// nodes that evaluate themselves. It is not API: hosts use package codemode.
 package interp
 
 import (
@@ -28,7 +28,7 @@ func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 		source:   &value.Source{File: scope.File, Text: script.Source, Constants: make([]value.Value, 0, 16)},
 		bindings: scope.Bindings,
 		named:    scope.Constants,
-		steps:    make([]step, 0, 16),
+		steps:    make([]draft, 0, 16),
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
@@ -72,7 +72,7 @@ type unit struct {
 	state    *state
 	nodes    int
 	// steps is a stack of the sequences that are being compiled.
-	steps []step
+	steps []draft
 	// recent holds, by a hash of their text, the places of strings among the constants, plus one.
 	recent [128]uint16
 }

@@ -10,9 +10,7 @@ const iteratorSlots = len(value.Iterator{})
 func iteratorIn(f *value.Frame, slot int) *value.Iterator { return (*value.Iterator)(f.Slots[slot:]) }
 
 // storeIterator returns a node that starts an iteration in the slots from slot on.
-//
-//go:noinline
-func storeIterator(slot int, iterable operand, at place) node {
+func storeIterator(slot int, iterable operand, at place) nodeFunc {
 	return func(f *value.Frame) value.Value {
 		it := at.iterate(f, iterable.get(f))
 		*iteratorIn(f, slot) = it
@@ -21,14 +19,12 @@ func storeIterator(slot int, iterable operand, at place) node {
 }
 
 // closing returns body, after which the iterator is closed however body ends.
-//
-//go:noinline
-func (c *compiler) closing(slot int, body step) step {
+func (c *compiler) closing(slot int, body block) block {
 	run := body.completion()
-	return stepOf(func(f *value.Frame) (v value.Value) {
+	return blockOf(func(f *value.Frame) (v value.Value) {
 		r, it := f.Run, iteratorIn(f, slot)
 		if !it.Closable() {
-			v = run(f)
+			v = run.Eval(f)
 		} else {
 			v = runClosing(r, f, it, run)
 		}
@@ -40,7 +36,7 @@ func (c *compiler) closing(slot int, body step) step {
 }
 
 func runClosing(r *value.Run, f *value.Frame, it *value.Iterator, run node) (v value.Value) {
-	it.Guard(r, func() { v = run(f) })
+	it.Guard(r, func() { v = run.Eval(f) })
 	if v.Is(thrown()) {
 		it.CloseQuietly(r)
 	} else if !isSuspension(v) {
@@ -69,7 +65,7 @@ func (c *compiler) openAsyncIterator(iterable operand, at place) int {
 
 func (c *compiler) forAwait(s *parser.ForEach, labels []string, subject operand, at place) {
 	slot, pos := c.openAsyncIterator(subject, at), position(s)
-	body := c.loop(s, labels, func(l *loop) {
+	body := c.loop(s, labels, func(l *loop, t *jumpTarget) {
 		l.body = c.block(func() {
 			result := c.await(computed(func(f *value.Frame) value.Value {
 				it := iteratorIn(f, slot)
@@ -88,15 +84,15 @@ func (c *compiler) forAwait(s *parser.ForEach, labels []string, subject operand,
 				return normal()
 			}, flows)
 			c.bindItem(s, taken(item))
-			c.statement(s.Body, nil)
+			c.turn(t, s.Body)
 		})
 	})
 	c.add(c.finally(body, c.closeAsync(slot, pos), true))
 }
 
 // closeAsync returns a step that closes an async iterator and awaits that.
-func (c *compiler) closeAsync(slot int, pos int32) step {
-	return absorb(c.block(func() {
+func (c *compiler) closeAsync(slot int, pos int32) block {
+	closeIt := func() {
 		method := c.guard(computed(func(f *value.Frame) value.Value {
 			if it := iteratorIn(f, slot); !it.Done() {
 				return f.Run.GetMethod(it.Source(), value.KeyReturn)
@@ -107,5 +103,6 @@ func (c *compiler) closeAsync(slot int, pos int32) step {
 			return f.Run.Call(method.get(f), iteratorIn(f, slot).Source())
 		}), pos)
 		c.do(func(f *value.Frame) value.Value { return f.Run.ResultObject(result.get(f)).Value() })
-	}), skip())
+	}
+	return c.block(func() { c.guarded(closeIt) })
 }

@@ -59,11 +59,11 @@ func addends(e parser.Expr) (list []parser.Expr) {
 func (c *compiler) sumLength(e *parser.Member, sum *parser.Binary) operand {
 	parts := c.operands(addends(sum), c.expr)
 	c.unpaid += nodesPerStep * len(parts)
-	add, site := &binarySite{op: parser.OpAdd, pos: position(sum)}, c.siteOf(e, operand{})
+	plus, site := &binary{op: parser.OpAdd, pos: position(sum)}, c.siteOf(e, operand{})
 	return computed(func(f *value.Frame) value.Value {
 		r, first, rest := f.Run, parts[0].get(f), parts[1:]
 		for ; !first.IsString() && len(rest) > 0; rest = rest[1:] {
-			first = add.apply(f, first, rest[0].after(f, first))
+			first = plus.add(f, first, rest[0].after(f, first))
 		}
 		if !first.IsString() {
 			return site.load(f, first)
@@ -71,7 +71,7 @@ func (c *compiler) sumLength(e *parser.Member, sum *parser.Binary) operand {
 		length := first.Str().Len()
 		for i := range rest {
 			part := rest[i].get(f)
-			f.Pos = add.pos
+			f.Pos = plus.pos
 			length += r.ToString(r.ToPrimitive(part, value.HintDefault)).Len()
 			r.CheckStringLength(length)
 		}

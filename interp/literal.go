@@ -86,15 +86,7 @@ func (c *compiler) array(whole parser.Node, elements []parser.Expr) operand {
 	for i, e := range elements {
 		s.items[i] = c.element(e)
 	}
-	return computed(func(f *value.Frame) value.Value {
-		a := s.New(f.Run, len(s.items))
-		a.Elements = a.Elements[:len(s.items)]
-		f.Slots[s.slot] = a.Value()
-		for i := range s.items {
-			a.Elements[i] = s.items[i].get(f)
-		}
-		return take(f, s.slot)
-	})
+	return operand{node: s}
 }
 
 // arraySite is one array literal that spreads nothing.
@@ -102,6 +94,16 @@ type arraySite struct {
 	value.ArraySite
 	items []operand
 	slot  int
+}
+
+func (s *arraySite) Eval(f *value.Frame) value.Value {
+	a := s.New(f.Run, len(s.items))
+	a.Elements = a.Elements[:len(s.items)]
+	f.Slots[s.slot] = a.Value()
+	for i, item := range s.items {
+		a.Elements[i] = item.get(f)
+	}
+	return take(f, s.slot)
 }
 
 func (c *compiler) element(e parser.Expr) operand {
@@ -161,10 +163,10 @@ func (c *compiler) object(e *parser.ObjectLit) operand {
 	}
 	rest := e.Properties[len(s.values):]
 	if len(rest) == 0 {
-		return s.creator()
+		return operand{node: s}
 	}
 	return c.inline(e, func() operand {
-		c.put(slot, s.creator())
+		c.put(slot, operand{node: s})
 		for _, p := range rest {
 			c.property(slot, p)
 		}
@@ -183,17 +185,14 @@ type objectSite struct {
 	slot, capacity int
 }
 
-//go:noinline
-func (s *objectSite) creator() operand {
-	return computed(func(f *value.Frame) value.Value {
-		o := s.New(f.Run, s.capacity)
-		f.Slots[s.slot] = o.Value()
-		slots := o.Slots()[:len(s.values)]
-		for i := range slots {
-			slots[i] = s.values[i].get(f)
-		}
-		return take(f, s.slot)
-	})
+func (s *objectSite) Eval(f *value.Frame) value.Value {
+	o := s.New(f.Run, s.capacity)
+	f.Slots[s.slot] = o.Value()
+	slots := o.Slots()[:len(s.values)]
+	for i := range slots {
+		slots[i] = s.values[i].get(f)
+	}
+	return take(f, s.slot)
 }
 
 // literalKey returns a key that is written out, and the name that it gives a function.
@@ -201,7 +200,8 @@ func (c *compiler) literalKey(e parser.Expr) (value.Key, naming) {
 	if s, ok := e.(*parser.StringLit); ok {
 		return c.key(s.Value), naming{text: s.Value}
 	}
-	text := c.r.ToString(c.expr(e).constant).ASCII()
+	number, _ := c.expr(e).constant()
+	text := c.r.ToString(number).ASCII()
 	return c.key(text), naming{text: text}
 }
 
@@ -224,7 +224,7 @@ func (c *compiler) propertyKey(e parser.Expr, isComputed bool) (operand, naming)
 		f.Pos = pos
 		return f.Run.ToKey(v).Raw()
 	})))
-	return key, naming{key: key.node()}
+	return key, naming{key: key.node}
 }
 
 // property emits one entry of the object literal that is in slot.
@@ -257,9 +257,9 @@ func (c *compiler) property(slot int, p parser.Property) {
 
 // defineData emits the definition of a property, as literals and class fields make them.
 func (c *compiler) defineData(object, key, v operand) {
-	if key.isConstant() && key.constant.IsString() {
+	if k, _ := key.constant(); k.IsString() {
 		c.charge(value.SizeOf[value.Cache]())
-		cache := &value.Cache{Key: c.r.ToKey(key.constant)}
+		cache := &value.Cache{Key: c.r.ToKey(k)}
 		c.do(func(f *value.Frame) value.Value {
 			cache.Define(f.Run, object.get(f).Object(), v.get(f))
 			return normal()
@@ -288,7 +288,7 @@ func (c *compiler) defineMethod(target, home int, p parser.Property, attrs value
 	}
 	method, pos := c.method(p.Value.(*parser.Function), name, home), position(p.Key)
 	c.do(func(f *value.Frame) value.Value {
-		d, fn := d, method(f)
+		d, fn := d, method.get(f)
 		d.Value, d.Getter, d.Setter = fn, fn, fn
 		f.Pos = pos
 		f.Run.Define(f.Slots[target].Object(), f.Run.ToKey(key.get(f)), d)

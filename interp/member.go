@@ -9,8 +9,8 @@ import (
 
 // memberSite is one `object.name` in a script, used either to load or to store.
 type memberSite struct {
+	object operand
 	value.Cache
-	object   operand
 	from     place // the object expression
 	pos, end int32
 	isLength bool
@@ -43,38 +43,49 @@ func (c *compiler) member(e *parser.Member) operand {
 	return c.siteOf(e, c.base(e.Object, e.Optional)).loader(c.r)
 }
 
-//go:noinline
+// loader returns the node that reads the member.
 func (s *memberSite) loader(r *value.Run) operand {
 	if v, ok := s.builtIn(r); ok {
 		return literal(v)
 	}
 	if s.isLength {
-		return computed(func(f *value.Frame) value.Value {
-			v := s.object.get(f)
-			if a := v.Array(); a != nil {
-				return value.Int(a.Len())
-			}
-			if v.IsString() {
-				return value.Int(v.Str().Len())
-			}
-			if t := v.TypedArray(); t != nil && t.Pristine() {
-				return value.Int(t.Len())
-			}
-			return s.load(f, v)
-		})
+		return operand{node: (*lengthSite)(s)}
 	}
-	return computed(func(f *value.Frame) value.Value {
-		v := s.object.get(f)
-		if p := s.Own(v); p != nil {
-			return *p
-		}
-		return s.load(f, v)
-	})
+	return operand{node: s}
+}
+
+func (s *memberSite) Eval(f *value.Frame) value.Value {
+	v := s.object.get(f)
+	if p := s.Own(v); p != nil {
+		return *p
+	}
+	return s.load(f, v)
+}
+
+// lengthSite reads `object.length`.
+type lengthSite memberSite
+
+func (s *lengthSite) Eval(f *value.Frame) value.Value {
+	v := s.object.get(f)
+	if a := v.Array(); a != nil {
+		return value.Int(a.Len())
+	}
+	if v.IsString() {
+		return value.Int(v.Str().Len())
+	}
+	if p := s.Own(v); p != nil {
+		return *p
+	}
+	if t := v.TypedArray(); t != nil && t.Pristine() {
+		return value.Int(t.Len())
+	}
+	return (*memberSite)(s).load(f, v)
 }
 
 // builtIn returns a member such as Math.max, which cannot change.
 func (s *memberSite) builtIn(r *value.Run) (value.Value, bool) {
-	if o := s.object.constant.Object(); s.object.isConstant() && o != nil && o.Shared() {
+	k, _ := s.object.constant()
+	if o := k.Object(); o != nil && o.Shared() {
 		p, ok := r.GetOwn(o, s.Key)
 		return p.Value, ok && p.Attrs&value.Accessor == 0
 	}
@@ -98,7 +109,10 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	return v
 }
 
-func (s *memberSite) store(f *value.Frame, object, v value.Value) {
+func (s *memberSite) address(f *value.Frame) *value.Value { return s.Own(s.object.get(f)) }
+
+func (s *memberSite) store(f *value.Frame, v value.Value) {
+	object := s.object.get(f)
 	f.Pos = s.pos
 	if object.IsNullish() {
 		s.from.throwNullish(f.Run, object, "set", s.Key)
@@ -140,146 +154,5 @@ func (c *compiler) memberChain(links []*parser.Member) operand {
 			}
 		}
 		return v
-	})
-}
-
-// indexSite is one `object[key]` in a script.
-type indexSite struct {
-	object, key operand
-	from        place
-	pos, end    int32
-	keyAssigns  bool // so a local variable may not keep the object alive
-	record      readRecord
-}
-
-func (c *compiler) indexSite(e *parser.Index, object, key operand) *indexSite {
-	return &indexSite{object: object, key: key, from: c.place(e.Object), pos: position(e.Key), end: int32(e.End), keyAssigns: mayAssignLocal(e.Key)}
-}
-
-func (c *compiler) index(e *parser.Index) operand {
-	if _, ok := e.Object.(*parser.Super); ok {
-		return c.loadReference(e)
-	}
-	object := c.before(c.base(e.Object, e.Optional), e.Key)
-	return c.indexSite(e, object, c.expr(e.Key)).loader()
-}
-
-//go:noinline
-func (s *indexSite) loader() operand {
-	holdObject := s.key.eval != nil && (s.object.eval != nil || s.keyAssigns)
-	return computed(func(f *value.Frame) value.Value {
-		var key value.Value
-		object := s.object.get(f)
-		if holdObject {
-			key = s.key.after(f, object)
-		} else {
-			key = s.key.get(f)
-		}
-		i := key.Whole()
-		if v, ok := object.Element(i); ok {
-			return v
-		}
-		if t := object.TypedArray(); t != nil && t.Has(i) {
-			return t.At(f.Run, int(i))
-		}
-		return s.load(f, object, key, i)
-	})
-}
-
-// load is for all but the elements of a dense array. The key as an integer is i.
-func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value.Value {
-	r := f.Run
-	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
-		return r.Char(object.Str().At(int(i))).Value()
-	}
-	if p := object.OwnByIdentity(key); p != nil {
-		r.Step(1)
-		s.record.found = true
-		return *p
-	}
-	name := s.toKey(f, object, key, "read")
-	var v value.Value
-	if !object.IsObject() {
-		v = r.GetV(object, name)
-	} else if p, _ := r.Lookup(object.Object(), name); p.Attrs&value.Accessor == 0 {
-		v = p.Value
-	} else {
-		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
-	}
-	if v.IsUndefined() {
-		s.from.noteMiss(r, miss{object, name.Raw(), s.end}, &s.record)
-	} else {
-		s.record.found = true
-	}
-	return v
-}
-
-//go:noinline
-func (s *indexSite) storer() store {
-	return func(f *value.Frame, v value.Value) {
-		r, object, key := f.Run, s.object.get(f), s.key.get(f)
-		if a := object.Array(); a != nil && r.TrySetElement(a, key.Whole(), v) {
-			return
-		}
-		if t := object.TypedArray(); t != nil && t.TrySet(key.Whole(), v) {
-			return
-		}
-		if p := object.OwnByIdentity(key); p != nil {
-			r.Step(1)
-			*p = v
-			return
-		}
-		mark := r.Hold(v)
-		r.SetV(object, s.toKey(f, object, key, "set"), v)
-		r.Release(mark)
-	}
-}
-
-// toKey converts key, once object is known to have properties.
-func (s *indexSite) toKey(f *value.Frame, object, key value.Value, verb string) value.Key {
-	r := f.Run
-	f.Pos = s.pos
-	if object.IsObject() && key.IsString() {
-		return r.StringKey(key.Str())
-	}
-	if object.IsNullish() {
-		if key.IsObject() { // its toString must not run
-			key = r.NewString(r.Describe(key)).Value()
-		}
-		s.from.throwNullish(r, object, verb, r.ToKey(key))
-	}
-	if !key.IsObject() {
-		return r.ToKey(key)
-	}
-	mark := r.Hold(object)
-	name := r.ToKey(key)
-	r.Release(mark)
-	return name
-}
-
-func (c *compiler) delete(e parser.Expr) operand {
-	var site *indexSite
-	switch e := e.(type) {
-	case *parser.Chain:
-		return c.chain(e, value.True, func() operand { return c.delete(e.Expr) })
-	case *parser.Member:
-		if _, ok := e.Object.(*parser.Super); ok {
-			return c.deleteSuper(e)
-		}
-		site = &indexSite{object: c.base(e.Object, e.Optional), key: literal(c.str(e.Name).Value()), from: c.place(e.Object), pos: position(e)}
-	case *parser.Index:
-		if _, ok := e.Object.(*parser.Super); ok {
-			return c.deleteSuper(e)
-		}
-		object := c.before(c.base(e.Object, e.Optional), e.Key)
-		site = c.indexSite(e, object, c.expr(e.Key))
-	default:
-		return c.inline(e, func() operand { c.effect(e); return literal(value.True) })
-	}
-	return computed(func(f *value.Frame) value.Value {
-		object := site.object.get(f)
-		key := site.toKey(f, object, site.key.after(f, object), "delete")
-		f.Run.Delete(f.Run.ToObject(object), key)
-		return value.True
 	})
 }

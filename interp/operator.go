@@ -2,116 +2,149 @@ package interp
 
 import (
 	"math"
-	"math/big"
 
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
 
-// binarySite is one binary operator in a script. Its closure handles two
-// Numbers and leaves the rest to the methods here.
-type binarySite struct {
+// binary is the operands of one binary operator.
+type binary struct {
 	left, right operand
 	op          parser.Op
-	pos         int32
+	// holds is set if only the operator may keep the left value alive while the right side runs.
+	holds bool
+	pos   int32
 }
 
-func (c *compiler) binarySite(e *parser.Binary) *binarySite {
-	left := c.before(c.expr(e.Left), e.Right)
-	return &binarySite{left, c.expr(e.Right), e.Op, position(e)}
+func (c *compiler) binaryOf(left operand, right parser.Expr, op parser.Op, pos int32) binary {
+	b := binary{left: left, right: c.expr(right), op: op, pos: pos}
+	b.holds = needsHolding(left, b.right, right)
+	return b
+}
+
+// needsHolding reports whether the value of first may lose its owner while second, compiled from e, runs.
+func needsHolding(first, second operand, e parser.Expr) bool {
+	_, isLocal := first.slot()
+	return !second.isVariable() && (!first.isLeaf() || isLocal && mayAssignLocal(e))
+}
+
+// second evaluates the right side, once the left has given a.
+func (n *binary) second(f *value.Frame, a value.Value) value.Value {
+	if n.holds {
+		return n.right.after(f, a)
+	}
+	return n.right.get(f)
 }
 
 func (c *compiler) binary(e *parser.Binary) operand {
+	operands := c.binaryOf(c.before(c.expr(e.Left), e.Right), e.Right, e.Op, position(e))
 	if isComparison(e.Op) {
-		return computed(c.comparison(e))
+		return operands.comparison()
 	}
-	return computed(c.binarySite(e).arithmetic())
+	return operands.arithmetic()
 }
 
-// arithmetic spells out the commonest operators, which spares them a call and a switch.
-//
-//go:noinline
-func (s *binarySite) arithmetic() node {
-	switch s.op {
-	case parser.OpAdd:
-		return func(f *value.Frame) value.Value {
-			a := s.left.get(f)
-			if !a.IsNumber() {
-				return s.apply(f, a, s.right.after(f, a))
-			}
-			b := s.right.get(f)
-			if !b.IsNumber() {
-				return s.apply(f, a, b)
-			}
-			return value.Number(a.Float() + b.Float())
-		}
-	case parser.OpSub:
-		return func(f *value.Frame) value.Value {
-			a := s.left.get(f)
-			if !a.IsNumber() {
-				return s.apply(f, a, s.right.after(f, a))
-			}
-			b := s.right.get(f)
-			if !b.IsNumber() {
-				return s.apply(f, a, b)
-			}
-			return value.Number(a.Float() - b.Float())
-		}
-	case parser.OpMul:
-		return func(f *value.Frame) value.Value {
-			a := s.left.get(f)
-			if !a.IsNumber() {
-				return s.apply(f, a, s.right.after(f, a))
-			}
-			b := s.right.get(f)
-			if !b.IsNumber() {
-				return s.apply(f, a, b)
-			}
-			return value.Number(a.Float() * b.Float())
+func (n binary) arithmetic() operand {
+	if n.op == parser.OpAdd {
+		return operand{node: &addition{n}}
+	}
+	return operand{node: &arithmetic{n}}
+}
+
+type addition struct{ binary }
+
+func (n *addition) Eval(f *value.Frame) value.Value {
+	a := n.left.get(f)
+	if !a.IsNumber() {
+		return n.add(f, a, n.second(f, a))
+	}
+	b := n.right.get(f)
+	if !b.IsNumber() {
+		return n.add(f, a, b)
+	}
+	return value.Number(a.Float() + b.Float())
+}
+
+// add is + on any values.
+func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
+	r := f.Run
+	f.Pos = n.pos
+	switch {
+	case a.IsString() && b.IsString():
+		return r.Concat(a.Str(), b.Str()).Value()
+	case a.IsString() && b.IsNumber():
+		return r.ConcatNumber(a.Str(), b.Float()).Value()
+	case a.IsObject() || b.IsObject():
+		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
+	}
+	if a.IsString() || b.IsString() {
+		return r.Concat(r.ToString(a), r.ToString(b)).Value()
+	}
+	a, b = n.numerics(f, a, b)
+	if a.IsNumber() {
+		return value.Number(a.Float() + b.Float())
+	}
+	return bigIntOp(r, n.op, a, b)
+}
+
+// numerics converts the operands to two Numbers or two BigInts.
+func (n *binary) numerics(f *value.Frame, a, b value.Value) (value.Value, value.Value) {
+	f.Pos = n.pos
+	if a.IsBigInt() && b.IsBigInt() {
+		return a, b
+	}
+	a, b = convertBoth(f.Run, a, b, f.Run.ToNumeric)
+	if a.IsNumber() != b.IsNumber() {
+		f.Run.ThrowBigIntMix("Cannot mix BigInt and other types, use explicit conversions")
+	}
+	return a, b
+}
+
+// arithmetic is any arithmetic or bitwise operator but +.
+type arithmetic struct{ binary }
+
+func (n *arithmetic) Eval(f *value.Frame) value.Value {
+	a := n.left.get(f)
+	var b value.Value
+	if a.IsNumber() {
+		b = n.right.get(f)
+	} else {
+		b = n.second(f, a)
+	}
+	if !a.IsNumber() || !b.IsNumber() {
+		a, b = n.numerics(f, a, b)
+		if !a.IsNumber() {
+			return bigIntOp(f.Run, n.op, a, b)
 		}
 	}
-	return func(f *value.Frame) value.Value {
-		a := s.left.get(f)
-		if !a.IsNumber() {
-			return s.apply(f, a, s.right.after(f, a))
-		}
-		b := s.right.get(f)
-		if !b.IsNumber() {
-			return s.apply(f, a, b)
-		}
-		if x, y := a.Whole(), b.Whole(); s.op == parser.OpRem && x >= 0 && y > 0 {
+	x, y := a.Float(), b.Float()
+	switch n.op {
+	case parser.OpSub:
+		return value.Number(x - y)
+	case parser.OpMul:
+		return value.Number(x * y)
+	case parser.OpDiv:
+		return value.Number(x / y)
+	case parser.OpRem:
+		if x, y := a.Whole(), b.Whole(); x >= 0 && y > 0 {
 			return value.Int(x % y)
 		}
-		return value.Number(numberOp(f.Run, s.op, a.Float(), b.Float()))
+		return value.Number(remainder(f.Run, x, y))
+	case parser.OpExp:
+		f.Run.Step(value.PowSteps)
+		return value.Number(value.Pow(x, y))
+	case parser.OpShl:
+		return value.Int(value.Int32(x) << (value.Int32(y) & 31))
+	case parser.OpShr:
+		return value.Int(value.Int32(x) >> (value.Int32(y) & 31))
+	case parser.OpUShr:
+		return value.Int(uint32(value.Int32(x)) >> (value.Int32(y) & 31))
+	case parser.OpBitAnd:
+		return value.Int(value.Int32(x) & value.Int32(y))
+	case parser.OpBitOr:
+		return value.Int(value.Int32(x) | value.Int32(y))
 	}
-}
-
-// apply is any arithmetic or bitwise operator on any values.
-func (s *binarySite) apply(f *value.Frame, a, b value.Value) value.Value {
-	r := f.Run
-	f.Pos = s.pos
-	if s.op == parser.OpAdd {
-		if a.IsString() && b.IsString() {
-			return r.Concat(a.Str(), b.Str()).Value()
-		}
-		if a.IsString() && b.IsNumber() {
-			return r.ConcatNumber(a.Str(), b.Float()).Value()
-		}
-		if a.IsObject() || b.IsObject() {
-			a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
-		}
-		if a.IsString() || b.IsString() {
-			return r.Concat(r.ToString(a), r.ToString(b)).Value()
-		}
-	}
-	a, b = convertBoth(r, a, b, r.ToNumeric)
-	switch {
-	case a.IsNumber() && b.IsNumber():
-		return value.Number(numberOp(r, s.op, a.Float(), b.Float()))
-	case a.IsNumber() || b.IsNumber():
-		r.ThrowBigIntMix("Cannot mix BigInt and other types, use explicit conversions")
-	}
-	return r.NewBigInt(bigIntOp(r, s.op, a.BigInt(), b.BigInt()))
+	return value.Int(value.Int32(x) ^ value.Int32(y))
 }
 
 // convertBoth converts two values in order, each staying counted while the other's conversion runs.
@@ -123,38 +156,6 @@ func convertBoth(r *value.Run, a, b value.Value, convert func(value.Value) value
 	b = convert(b)
 	r.Release(mark)
 	return a, b
-}
-
-func numberOp(r *value.Run, op parser.Op, a, b float64) float64 {
-	switch op {
-	case parser.OpAdd:
-		return a + b
-	case parser.OpSub:
-		return a - b
-	case parser.OpMul:
-		return a * b
-	case parser.OpDiv:
-		return a / b
-	case parser.OpRem:
-		return remainder(r, a, b)
-	case parser.OpExp:
-		r.Step(value.PowSteps)
-		return value.Pow(a, b)
-	}
-	x, y := value.Int32(a), value.Int32(b)
-	switch op {
-	case parser.OpShl:
-		return float64(x << (y & 31))
-	case parser.OpShr:
-		return float64(x >> (y & 31))
-	case parser.OpUShr:
-		return float64(uint32(x) >> (y & 31))
-	case parser.OpBitAnd:
-		return float64(x & y)
-	case parser.OpBitOr:
-		return float64(x | y)
-	}
-	return float64(x ^ y)
 }
 
 func remainder(r *value.Run, a, b float64) float64 {
@@ -171,88 +172,58 @@ func remainder(r *value.Run, a, b float64) float64 {
 	return math.Mod(a, b)
 }
 
-func bigIntOp(r *value.Run, op parser.Op, a, b *big.Int) *big.Int {
-	z := new(big.Int)
-	r.Step(3 + (a.BitLen()+b.BitLen())/256)
-	switch op {
-	case parser.OpAdd:
-		return z.Add(a, b)
-	case parser.OpSub:
-		return z.Sub(a, b)
-	case parser.OpBitAnd:
-		return z.And(a, b)
-	case parser.OpBitOr:
-		return z.Or(a, b)
-	case parser.OpBitXor:
-		return z.Xor(a, b)
-	case parser.OpMul:
-		r.CheckBigIntBits(a.BitLen() + b.BitLen() - 1)
-		r.PayProduct(a.BitLen(), b.BitLen())
-		return z.Mul(a, b)
-	case parser.OpDiv, parser.OpRem:
-		if b.Sign() == 0 {
-			r.ThrowRangeError("Division by zero")
-		}
-		r.PayProduct(2*a.BitLen(), b.BitLen())
-		if op == parser.OpDiv {
-			return z.Quo(a, b)
-		}
-		return z.Rem(a, b)
-	case parser.OpExp:
-		return bigIntPower(r, a, b)
-	case parser.OpUShr:
-		r.ThrowTypeError("BigInts have no unsigned right shift, use >> instead")
-	}
-	distance := magnitude(b)
-	if (op == parser.OpShr) == (b.Sign() >= 0) || a.Sign() == 0 {
-		return z.Rsh(a, uint(distance))
-	}
-	r.CheckBigIntBits(a.BitLen() + distance)
-	return z.Lsh(a, uint(distance))
-}
-
-// magnitude returns |n|, capped just above any BigInt's size in bits.
-func magnitude(n *big.Int) int {
-	if n.BitLen() > 30 {
-		return value.MaxBigIntBits + 1
-	}
-	return int(max(n.Int64(), -n.Int64()))
-}
-
-func bigIntPower(r *value.Run, base, exponent *big.Int) *big.Int {
-	if exponent.Sign() < 0 {
-		r.ThrowRangeError("Exponent must be non-negative")
-	}
-	if base.BitLen() <= 1 && exponent.Sign() > 0 { // 0, 1 or -1: only the parity matters
-		exponent = big.NewInt(2 - int64(exponent.Bit(0)))
-	}
-	r.CheckBigIntBits((base.BitLen() - 1) * magnitude(exponent))
-	bits := base.BitLen() * magnitude(exponent)
-	r.Step(10 * exponent.BitLen())
-	r.PayProduct(bits, bits)
-	return new(big.Int).Exp(base, exponent, nil)
-}
-
 func (c *compiler) unary(e *parser.Unary) operand {
 	switch e.Op {
 	case parser.OpNot:
-		o := c.condition(e.Operand)
-		return computed(func(f *value.Frame) value.Value { return value.Bool(!o.get(f).Truthy()) })
+		return negated(c.condition(e.Operand))
 	case parser.OpDelete:
 		return c.delete(e.Operand)
 	case parser.OpTypeof:
-		o := c.typeofOperand(e.Operand)
-		return computed(func(f *value.Frame) value.Value { return value.TypeOf(o.get(f)).Value() })
+		return operand{node: &typeOf{c.typeofOperand(e.Operand)}}
 	}
-	o, op, pos := c.expr(e.Operand), e.Op, position(e)
-	if op == parser.OpNeg && o.isConstant() && o.constant.IsNumber() {
-		return literal(value.Number(-o.constant.Float()))
+	o := c.expr(e.Operand)
+	if k, ok := o.constant(); ok && k.IsNumber() {
+		return literal(unaryOp(c.r, e.Op, k))
 	}
-	return computed(func(f *value.Frame) value.Value {
-		v := o.get(f)
-		f.Pos = pos
-		return unaryOp(f.Run, op, v)
-	})
+	return operand{node: &unary{o, e.Op, position(e)}}
+}
+
+// truth is ! or, if it is not negated, !!.
+type truth struct {
+	operand operand
+	negated bool
+}
+
+func (n *truth) Eval(f *value.Frame) value.Value {
+	return value.Bool(n.operand.get(f).Truthy() != n.negated)
+}
+
+func negated(o operand) operand {
+	switch n := o.node.(type) {
+	case constant:
+		return literal(value.Bool(!value.Value(n).Truthy()))
+	case *truth:
+		n.negated = !n.negated
+		return o
+	}
+	return operand{node: &truth{o, true}}
+}
+
+type typeOf struct{ operand operand }
+
+func (n *typeOf) Eval(f *value.Frame) value.Value { return value.TypeOf(n.operand.get(f)).Value() }
+
+// unary is -, +, ~ or void.
+type unary struct {
+	operand operand
+	op      parser.Op
+	pos     int32
+}
+
+func (n *unary) Eval(f *value.Frame) value.Value {
+	v := n.operand.get(f)
+	f.Pos = n.pos
+	return unaryOp(f.Run, n.op, v)
 }
 
 // typeofOperand compiles an expression that may name something that does not exist.
@@ -282,9 +253,9 @@ func unaryOp(r *value.Run, op parser.Op, v value.Value) value.Value {
 	}
 	switch {
 	case v.IsBigInt() && op == parser.OpNeg:
-		return r.NewBigInt(new(big.Int).Neg(v.BigInt()))
+		return bigIntOp(r, parser.OpSub, r.BigIntOf(0), v)
 	case v.IsBigInt():
-		return r.NewBigInt(new(big.Int).Not(v.BigInt()))
+		return bigIntOp(r, parser.OpSub, r.BigIntOf(-1), v)
 	case op == parser.OpNeg:
 		return value.Number(-v.Float())
 	}

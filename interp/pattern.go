@@ -50,25 +50,25 @@ func (c *compiler) bind(target parser.Pattern, v operand, initialize bool) {
 func (c *compiler) bindElement(e parser.Element, v operand, initialize bool) {
 	c.enter()
 	defer c.leave()
-	var write store
-	switch target := e.Target.(type) {
+	var write target
+	switch pattern := e.Target.(type) {
 	case *parser.ArrayPattern, *parser.ObjectPattern:
-		c.destructure(target, c.withDefault(e, v), nil, initialize)
+		c.destructure(pattern, c.withDefault(e, v), nil, initialize)
 		return
 	case *parser.Ident:
-		if slot := localSlot(target, initialize); slot >= 0 {
-			c.put(slot, c.withDefault(e, v))
-			return
-		}
 		if initialize {
-			write = c.initializer(target)
+			write = c.initializer(pattern)
 		} else {
-			write = c.assigner(target)
+			write = c.assigner(pattern)
 		}
 	default:
-		write = c.reference(target, e.Default).store
+		write = c.reference(pattern, e.Default, writes).target
 	}
-	c.do(storeWith(write, c.withDefault(e, v)))
+	if slot, ok := write.(local); ok {
+		c.put(int(slot), c.withDefault(e, v))
+	} else {
+		c.discard(assigned(write, c.withDefault(e, v)))
+	}
 }
 
 func (c *compiler) withDefault(e parser.Element, v operand) operand {
@@ -81,18 +81,20 @@ func (c *compiler) withDefault(e parser.Element, v operand) operand {
 func (c *compiler) orDefault(e parser.Element, v operand) operand {
 	if c.suspends(e.Default) {
 		slot := c.save(v)
-		fallback := c.branch(func() { c.put(slot, c.named(e.Default, nameOf(e.Target))) })
-		absent := func(f *value.Frame) value.Value { return value.Bool(f.Slots[slot].IsUndefined()) }
-		c.add(c.choose(computed(absent), fallback, step{}))
+		absent := operand{node: &identical{inSlot(slot), value.Undefined, true}}
+		c.when(absent, true, func() { c.put(slot, c.named(e.Default, nameOf(e.Target))) })
 		return taken(slot)
 	}
-	fallback := c.named(e.Default, nameOf(e.Target))
-	return computed(func(f *value.Frame) value.Value {
-		if given := v.get(f); !given.IsUndefined() {
-			return given
-		}
-		return fallback.get(f)
-	})
+	return operand{node: &defaulted{v, c.named(e.Default, nameOf(e.Target))}}
+}
+
+type defaulted struct{ given, fallback operand }
+
+func (n *defaulted) Eval(f *value.Frame) value.Value {
+	if v := n.given.get(f); !v.IsUndefined() {
+		return v
+	}
+	return n.fallback.get(f)
 }
 
 // destructure emits the taking apart of v. Its expression, from, may be nil.
@@ -129,10 +131,10 @@ func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser
 		keys = append(keys, key)
 		span := property.Key.Range()
 		var item operand
-		if key.isConstant() && key.constant.IsString() {
-			item = c.memberSite(source, from, c.r.ToKey(key.constant), span.Start, span.End).loader(c.r)
+		if k, _ := key.constant(); k.IsString() {
+			item = c.memberSite(source, from, c.r.ToKey(k), span.Start, span.End).loader(c.r)
 		} else {
-			item = (&indexSite{object: source, key: key, from: at, pos: int32(span.Start), end: int32(span.End)}).loader()
+			item = operand{node: &indexSite{object: source, key: key, from: at, pos: int32(span.Start), end: int32(span.End)}}
 		}
 		c.bindElement(property.Element, item, initialize)
 	}
@@ -227,7 +229,7 @@ func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, ini
 			return normal()
 		}
 		*iteratorIn(f, slot) = at.iterate(f, source)
-		return general.run(f)
+		return general.Eval(f)
 	})
 }
 

@@ -8,8 +8,8 @@ import (
 // privateSite is one `object.#name`. A private member is an own property whose
 // key is a symbol that no script can list.
 type privateSite struct {
-	cache        value.Cache
 	object, name operand
+	hint         value.SlotHint
 	text         string
 	pos          int32
 }
@@ -19,7 +19,7 @@ func (c *compiler) privateSite(name *parser.Ident, object operand) *privateSite 
 }
 
 func (c *compiler) privateMember(e *parser.PrivateMember) operand {
-	return computed(c.privateSite(e.Name, c.base(e.Object, e.Optional)).load)
+	return operand{node: c.privateSite(e.Name, c.base(e.Object, e.Optional))}
 }
 
 func (c *compiler) privateIn(e *parser.PrivateIn) operand {
@@ -30,14 +30,14 @@ func (c *compiler) privateIn(e *parser.PrivateIn) operand {
 		if !object.IsObject() {
 			f.Run.ThrowTypeError("Cannot use 'in' operator to search for '%s' in %s", s.text, f.Run.Describe(object))
 		}
-		p, _ := s.cache.Private(f.Run, object, s.name.get(f))
+		p, _ := s.hint.Private(f.Run, object, s.name.get(f))
 		return value.Bool(p != nil)
 	})
 }
 
-func (s *privateSite) load(f *value.Frame) value.Value {
+func (s *privateSite) Eval(f *value.Frame) value.Value {
 	r, object := f.Run, s.object.get(f)
-	p, attrs := s.cache.Private(r, object, s.name.get(f))
+	p, attrs := s.hint.Private(r, object, s.name.get(f))
 	f.Pos = s.pos
 	if p == nil {
 		r.ThrowTypeError("Cannot read private member %s from an object whose class did not declare it", s.text)
@@ -52,9 +52,16 @@ func (s *privateSite) load(f *value.Frame) value.Value {
 	return r.Call(getter, object)
 }
 
+func (s *privateSite) address(f *value.Frame) *value.Value {
+	if p, attrs := s.hint.Private(f.Run, s.object.get(f), s.name.get(f)); attrs&value.Writable != 0 {
+		return p
+	}
+	return nil
+}
+
 func (s *privateSite) store(f *value.Frame, v value.Value) {
 	r, object := f.Run, s.object.get(f)
-	p, attrs := s.cache.Private(r, object, s.name.get(f))
+	p, attrs := s.hint.Private(r, object, s.name.get(f))
 	f.Pos = s.pos
 	switch {
 	case p == nil:

@@ -46,9 +46,9 @@ func (c *compiler) statement(s parser.Stmt, labels []string) {
 	case *parser.Labeled:
 		c.labeled(s, labels)
 	case *parser.Break:
-		c.jump(c.findTarget(s.Label, false).exit)
+		c.jump(&c.findTarget(s.Label, false).exit)
 	case *parser.Continue:
-		c.jump(c.findTarget(s.Label, true).next)
+		c.jump(&c.findTarget(s.Label, true).next)
 	case *parser.Return:
 		c.returnStatement(s)
 	case *parser.Throw:
@@ -74,39 +74,40 @@ func (c *compiler) declaration(s *parser.Declaration) {
 }
 
 func (c *compiler) ifStatement(s *parser.If) {
-	cond := c.condition(s.Test)
-	then, otherwise := c.branch(func() { c.statement(s.Then, nil) }), step{}
-	if s.Else != nil {
-		otherwise = c.branch(func() { c.statement(s.Else, nil) })
+	then := func() { c.statement(s.Then, nil) }
+	if s.Else == nil {
+		c.either(s.Test, then, nil)
+	} else {
+		c.either(s.Test, then, func() { c.statement(s.Else, nil) })
 	}
-	c.add(c.choose(cond, then, otherwise))
 }
 
 func (c *compiler) returnStatement(s *parser.Return) {
-	v, pos := literal(value.Undefined), position(s)
-	if s.Value != nil {
-		v = c.expr(s.Value)
-		if c.fn.Async && c.fn.Generator {
-			v = c.await(v, pos)
+	switch pos := position(s); {
+	case c.fn.Kind == parser.FunctionScript:
+		result := literal(value.Undefined)
+		if s.Value != nil {
+			result = c.expr(s.Value)
 		}
+		c.emit(func(f *value.Frame) value.Value {
+			v := result.get(f)
+			f.Pos = pos // for a diagnostic about the result
+			return v
+		}, flows|leaves)
+	case s.Value == nil:
+		c.finish(literal(value.Undefined))
+	case c.fn.Async && c.fn.Generator:
+		c.finish(c.await(c.expr(s.Value), pos))
+	default:
+		c.finishWith(s.Value)
 	}
-	result := v.node()
-	if c.fn.Kind != parser.FunctionScript {
-		c.emit(result, flows|leaves)
-		return
-	}
-	c.emit(func(f *value.Frame) value.Value {
-		v := result(f)
-		f.Pos = pos // for a diagnostic about the result
-		return v
-	}, flows|leaves)
 }
 
 // jumpTarget is a statement that break or continue can name.
 type jumpTarget struct {
 	labels     []string
 	kind       targetKind
-	exit, next value.Value // the signals of break and continue
+	exit, next label // where break and continue go
 }
 
 type targetKind uint8
@@ -120,7 +121,7 @@ const (
 // within compiles the inside of a jump target.
 func (c *compiler) within(kind targetKind, labels []string, compile func(*jumpTarget)) {
 	first := signalFirstJump + 2*len(c.jumps)
-	t := &jumpTarget{labels, kind, value.Signal(first), value.Signal(first + 1)}
+	t := &jumpTarget{labels, kind, label{signal: value.Signal(first)}, label{signal: value.Signal(first + 1)}}
 	c.jumps = append(c.jumps, t)
 	compile(t)
 	c.jumps = c.jumps[:len(c.jumps)-1]
@@ -139,8 +140,6 @@ func (c *compiler) inLoop() bool {
 	return slices.ContainsFunc(c.jumps, func(t *jumpTarget) bool { return t.kind == targetLoop })
 }
 
-func (c *compiler) jump(signal value.Value) { c.emit(literal(signal).node(), flows|leaves) }
-
 func (c *compiler) labeled(s *parser.Labeled, labels []string) {
 	labels = append(labels, s.Label)
 	switch s.Body.(type) {
@@ -148,70 +147,7 @@ func (c *compiler) labeled(s *parser.Labeled, labels []string) {
 		c.statement(s.Body, labels)
 	default:
 		c.within(targetLabel, labels, func(t *jumpTarget) {
-			c.add(absorb(c.block(func() { c.statement(s.Body, nil) }), t.exit))
+			c.until(&t.exit, func() { c.statement(s.Body, nil) })
 		})
-	}
-}
-
-// switchStatement finds the number of the case to start at, and runs the bodies
-// as a sequence from there.
-func (c *compiler) switchStatement(s *parser.Switch) {
-	subject := c.save(c.expr(s.Subject))
-	c.enterScope(s.Scope)
-	start := len(s.Cases)
-	if i := slices.IndexFunc(s.Cases, func(clause parser.Case) bool { return clause.Test == nil }); i >= 0 {
-		start = i
-	}
-	chosen := c.save(literal(value.Int(start)))
-	c.add(absorb(c.block(func() {
-		var run []caseTest
-		for i, clause := range s.Cases {
-			if clause.Test == nil {
-				continue
-			}
-			if c.suspends(clause.Test) {
-				c.emit(matchCase(run, subject, chosen), flows)
-				run = nil
-			}
-			c.unpaid++
-			run = append(run, caseTest{c.expr(clause.Test), i})
-		}
-		c.emit(matchCase(run, subject, chosen), flows)
-	}), skip()))
-	c.within(targetSwitch, nil, func(t *jumpTarget) {
-		bodies, all := make([]step, len(s.Cases)), flows
-		// Only the longest run of cases that fall into each other is paid for in advance.
-		before, most := c.unpaid, c.unpaid
-		for i, clause := range s.Cases {
-			bodies[i] = c.branch(func() { c.statements(clause.Body) })
-			all |= bodies[i].traits & inherited
-			most = max(most, c.unpaid)
-			if bodies[i].is(leaves) {
-				c.unpaid = before
-			}
-		}
-		c.unpaid = most
-		c.add(absorb(stepOf(c.resumable(bodies, chosen, true), all), t.exit))
-	})
-}
-
-type caseTest struct {
-	candidate operand
-	number    int
-}
-
-// matchCase returns a node that skips the later tests if one of these matches.
-//
-//go:noinline
-func matchCase(tests []caseTest, subject, chosen int) node {
-	return func(f *value.Frame) value.Value {
-		v := f.Slots[subject]
-		for i := range tests {
-			if f.Run.StrictEqual(v, tests[i].candidate.get(f)) {
-				f.Slots[chosen] = value.Int(tests[i].number)
-				return skip()
-			}
-		}
-		return normal()
 	}
 }

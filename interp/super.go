@@ -18,10 +18,10 @@ func (c *compiler) superReference(super *parser.Super, keyExpr parser.Expr) refe
 			name := s.toKey(f, f.Slots[start], key.get(f), "read")
 			return f.Run.GetFor(f.Slots[start].Object(), name, this.get(f))
 		}),
-		store: func(f *value.Frame, v value.Value) {
+		target: storeFunc(func(f *value.Frame, v value.Value) {
 			name := s.toKey(f, f.Slots[start], key.get(f), "set")
 			f.Run.SetFor(f.Slots[start].Object(), name, v, this.get(f))
-		},
+		}),
 		this: this,
 	}
 }
@@ -29,7 +29,7 @@ func (c *compiler) superReference(super *parser.Super, keyExpr parser.Expr) refe
 func (c *compiler) deleteSuper(e parser.Expr) operand {
 	pos := position(e)
 	return c.inline(e, func() operand {
-		c.reference(e, nil)
+		c.reference(e, nil, reads)
 		return computed(func(f *value.Frame) value.Value {
 			f.Pos = pos
 			f.Run.Throw(f.Run.Errorf(value.ReferenceErrorPrototype, "Unsupported reference to 'super'").Value())
@@ -48,7 +48,7 @@ func (c *compiler) superCall(e *parser.Call, super *parser.Super) operand {
 		if !this.get(f).IsHole() {
 			r.Throw(r.Errorf(value.ReferenceErrorPrototype, "Super constructor may only be called once").Value())
 		}
-		bindThis(f, made)
+		bindThis.store(f, made)
 		initializeInstance(r, made.Object(), constructor)
 		return made
 	})

@@ -28,7 +28,7 @@ func attempt(f *value.Frame, run node) value.Value {
 
 func recovering(f *value.Frame, run node) (v value.Value, threw bool) {
 	defer f.Run.Recover(f.Run.Checkpoint(), &threw)
-	return run(f), false
+	return run.Eval(f), false
 }
 
 func (c *compiler) try(s *parser.Try) {
@@ -43,22 +43,23 @@ func (c *compiler) try(s *parser.Try) {
 	c.add(body)
 }
 
-func (c *compiler) catch(body step, s *parser.Try) step {
+func (c *compiler) catch(body block, s *parser.Try) block {
 	// The slot is a hole while the body runs, and then holds the exception.
 	slot := c.outerTemp()
-	handler := c.branch(func() {
+	compileHandler := func() {
 		c.scoped(s.CatchScope, func() {
 			c.enterScope(s.CatchScope)
 			if s.Param != nil {
 				c.bind(s.Param, taken(slot), true)
 			} else {
-				c.do(taken(slot).eval)
+				c.discard(taken(slot))
 			}
 			c.statement(s.Catch, nil)
 		})
-	})
+	}
+	handler := c.block(func() { c.branch(compileHandler) })
 	run, handle, state := body.completion(), handler.completion(), c.state
-	return stepOf(func(f *value.Frame) value.Value {
+	return blockOf(func(f *value.Frame) value.Value {
 		if !state.resuming || f.Slots[slot].IsHole() {
 			f.Slots[slot] = value.Hole()
 			if v := attempt(f, run); !v.Is(thrown()) {
@@ -66,18 +67,18 @@ func (c *compiler) catch(body step, s *parser.Try) step {
 			}
 			f.Slots[slot] = f.Run.TakeException()
 		}
-		return handle(f)
+		return handle.Eval(f)
 	}, (body.traits|handler.traits)&inherited|body.traits&handler.traits&leaves)
 }
 
 // finally returns body followed, however it ends, by finalizer. If firstWins is
 // set, an exception of the finalizer does not replace one of the body.
-func (c *compiler) finally(body, finalizer step, firstWins bool) step {
+func (c *compiler) finally(body, finalizer block, firstWins bool) block {
 	// The first slot is a hole while the body runs, and then holds its completion.
 	completion, exception := c.outerTemp(), c.outerTemp()
 	run, finalize, state := body.completion(), finalizer.completion(), c.state
 	c.throws = true
-	return stepOf(func(f *value.Frame) value.Value {
+	return blockOf(func(f *value.Frame) value.Value {
 		r := f.Run
 		if !state.resuming || f.Slots[completion].IsHole() {
 			f.Slots[completion] = value.Hole()
@@ -95,7 +96,7 @@ func (c *compiler) finally(body, finalizer step, firstWins bool) step {
 			if v := attempt(f, finalize); isSuspension(v) {
 				return v
 			}
-		} else if v := finalize(f); !v.Is(normal()) {
+		} else if v := finalize.Eval(f); !v.Is(normal()) {
 			return v
 		}
 		if threw {

@@ -13,32 +13,85 @@ func (c *compiler) load(id *parser.Ident) operand {
 	if b == nil || b.Persistent {
 		return c.loadGlobal(id)
 	}
-	if !id.Early {
+	if !id.Early && !b.Boxed() {
 		return c.storage(id)
 	}
-	raw, name, pos := c.storage(id), id.Name, position(id)
-	return computed(func(f *value.Frame) value.Value {
-		v := raw.get(f)
-		if v.IsHole() {
-			throwUninitialized(f, name, pos)
-		}
-		return v
-	})
+	if id.Capture >= 0 && !id.Early {
+		return operand{&capturedCell{id.Capture, id}, firstCellLeaf - id.Capture}
+	}
+	if id.Capture >= 0 {
+		return operand{node: &capturedCell{id.Capture, id}}
+	}
+	if b.Boxed() {
+		return operand{node: &cell{slotOf(b), id}}
+	}
+	return operand{node: &earlyLocal{slotOf(b), id}}
 }
+
+// initialized returns v, the value of id, unless that has none yet.
+func initialized(f *value.Frame, v value.Value, id *parser.Ident) value.Value {
+	if v.IsHole() {
+		throwEarly(f, id)
+	}
+	return v
+}
+
+//go:noinline
+func throwEarly(f *value.Frame, id *parser.Ident) { throwUninitialized(f, id.Name, position(id)) }
+
+// earlyLocal is a use of a local that may come before its initialization.
+type earlyLocal struct {
+	slot int
+	id   *parser.Ident
+}
+
+func (n *earlyLocal) Eval(f *value.Frame) value.Value { return initialized(f, f.Slots[n.slot], n.id) }
+
+// captured is a final variable of an outer function, which the closure has copied.
+type captured int
+
+func (i captured) Eval(f *value.Frame) value.Value { return f.Callee.Captured[i] }
+
+// cell is a variable of this function that closures share.
+type cell struct {
+	slot int
+	id   *parser.Ident
+}
+
+func (c *cell) address(f *value.Frame) *value.Value { return &f.Slots[c.slot].Cell().Value }
+func (c *cell) store(f *value.Frame, v value.Value) { *c.address(f) = v }
+func (c *cell) Eval(f *value.Frame) value.Value     { return initialized(f, *c.address(f), c.id) }
+
+// capturedCell is a shared variable of an outer function.
+type capturedCell struct {
+	index int
+	id    *parser.Ident
+}
+
+func (c *capturedCell) address(f *value.Frame) *value.Value {
+	return &f.Callee.Captured[c.index].Cell().Value
+}
+func (c *capturedCell) store(f *value.Frame, v value.Value) { *c.address(f) = v }
+func (c *capturedCell) Eval(f *value.Frame) value.Value     { return initialized(f, *c.address(f), c.id) }
 
 // storage reads a declared name without asking whether it is initialized.
 func (c *compiler) storage(id *parser.Ident) operand {
-	b, capture := id.Binding, id.Capture
-	slot := b.Slot
 	switch {
-	case capture >= 0 && b.Boxed():
-		return computed(func(f *value.Frame) value.Value { return f.Callee.Captured[capture].Cell().Value })
-	case capture >= 0:
-		return computed(func(f *value.Frame) value.Value { return f.Callee.Captured[capture] })
-	case b.Boxed():
-		return computed(func(f *value.Frame) value.Value { return f.Slots[slot].Cell().Value })
+	case id.Binding.Boxed():
+		place := c.initializer(id)
+		return computed(func(f *value.Frame) value.Value { return *place.address(f) })
+	case id.Capture >= 0:
+		return operand{node: captured(id.Capture)}
 	}
-	return inSlot(slot)
+	return inSlot(slotOf(id.Binding))
+}
+
+// slotOf returns where a binding lies in its frame. A call puts its receiver before the parser's slots.
+func slotOf(b *parser.Binding) int {
+	if b == b.Owner.This && !b.Boxed() && b.Owner.Kind != parser.FunctionDerivedConstructor {
+		return value.ThisSlot
+	}
+	return value.FirstArgSlot + b.Slot
 }
 
 // own returns a use of a binding by the function that owns it.
@@ -56,7 +109,7 @@ func localSlot(target parser.Node, initialize bool) int {
 	if b == nil || b.Persistent || id.Capture >= 0 || b.Boxed() || !initialize && (id.Early || isConstant(b)) {
 		return -1
 	}
-	return b.Slot
+	return slotOf(b)
 }
 
 func isConstant(b *parser.Binding) bool {
@@ -64,38 +117,43 @@ func isConstant(b *parser.Binding) bool {
 }
 
 // initializer compiles the first write of a declared name.
-func (c *compiler) initializer(id *parser.Ident) store {
-	b, capture := id.Binding, id.Capture
-	slot := b.Slot
-	switch {
+func (c *compiler) initializer(id *parser.Ident) target {
+	switch b := id.Binding; {
 	case b.Persistent:
 		return c.bindings.variable(b.Name).declarer(b.Kind == parser.BindConst)
-	case capture >= 0:
-		return func(f *value.Frame, v value.Value) { f.Callee.Captured[capture].Cell().Value = v }
+	case id.Capture >= 0:
+		return &capturedCell{id.Capture, id}
 	case b.Boxed():
-		return func(f *value.Frame, v value.Value) { f.Slots[slot].Cell().Value = v }
+		return &cell{slotOf(b), id}
 	}
-	return func(f *value.Frame, v value.Value) { f.Slots[slot] = v }
+	return local(slotOf(id.Binding))
 }
 
 // assigner compiles a later write.
-func (c *compiler) assigner(id *parser.Ident) store {
+func (c *compiler) assigner(id *parser.Ident) target {
 	b, pos := id.Binding, position(id)
 	if b == nil || b.Persistent {
 		return c.storeGlobal(id)
 	}
 	write := c.initializer(id)
 	if name := id.Name; isConstant(b) {
-		write = func(f *value.Frame, _ value.Value) { throwConstant(f, name, pos) }
+		write = storeFunc(func(f *value.Frame, _ value.Value) { throwConstant(f, name, pos) })
 	}
 	if !id.Early {
 		return write
 	}
-	check := c.load(id).node()
-	return func(f *value.Frame, v value.Value) {
-		check(f)
-		write(f, v)
-	}
+	return &earlyTarget{write, c.load(id)}
+}
+
+// earlyTarget is a variable that may be assigned before its initialization.
+type earlyTarget struct {
+	target
+	check operand
+}
+
+func (t *earlyTarget) store(f *value.Frame, v value.Value) {
+	t.check.get(f)
+	t.target.store(f, v)
 }
 
 // enterScope emits what a scope needs before its first statement.
@@ -131,6 +189,9 @@ func (c *compiler) declare(b *parser.Binding) {
 	case b.Shadows != nil:
 		first = c.storage(own(b.Shadows))
 	case b.Kind == parser.BindVar:
+		if !b.Boxed() && b.Owner.BodyScope == nil {
+			return // a call begins with undefined in its slot
+		}
 		first = literal(value.Undefined)
 	case b.Kind == parser.BindPrivate:
 		name := c.str(b.Name).Value()
@@ -139,7 +200,7 @@ func (c *compiler) declare(b *parser.Binding) {
 		if !b.Boxed() {
 			return
 		}
-		first = inSlot(b.Slot)
+		first = inSlot(slotOf(b))
 	case b.Early || b.Boxed():
 		first = literal(value.Hole())
 	default:
@@ -151,13 +212,12 @@ func (c *compiler) declare(b *parser.Binding) {
 // create emits a step that gives a binding new storage and its first value.
 func (c *compiler) create(b *parser.Binding, first operand) {
 	c.unpaid++
-	slot := b.Slot
+	slot := slotOf(b)
 	if !b.Boxed() {
 		c.put(slot, first)
 		return
 	}
-	content := first.node()
-	c.put(slot, computed(func(f *value.Frame) value.Value { return f.Run.NewCell(content(f)).Ref() }))
+	c.put(slot, computed(func(f *value.Frame) value.Value { return f.Run.NewCell(first.get(f)).Ref() }))
 }
 
 // lingers reports whether a call of this function may last long enough for its dead variables to matter.
@@ -168,7 +228,7 @@ func (c *compiler) lingers() bool { return c.fn.Kind == parser.FunctionScript ||
 func (c *compiler) dropLastTurn(target parser.Pattern, init parser.Expr) {
 	slot := localSlot(target, true)
 	if slot >= 0 && c.lingers() && c.inLoop() && !target.(*parser.Ident).Binding.Early && isCostly(init) {
-		c.do(taken(slot).eval)
+		c.discard(taken(slot))
 	}
 }
 
@@ -202,7 +262,7 @@ func (c *compiler) scoped(scope *parser.Scope, compile func()) {
 	}
 	start := len(c.opened)
 	for _, b := range scope.Bindings {
-		c.opened = append(c.opened, b.Slot)
+		c.opened = append(c.opened, slotOf(b))
 	}
 	compile()
 	if c.inLoop() {

@@ -8,23 +8,36 @@ import (
 // MaxBigIntBits bounds a BigInt, since one operation on it cannot be interrupted.
 const MaxBigIntBits = 1 << 20
 
+// bigInt is a BigInt that is not small.
 type bigInt struct {
 	n    big.Int
 	mark Mark
 }
 
-// zeroBigInt is the only 0n, which lets Truthy know it by its address.
-var zeroBigInt bigInt
-
 func (b *bigInt) size() int { return SizeOf[bigInt]() + 8*cap(b.n.Bits()) }
 
 // BigInt returns the BigInt that v must be. The caller must not change it.
-func (v Value) BigInt() *big.Int { return &v.bigInt().n }
+func (v Value) BigInt() *big.Int {
+	if n, ok := v.SmallBigInt(); ok {
+		return big.NewInt(n)
+	}
+	return &v.bigInt().n
+}
+
+// BigIntOf returns n as a BigInt.
+func (r *Run) BigIntOf(n int64) Value {
+	if isSmall(n) {
+		return smallBigInt(n)
+	}
+	return r.NewBigInt(big.NewInt(n))
+}
+
+func isSmall(n int64) bool { return -maxSmallBigInt <= n && n <= maxSmallBigInt }
 
 // NewBigInt takes n, which must not change afterward.
 func (r *Run) NewBigInt(n *big.Int) Value {
-	if n.Sign() == 0 {
-		return zeroBigInt.value()
+	if n.IsInt64() && isSmall(n.Int64()) {
+		return smallBigInt(n.Int64())
 	}
 	r.CheckBigIntBits(n.BitLen())
 	b := &bigInt{n: *n}

@@ -216,36 +216,3 @@ func (c *Cache) Define(r *Run, o *Object, v Value) {
 		c.rememberStore(r, o, before)
 	}
 }
-
-// Private returns the storage of the private member name of v, and its
-// attributes, or nil.
-func (c *Cache) Private(r *Run, v, name Value) (*Value, Attrs) {
-	o := v.Object()
-	if o == nil {
-		return nil, 0
-	}
-	slot := c.slot
-	if props := o.shape.props; slot >= len(props) || props[slot].name != name {
-		r.Step(o.shape.findSteps())
-		slot = o.shape.find(name.Symbol().Key())
-		if slot < 0 {
-			return nil, 0
-		}
-		c.slot = slot
-	}
-	return o.slot(slot), o.shape.props[slot].attrs
-}
-
-// OwnByIdentity returns the storage of a property of a small plain object, if name
-// is the very string that its shape has, as a key from Object.keys or a literal
-// mostly is. That spares hashing it. A nil result says nothing.
-func (v Value) OwnByIdentity(name Value) *Value {
-	if o := v.Object(); o != nil && len(o.shape.props) <= 2*maxUnindexed {
-		for i := range o.shape.props {
-			if p := &o.shape.props[i]; p.name == name && p.attrs == Plain {
-				return o.slot(i)
-			}
-		}
-	}
-	return nil
-}

@@ -188,7 +188,7 @@ func (r *Run) StrictEqual(a, b Value) bool {
 	case a.IsString():
 		return b.IsString() && r.EqualStrings(a.Str(), b.Str())
 	}
-	return a.IsBigInt() && b.IsBigInt() && r.CompareBigInts(a.BigInt(), b.BigInt()) == 0
+	return a.bits == bigIntBits && b.bits == bigIntBits && r.CompareBigInts(a.BigInt(), b.BigInt()) == 0
 }
 
 // SameValueZero is the equality of includes, Map and Set.

@@ -143,6 +143,9 @@ func (r *Run) unwind(c Checkpoint) {
 	for r.depth > c.depth {
 		f := r.frames[r.depth-1]
 		f.NewTarget = nil
+		if cap(f.Slots)%slotGroup != 0 { // a coroutine's own, which a limit has cut short
+			f.Slots = nil
+		}
 		f.Pop()
 	}
 	r.Release(c.held)

@@ -3,11 +3,11 @@ package value
 // Frame is one call. Each depth reuses one Frame and its slots, which are all
 // undefined while it is not in use.
 type Frame struct {
-	// Slots holds the arguments, then the locals and temporaries.
+	// Slots holds the receiver, the arguments, then the locals and temporaries. Its
+	// capacity is a multiple of slotGroup.
 	Slots  []Value
 	Callee *Function
 	Run    *Run
-	This   Value
 	// NewTarget is nil unless the call is a `new`.
 	NewTarget *Object
 	Argc      int32
@@ -15,9 +15,19 @@ type Frame struct {
 	Pos int32
 }
 
-const frameSize = 80
+// The layout of a frame's slots.
+const (
+	ThisSlot     = 0
+	FirstArgSlot = 1
+)
 
-// Push opens a frame for a call. The caller stores the arguments in its slots,
+// Slots are cleared a group at a time.
+const frameSize, slotGroup = 64, 4
+
+// Args returns the arguments.
+func (f *Frame) Args() Args { return f.Slots[FirstArgSlot : FirstArgSlot+f.Argc] }
+
+// Push opens a frame for a call. The caller stores the arguments in its Args,
 // where the heap walk sees them, and then calls Invoke or Construct.
 func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
 	for {
@@ -27,18 +37,18 @@ func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
 		case r.depth == len(r.frames):
 			r.addFrame()
 		default:
-			r.frames[r.depth].grow(max(argc, fn.Code.Slots))
+			r.frames[r.depth].grow(max(FirstArgSlot+argc, fn.Code.Slots))
 		}
 	}
 }
 
 // TryPush is the part of Push that inlines. It returns nil if no frame is ready.
 func (r *Run) TryPush(fn *Function, this Value, argc int) *Frame {
-	if n := max(argc, fn.Code.Slots); r.depth < len(r.frames) {
+	if n := max(FirstArgSlot+argc, fn.Code.Slots); r.depth < len(r.frames) {
 		if f := r.frames[r.depth]; n <= cap(f.Slots) {
 			r.depth++
 			f.Slots = f.Slots[:n]
-			f.Callee, f.This, f.Argc, f.Pos = fn, this, int32(argc), -1
+			f.Callee, f.Slots[ThisSlot], f.Argc, f.Pos = fn, this, int32(argc), -1
 			return f
 		}
 	}
@@ -46,8 +56,8 @@ func (r *Run) TryPush(fn *Function, this Value, argc int) *Frame {
 }
 
 func (r *Run) addFrame() {
-	r.Alloc(frameSize + 4*ValueSize)
-	f, slots := AllocInline[Frame](4)
+	r.Alloc(frameSize + 2*slotGroup*ValueSize)
+	f, slots := AllocInline[Frame](2 * slotGroup)
 	f.Run, f.Slots = r, slots[:0]
 	r.frames = append(r.frames, f)
 }
@@ -55,16 +65,18 @@ func (r *Run) addFrame() {
 func (f *Frame) grow(n int) {
 	r := f.Run
 	r.depth++ // or a heap walk would drop the frame as unused
-	f.Callee, f.This, f.Slots = nil, Undefined, nil
-	r.Alloc((n + 4) * ValueSize)
+	f.Callee, f.Slots = nil, nil
+	capacity := (n/slotGroup + 1) * slotGroup
+	r.Alloc(capacity * ValueSize)
 	r.depth--
-	f.Slots = make([]Value, n, n+4)
+	f.Slots = make([]Value, n, capacity)
 }
 
 // Pop closes f, the newest frame.
 func (f *Frame) Pop() {
-	for i := len(f.Slots) - 1; i >= 0; i-- {
-		f.Slots[i] = Value{}
+	slots := f.Slots
+	for i := 0; i < len(slots); i += slotGroup {
+		*(*[slotGroup]Value)(slots[i : i+slotGroup]) = [slotGroup]Value{}
 	}
 	f.Run.depth--
 }
@@ -79,10 +91,11 @@ func (f *Frame) Invoke() (result Value) {
 		r.checkCall()
 	}
 	if code.Body != nil {
-		result = code.Body(f)
+		f.dropSurplus(code)
+		result = code.Body.Eval(f)
 	} else {
 		held := len(r.held)
-		result = code.Native(r, f.This, f.Slots)
+		result = code.Native(r, f.Slots[ThisSlot], f.Slots[FirstArgSlot:])
 		if len(r.held) > held {
 			r.Release(held)
 		}
@@ -92,13 +105,20 @@ func (f *Frame) Invoke() (result Value) {
 	return result
 }
 
+// dropSurplus clears the arguments that code cannot see, as they lie in the slots of its variables.
+func (f *Frame) dropSurplus(code *Code) {
+	if uint(code.Reads-1) < uint(f.Argc) {
+		clear(f.Args()[code.Reads-1:])
+	}
+}
+
 // Enter is Invoke for a script function with body in place of its Code.Body. It
 // leaves f open.
-func (f *Frame) Enter(body func(*Frame) Value) Value {
+func (f *Frame) Enter(body Node) Value {
 	r, stack := f.Run, f.Run.stack
 	r.stack += nestStack + f.Callee.Code.Stack
 	r.checkCall()
-	result := body(f)
+	result := body.Eval(f)
 	r.stack = stack
 	return result
 }
@@ -108,8 +128,9 @@ func (f *Frame) Construct(newTarget *Object) Value {
 	code := f.Callee.Code
 	body := code.Construct
 	if body == nil {
-		body = constructNative
+		body = nativeConstruction{}
 	}
+	f.dropSurplus(code)
 	f.Run.Step(code.Cost)
 	f.NewTarget = newTarget
 	result := f.Enter(body)
@@ -118,9 +139,11 @@ func (f *Frame) Construct(newTarget *Object) Value {
 	return result
 }
 
-func constructNative(f *Frame) Value {
+type nativeConstruction struct{}
+
+func (nativeConstruction) Eval(f *Frame) Value {
 	held := len(f.Run.held)
-	o := f.Callee.Code.NativeConstruct(f.Run, f.NewTarget, f.Slots)
+	o := f.Callee.Code.NativeConstruct(f.Run, f.NewTarget, f.Args())
 	f.Run.Release(held)
 	return o.Value()
 }
@@ -137,7 +160,7 @@ func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
 		r.Step(len(args) / 4)
 	}
 	f := r.Push(fn, this, len(args))
-	slots := f.Slots[:len(args)]
+	slots := f.Args()
 	for i := len(args) - 1; i >= 0; i-- { // for so few, copy is slower
 		slots[i] = args[i]
 	}
@@ -171,7 +194,6 @@ func (r *Run) Callee() *Function { return r.frames[r.depth-1].Callee }
 func (f *Frame) trace(w *Walker) {
 	w.Bytes(frameSize + cap(f.Slots)*ValueSize)
 	w.Values(f.Slots)
-	w.Value(f.This)
 	w.Object(f.NewTarget)
 	if f.Callee != nil {
 		w.Object(&f.Callee.Object)

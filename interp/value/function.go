@@ -32,10 +32,16 @@ type Source struct {
 	mark      Mark
 }
 
+// Node is a compiled part of a script function.
+type Node interface {
+	// Eval runs it in the call f.
+	Eval(f *Frame) Value
+}
+
 // Code is what the closures of one function have in common. A built-in sets
 // Native; a script function sets Body.
 type Code struct {
-	Body   func(*Frame) Value
+	Body   Node
 	Native Native
 	// Slots is the size of a script function's frame.
 	Slots int
@@ -47,7 +53,7 @@ type Code struct {
 	Stack int
 
 	// One of these is set if the function is a constructor.
-	Construct       func(*Frame) Value
+	Construct       Node
 	NativeConstruct NativeConstructor
 	// Step is set on the `next` method of a built-in iterator. It does the same
 	// without making a result object.
@@ -136,40 +142,4 @@ func (r *Run) ProtoFor(newTarget, fallback *Object) *Object {
 		}
 	}
 	return fallback
-}
-
-// InstanceOf is the instanceof operator.
-func (r *Run) InstanceOf(v, target Value) bool {
-	if !target.IsObject() {
-		r.ThrowTypeError("Right-hand side of 'instanceof' is not an object")
-	}
-	p, holder := r.Lookup(target.Object(), SymbolHasInstance.Key())
-	if holder != FunctionPrototype {
-		if method := r.Read(p, target); !method.IsNullish() {
-			return r.Call(method, target, v).Truthy()
-		}
-		if !target.IsCallable() {
-			r.ThrowTypeError("Right-hand side of 'instanceof' is not callable")
-		}
-	}
-	return r.HasInstance(target, v)
-}
-
-// HasInstance is JavaScript's OrdinaryHasInstance.
-func (r *Run) HasInstance(constructor, v Value) bool {
-	fn := constructor.Function()
-	if fn != nil && fn.Code.Bound {
-		r.Nest()
-		is := r.InstanceOf(v, fn.Captured[0])
-		r.Unnest()
-		return is
-	}
-	if fn == nil || !v.IsObject() {
-		return false
-	}
-	proto := r.Get(&fn.Object, KeyPrototype)
-	if !proto.IsObject() {
-		r.ThrowTypeError("Function has non-object prototype '%s' in instanceof check", r.Describe(proto))
-	}
-	return r.Inherits(v.Object(), proto.Object())
 }

@@ -99,7 +99,7 @@ func (w *Walker) Slot(slot *Value) { w.value(*slot, slot) }
 
 func (w *Walker) value(v Value, slot *Value) {
 	w.work++
-	if v.ptr == nil || v.IsNumber() {
+	if v.ptr == nil || v.IsNumber() || v.isSmallBigInt() {
 		return
 	}
 	switch v.bits {
@@ -111,7 +111,7 @@ func (w *Walker) value(v Value, slot *Value) {
 			w.Value(s.Description)
 		}
 	case bigIntBits:
-		if b := v.bigInt(); b != &zeroBigInt && w.First(&b.mark) {
+		if b := v.bigInt(); w.First(&b.mark) {
 			w.bytes += b.size()
 			if w.pages != nil {
 				w.pages.addPointer(b)

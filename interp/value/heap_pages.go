@@ -174,7 +174,6 @@ func (r *Run) busyObjects() map[*Object]bool {
 	}
 	add(r.held...)
 	for _, f := range r.frames[:r.depth] {
-		add(f.This)
 		add(f.Slots...)
 	}
 	return busy

@@ -7,6 +7,8 @@ type Realm struct {
 	Globals *Object
 	// Thrower is the function that poisons `arguments.callee`.
 	Thrower Value
+	// Call and HasInstance are those methods of Function.prototype.
+	Call, HasInstance Value
 	// NewRegExp evaluates a regular expression literal.
 	NewRegExp func(r *Run, pattern, flags String) Value
 	// LoadTypedArrays fills the prototypes of the typed arrays, the first time that it is called.

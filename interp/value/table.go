@@ -51,7 +51,7 @@ func (r *Run) tableKey(key Value) (Value, uint32) {
 			key = NaN
 		}
 		hash = hashBits(uint64(key.bits))
-	case key.IsBigInt():
+	case key.bits == bigIntBits:
 		words := key.BigInt().Bits()
 		r.Step(len(words))
 		for _, word := range words {
@@ -64,7 +64,7 @@ func (r *Run) tableKey(key Value) (Value, uint32) {
 }
 
 func (e *tableEntry) holds(key Value) bool {
-	return sameName(e.key, key) || key.IsBigInt() && e.key.IsBigInt() && key.BigInt().Cmp(e.key.BigInt()) == 0
+	return sameName(e.key, key) || key.bits == bigIntBits && e.key.bits == bigIntBits && key.BigInt().Cmp(e.key.BigInt()) == 0
 }
 
 func (t *Table) find(r *Run, key Value, hash uint32) int {

@@ -9,7 +9,8 @@ import (
 // tests identity, so equal strings, numbers or BigInts may differ.
 //
 // A number is numberTag and its IEEE bits. A string is a pointer to its text
-// and positive bits (see String). Every other kind has small negative bits,
+// and positive bits (see String). A small BigInt has large negative bits. Every
+// other kind has small negative bits,
 // which as a float would be a NaN that no arithmetic produces.
 type Value struct {
 	ptr  unsafe.Pointer
@@ -65,6 +66,24 @@ func Bool(b bool) Value {
 	return Value{bits: falseBits}
 }
 
+// A small BigInt needs no memory: its bits are its value plus smallBigIntBits, which
+// keeps them below those of the other kinds.
+const maxSmallBigInt, smallBigIntBits = 1<<61 - 1, -1 << 62
+
+var smallBigIntTag byte
+
+func smallBigInt(n int64) Value {
+	if n == 0 {
+		return Value{bits: smallBigIntBits} // no pointer, so that it is falsy
+	}
+	return Value{unsafe.Pointer(&smallBigIntTag), smallBigIntBits + n}
+}
+
+// SmallBigInt returns the BigInt that v is, if it needs at most 61 bits and a sign.
+func (v Value) SmallBigInt() (int64, bool) { return v.bits - smallBigIntBits, v.isSmallBigInt() }
+
+func (v Value) isSmallBigInt() bool { return v.bits <= smallBigIntBits+maxSmallBigInt && !v.IsNumber() }
+
 // Type is the type of a value as the specification has it.
 type Type uint8
 
@@ -100,6 +119,9 @@ func (v Value) Type() Type {
 	case trueBits, falseBits:
 		return TypeBoolean
 	}
+	if v.bits <= smallBigIntBits+maxSmallBigInt {
+		return TypeBigInt
+	}
 	return TypeUndefined
 }
 
@@ -125,7 +147,7 @@ func (v Value) IsString() bool { return v.bits > 0 && v.ptr != unsafe.Pointer(&n
 func (v Value) IsSymbol() bool { return v.bits == symbolBits }
 
 // IsBigInt reports whether v is a BigInt.
-func (v Value) IsBigInt() bool { return v.bits == bigIntBits }
+func (v Value) IsBigInt() bool { return v.bits == bigIntBits || v.isSmallBigInt() }
 
 // IsObject reports whether v is an object, which may be a function.
 func (v Value) IsObject() bool { return v.bits == objectBits }
@@ -162,11 +184,10 @@ func (v Value) Str() String { return String{v.ptr, v.bits &^ stringBit} }
 
 // Truthy is JavaScript's ToBoolean.
 func (v Value) Truthy() bool {
-	if v.IsNumber() {
-		return uint64(v.bits)<<1-1 < 0x7FF<<53 // neither zero nor NaN
+	if v.ptr == nil { // of these, the empty string and 0n among them, only true is true
+		return v.bits == trueBits
 	}
-	// Of the values without a pointer, the empty string among them, only true is true.
-	return v.bits == trueBits || v.ptr != nil && v.ptr != unsafe.Pointer(&zeroBigInt)
+	return !v.IsNumber() || uint64(v.bits)<<1-1 < 0x7FF<<53 // neither zero nor NaN
 }
 
 // Object returns the object that v is, or nil.

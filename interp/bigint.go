@@ -1,0 +1,116 @@
+package interp
+
+import (
+	"math/big"
+	"math/bits"
+
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// bigIntOp is any arithmetic or bitwise operator on two BigInts.
+func bigIntOp(r *value.Run, op parser.Op, a, b value.Value) value.Value {
+	x, xIsSmall := a.SmallBigInt()
+	y, yIsSmall := b.SmallBigInt()
+	if xIsSmall && yIsSmall {
+		if z, ok := smallOp(op, x, y); ok {
+			return r.BigIntOf(z)
+		}
+	}
+	return r.NewBigInt(largeOp(r, op, a.BigInt(), b.BigInt()))
+}
+
+// smallOp is bigIntOp for small BigInts. It reports false if the result may not fit.
+func smallOp(op parser.Op, x, y int64) (int64, bool) {
+	switch op {
+	case parser.OpAdd:
+		return x + y, true
+	case parser.OpSub:
+		return x - y, true
+	case parser.OpMul:
+		return x * y, bitLength(x)+bitLength(y) < 64
+	case parser.OpDiv:
+		if y != 0 {
+			return x / y, true
+		}
+	case parser.OpRem:
+		if y != 0 {
+			return x % y, true
+		}
+	case parser.OpShl:
+		return x << uint64(y), y >= 0 && int64(bitLength(x))+y < 64
+	case parser.OpShr:
+		return x >> uint64(y), y >= 0
+	case parser.OpBitAnd:
+		return x & y, true
+	case parser.OpBitOr:
+		return x | y, true
+	case parser.OpBitXor:
+		return x ^ y, true
+	}
+	return 0, false
+}
+
+func bitLength(n int64) int { return bits.Len64(uint64(max(n, -n))) }
+
+func largeOp(r *value.Run, op parser.Op, a, b *big.Int) *big.Int {
+	z := new(big.Int)
+	r.Step(3 + (a.BitLen()+b.BitLen())/256)
+	switch op {
+	case parser.OpAdd:
+		return z.Add(a, b)
+	case parser.OpSub:
+		return z.Sub(a, b)
+	case parser.OpBitAnd:
+		return z.And(a, b)
+	case parser.OpBitOr:
+		return z.Or(a, b)
+	case parser.OpBitXor:
+		return z.Xor(a, b)
+	case parser.OpMul:
+		r.CheckBigIntBits(a.BitLen() + b.BitLen() - 1)
+		r.PayProduct(a.BitLen(), b.BitLen())
+		return z.Mul(a, b)
+	case parser.OpDiv, parser.OpRem:
+		if b.Sign() == 0 {
+			r.ThrowRangeError("Division by zero")
+		}
+		r.PayProduct(2*a.BitLen(), b.BitLen())
+		if op == parser.OpDiv {
+			return z.Quo(a, b)
+		}
+		return z.Rem(a, b)
+	case parser.OpExp:
+		return bigIntPower(r, a, b)
+	case parser.OpUShr:
+		r.ThrowTypeError("BigInts have no unsigned right shift, use >> instead")
+	}
+	distance := magnitude(b)
+	if (op == parser.OpShr) == (b.Sign() >= 0) || a.Sign() == 0 {
+		return z.Rsh(a, uint(distance))
+	}
+	r.CheckBigIntBits(a.BitLen() + distance)
+	return z.Lsh(a, uint(distance))
+}
+
+// magnitude returns |n|, capped just above any BigInt's size in bits.
+func magnitude(n *big.Int) int {
+	if n.BitLen() > 30 {
+		return value.MaxBigIntBits + 1
+	}
+	return int(max(n.Int64(), -n.Int64()))
+}
+
+func bigIntPower(r *value.Run, base, exponent *big.Int) *big.Int {
+	if exponent.Sign() < 0 {
+		r.ThrowRangeError("Exponent must be non-negative")
+	}
+	if base.BitLen() <= 1 && exponent.Sign() > 0 { // 0, 1 or -1: only the parity matters
+		exponent = big.NewInt(2 - int64(exponent.Bit(0)))
+	}
+	r.CheckBigIntBits((base.BitLen() - 1) * magnitude(exponent))
+	bits := base.BitLen() * magnitude(exponent)
+	r.Step(10 * exponent.BitLen())
+	r.PayProduct(bits, bits)
+	return new(big.Int).Exp(base, exponent, nil)
+}

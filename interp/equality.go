@@ -1,0 +1,139 @@
+package interp
+
+import "github.com/codemode/codemode/interp/value"
+
+// Each node in this file gives true if its operands' being equal is want.
+
+// constantLast returns n with its constant on the right, if it has one.
+func (n binary) constantLast() (swapped binary, k value.Value, ok bool) {
+	if n.left.isConstant() {
+		n.left, n.right, n.holds = n.right, n.left, false
+	}
+	k, ok = n.right.constant()
+	return n, k, ok
+}
+
+// strictEquality returns the quickest node for === on these operands.
+func strictEquality(n binary, want bool) operand {
+	n, k, known := n.constantLast()
+	typeOf, _ := n.left.node.(*typeOf)
+	switch {
+	case !known || k.IsBigInt() || k.IsNumber() && !k.Truthy(): // zero has two forms, and NaN many
+		return operand{node: &strictEquals{n, want}}
+	case k.IsString() && typeOf != nil:
+		return operand{node: &hasType{typeOf.operand, value.TypeName(k.Str()), want}}
+	case k.IsString():
+		return operand{node: &equalsString{n.left, k.Str(), want}}
+	}
+	return operand{node: &identical{n.left, k, want}}
+}
+
+// looseEquality returns the quickest node for == on these operands.
+func looseEquality(n binary, want bool) operand {
+	n, k, known := n.constantLast()
+	_, isTypeOf := n.left.node.(*typeOf)
+	switch {
+	case known && k.IsNullish():
+		return isNullish(n.left, want)
+	case known && k.IsString() && isTypeOf:
+		return strictEquality(n, want)
+	}
+	return operand{node: &looseEquals{n, want}}
+}
+
+// identical compares with a constant that has only one form.
+type identical struct {
+	operand  operand
+	constant value.Value
+	want     bool
+}
+
+func (n *identical) Eval(f *value.Frame) value.Value {
+	return value.Bool((n.operand.get(f) == n.constant) == n.want)
+}
+
+type equalsString struct {
+	operand  operand
+	constant value.String
+	want     bool
+}
+
+func (n *equalsString) Eval(f *value.Frame) value.Value {
+	v := n.operand.get(f)
+	if !v.IsString() || v.Str().Len() != n.constant.Len() {
+		return value.Bool(!n.want)
+	}
+	return value.Bool((v.Str() == n.constant || f.Run.EqualStrings(v.Str(), n.constant)) == n.want)
+}
+
+// hasType is `typeof x === "name"`.
+type hasType struct {
+	operand operand
+	name    value.String
+	want    bool
+}
+
+func (n *hasType) Eval(f *value.Frame) value.Value {
+	return value.Bool((value.TypeOf(n.operand.get(f)) == n.name) == n.want)
+}
+
+// nullish is `x == null`.
+type nullish struct {
+	operand operand
+	want    bool
+}
+
+func isNullish(o operand, want bool) operand { return operand{node: &nullish{o, want}} }
+
+func (n *nullish) Eval(f *value.Frame) value.Value {
+	return value.Bool(n.operand.get(f).IsNullish() == n.want)
+}
+
+type strictEquals struct {
+	binary
+	want bool
+}
+
+func (n *strictEquals) Eval(f *value.Frame) value.Value {
+	a := n.left.get(f)
+	if a.IsNumber() {
+		b := n.right.get(f)
+		return value.Bool((b.IsNumber() && a.Float() == b.Float()) == n.want)
+	}
+	var b value.Value
+	if n.holds {
+		b = n.right.after(f, a)
+	} else {
+		b = n.right.get(f)
+	}
+	return value.Bool((a == b || !a.IsObject() && f.Run.StrictEqual(a, b)) == n.want)
+}
+
+type looseEquals struct {
+	binary
+	want bool
+}
+
+func (n *looseEquals) Eval(f *value.Frame) value.Value {
+	r, a := f.Run, n.left.get(f)
+	b := n.second(f, a)
+	if a.Type() == b.Type() {
+		return value.Bool(r.StrictEqual(a, b) == n.want)
+	}
+	f.Pos = n.pos
+	return value.Bool(coercedEqual(r, a, b) == n.want)
+}
+
+// coercedEqual is == for values of different types.
+func coercedEqual(r *value.Run, a, b value.Value) bool {
+	if a.IsNullish() || b.IsNullish() {
+		return a.IsNullish() && b.IsNullish()
+	}
+	if a.IsObject() || b.IsObject() {
+		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
+	}
+	if a.Type() == b.Type() {
+		return r.StrictEqual(a, b)
+	}
+	return !a.IsNullish() && !b.IsNullish() && !a.IsSymbol() && !b.IsSymbol() && numericOrder(r, a, b) == equal
+}

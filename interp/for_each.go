@@ -1,0 +1,157 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+func (c *compiler) forEach(s *parser.ForEach, labels []string) {
+	c.declareAll(s.Scope)
+	switch subject := c.expr(s.Subject); s.Kind {
+	case parser.ForIn:
+		c.forIn(s, labels, subject)
+	case parser.ForOf:
+		c.forOf(s, labels, subject, c.place(s.Subject))
+	default:
+		c.forAwait(s, labels, subject, c.place(s.Subject))
+	}
+}
+
+// eachItem returns a loop whose test, which next makes, puts an item in the given slot.
+func (c *compiler) eachItem(s *parser.ForEach, labels []string, next func(item int) node) block {
+	return c.loop(s, labels, func(l *loop, t *jumpTarget) {
+		item := localSlot(s.Target, s.Scope != nil)
+		direct := item >= 0 && !s.Target.(*parser.Ident).Binding.Early
+		if !direct {
+			item = c.temp(1)
+		}
+		l.test = next(item)
+		l.body = c.block(func() {
+			if !direct {
+				c.bindItem(s, inSlot(item))
+			}
+			c.turn(t, s.Body)
+		})
+	})
+}
+
+func (c *compiler) bindItem(s *parser.ForEach, item operand) {
+	c.declareAll(s.Scope)
+	c.bind(s.Target, item, s.Scope != nil)
+}
+
+func (c *compiler) forOf(s *parser.ForEach, labels []string, subject operand, at place) {
+	next := &nextItem{iterator: c.temp(iteratorSlots)}
+	each := c.eachItem(s, labels, func(item int) node {
+		next.item = item
+		return next
+	})
+	general := c.closing(next.iterator, each)
+	if general.is(parks) {
+		c.do(storeIterator(next.iterator, subject, at))
+		c.add(general)
+		return
+	}
+	l := each.node.(*loop)
+	c.emit(func(f *value.Frame) value.Value {
+		v := subject.get(f)
+		if a := v.Array(); a != nil && a.Pristine() {
+			f.Slots[next.iterator] = v
+			completion := l.overArray(f, a, next.item)
+			f.Slots[next.iterator] = value.Undefined
+			return completion
+		}
+		*iteratorIn(f, next.iterator) = at.iterate(f, v)
+		return general.Eval(f)
+	}, general.traits)
+}
+
+// nextItem is the test of a `for…of`. Its fields are slots.
+type nextItem struct{ iterator, item int }
+
+func (n *nextItem) Eval(f *value.Frame) value.Value {
+	v, ok := iteratorIn(f, n.iterator).Next(f.Run)
+	if ok {
+		f.Slots[n.item] = v
+	}
+	return value.Bool(ok)
+}
+
+// overArray is Eval for `for…of` over an array that needs no iterator.
+func (l *loop) overArray(f *value.Frame, a *value.Array, item int) value.Value {
+	r := f.Run
+	for i := int64(0); i < a.Len(); i++ {
+		f.Pos = l.pos
+		r.Step(l.cost)
+		v, ok := a.Value().Element(i)
+		if !ok {
+			v = r.GetIndex(&a.Object, i)
+		}
+		f.Slots[item] = v
+		if v := l.body.Eval(f); l.endsWith(v) {
+			return l.leave(v)
+		}
+	}
+	return normal()
+}
+
+func (c *compiler) forIn(s *parser.ForEach, labels []string, subject operand) {
+	const slots = 3
+	next := &nextKey{object: c.temp(slots)}
+	next.keys, next.index = next.object+1, next.object+2
+	c.do(func(f *value.Frame) value.Value {
+		f.Slots[next.object] = subject.get(f)
+		f.Slots[next.keys], f.Slots[next.index] = enumerate(f.Run, f.Slots[next.object]).Value(), value.Int(0)
+		return normal()
+	})
+	c.add(c.eachItem(s, labels, func(item int) node {
+		next.item = item
+		return next
+	}))
+	c.forget(next.object, slots)
+}
+
+// nextKey is the test of a `for…in`. It passes over the keys that have been deleted. Its fields are slots.
+type nextKey struct{ object, keys, index, item int }
+
+func (n *nextKey) Eval(f *value.Frame) value.Value {
+	r, o, keys := f.Run, f.Slots[n.object].Object(), f.Slots[n.keys].Array().Elements
+	for i := int(f.Slots[n.index].Float()); i < len(keys); i++ {
+		if o == nil || o.HasAt(i, keys[i]) || r.Has(o, r.ToKey(keys[i])) {
+			f.Slots[n.index].SetFloat(float64(i + 1))
+			f.Slots[n.item] = keys[i]
+			return value.True
+		}
+	}
+	return value.False
+}
+
+// enumerate lists the keys that `for…in` visits.
+func enumerate(r *value.Run, v value.Value) *value.Array {
+	if o := v.Object(); o != nil && o.Regular() && o.Proto() == value.ObjectPrototype {
+		keys := r.NewArray(o.Shape().Len())
+		for i := range o.Shape().Len() {
+			keys.Elements = append(keys.Elements, o.Shape().Key(i).Raw())
+		}
+		return keys
+	}
+	keys := r.NewArray(0)
+	if v.IsNullish() {
+		return keys
+	}
+	mark, subject := r.Hold(keys.Value()), r.ToObject(v)
+	for o := subject; o != nil && (o == subject || !o.Shared()); o = o.Proto() {
+		own := r.OwnKeys(o, value.StringKeys|value.OnlyEnumerable)
+		r.Reserve(keys, len(own))
+		for _, key := range own {
+			if o != subject {
+				if _, holder := r.Lookup(subject, key); holder != o {
+					continue
+				}
+			}
+			r.Append(keys, r.KeyValue(key))
+		}
+	}
+	r.Release(mark)
+	return keys
+}
