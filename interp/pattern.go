@@ -161,7 +161,7 @@ func (c *compiler) restObject(slot int, keys []operand, pos int32) operand {
 	spreader := func(r *value.Run, f *value.Frame) *value.Spreader {
 		s := new(value.Spreader)
 		for i := range keys {
-			s.Excluded = append(s.Excluded, r.ToKey(keys[i].get(f)))
+			s.Excluded = append(s.Excluded, r.ToKey(keys[i].Eval(f)))
 		}
 		return s
 	}
