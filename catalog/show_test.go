@@ -8,11 +8,11 @@ import (
 	"github.com/codemode/codemode/catalog"
 )
 
-func show(t *testing.T, v catalog.View, value any) string {
+func show(t *testing.T, value any) string {
 	t.Helper()
 	encoded, err := json.Marshal(value)
 	equal(t, err, nil)
-	text, _ := v.Show(encoded)
+	text, _ := catalog.Show(encoded, false)
 	return text
 }
 
@@ -37,20 +37,20 @@ tools.s.a(input: {
   /** A shop on example.com. */
   shop: string;
 }): Promise<unknown>`
-	contains(t, show(t, v, page), first+"\n", "/** Sell c. @writes */\ntools.s.c"+rest+
+	contains(t, show(t, page), first+"\n", "/** Sell c. @writes */\ntools.s.c"+rest+
 		"tools.s.d({ shop, page? }) // Sell d. @writes\n"+`// 1 more: search({"query":"sell","limit":4,"offset":4})`)
 
 	item := page.Items[0]
 	described, _ := v.Describe(nil, "s.a")
 	for _, value := range []any{item, described, page.Items[:1], []string{item.Signature}, map[string]string{"signature": item.Signature}} {
-		equal(t, show(t, v, value), first)
+		equal(t, show(t, value), first)
 	}
-	equal(t, show(t, v, map[string]any{"found": item, "n": []int{1}}), "// \"found\":\n"+first+"\n// \"n\": [1]")
+	equal(t, show(t, map[string]any{"found": item, "n": []int{1}}), "// \"found\":\n"+first+"\n// \"n\": [1]")
 
 	changed := item
 	changed.Description = "the script's own words"
-	contains(t, show(t, v, changed), changed.Description)
-	for _, value := range []any{item.Path, []string{item.Path}, map[string]any{"signature": item.Signature + "!"}, []int{}} {
-		equal(t, show(t, v, value), "")
+	contains(t, show(t, changed), changed.Description)
+	for _, value := range []any{item.Path, []string{item.Path}, map[string]any{"signature": item.Path}, []int{}} {
+		equal(t, show(t, value), "")
 	}
 }

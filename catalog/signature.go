@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/codemode/codemode/boundary"
+
 	"github.com/codemode/codemode/catalog/internal/schema"
 	"github.com/codemode/codemode/internal/base/clip"
 )
@@ -41,38 +43,18 @@ func (t *Tool) Signature() string { return t.signature(inFull) }
 
 func (t *Tool) signature(s style) string {
 	cached := &t.signatures[s]
-	cached.once.Do(func() { cached.text = t.writeSignature(s, nil) })
+	cached.once.Do(func() {
+		cached.text = schema.Comment(t.documentation(s), "") +
+			schema.Signature(t.Spelling(), t.declaration.Input, t.declaration.Output, styles[s].room)
+	})
 	return cached.text
 }
 
-// writeSignature leaves out of its comments the sentences in said, which may be nil.
-func (t *Tool) writeSignature(s style, said schema.Said) string {
-	return schema.Comment(t.documentation(s, said), "") +
-		schema.Signature(t.Spelling(), t.declaration.Input, t.declaration.Output, styles[s].room, said)
-}
+// effectTags end the comment of a tool that is not read-only.
+var effectTags = map[boundary.Effect]string{Writes: " @writes", NeedsApproval: " @needsApproval"}
 
-// line is the tool in brief, for choosing among several.
-func (t *Tool) line() string {
-	const keyBytes, summaryBytes = 48, 100
-	line := t.Spelling() + "(" + t.declaration.Input.Keys(keyBytes) + ")"
-	if comment := clip.Shorten(summary(t.Description()), summaryBytes) + t.effectTag(); comment != "" {
-		return line + " // " + strings.TrimSpace(comment)
-	}
-	return line
-}
-
-func (t *Tool) effectTag() string {
-	switch t.Effect() {
-	case Writes:
-		return " @writes"
-	case NeedsApproval:
-		return " @needsApproval"
-	}
-	return ""
-}
-
-func (t *Tool) documentation(s style, said schema.Said) string {
-	tags := t.effectTag()
+func (t *Tool) documentation(s style) string {
+	tags := effectTags[t.Effect()]
 	if t.declaration.Envelope != "" {
 		tags = " .raw(input) gives " + t.declaration.Envelope + "." + tags
 	}
@@ -82,10 +64,7 @@ func (t *Tool) documentation(s style, said schema.Said) string {
 	case inListing:
 		return summary(t.Description()) + tags
 	}
-	if said == nil {
-		said = schema.Said{}
-	}
-	return said.Brief(t.Description(), styles[s].descriptionBytes) + tags
+	return schema.Brief(t.Description(), styles[s].descriptionBytes) + tags
 }
 
 // summary returns the first sentence of a description, on one line.
@@ -98,7 +77,7 @@ func summary(description string) string {
 			break
 		}
 	}
-	return schema.Said{}.Brief(schema.OneLine(text), maxBytes)
+	return schema.Brief(schema.OneLine(text), maxBytes)
 }
 
 // continuesSentence reports whether a line looks like the rest of a wrapped one.

@@ -24,7 +24,7 @@ func TestScriptIsToldWhyAToolIsMissing(t *testing.T) {
 	for query, want := range map[string]string{"upload a file": "it takes a stream", "zebra": "no licence"} {
 		page, err := v.Search(nil, catalog.Query{Query: query})
 		equal(t, err, nil)
-		contains(t, show(t, v, page), want)
+		contains(t, show(t, page), want)
 	}
 	_, err := v.Narrow(catalog.Matching("api.*")).Describe(nil, "my_server.ping")
 	mentions(t, err, "there is no tool")

@@ -41,7 +41,7 @@ func TestGitHub(t *testing.T) {
 		want, query, _ := strings.Cut(strings.TrimSpace(line), " ")
 		page, err := tools.Search(nil, catalog.Query{Query: query})
 		encoded, _ := json.Marshal(page)
-		text, _ := tools.Show(encoded)
+		text, _ := catalog.Show(encoded, false)
 		contains(t, text, "): Promise<")
 		shownBytes += len(text)
 		searches++

@@ -26,8 +26,8 @@ type machine struct {
 	orphans []*value.Promise
 	// timerCount makes the ids of timers, which a later script may still hold.
 	timerCount int
-	// searched says that a script has called search or describe.
-	searched bool
+	// searched says that a script has called search or describe, and described that it was the latter.
+	searched, described bool
 	// full says that a script has passed the memory limit, and that the heap may still be near it.
 	full bool
 }

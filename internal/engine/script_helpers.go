@@ -85,7 +85,7 @@ func (e *execution) searchTools(text []byte) ([]byte, error) {
 }
 
 func describe(e *execution, args value.Args) value.Value {
-	e.machine.searched = true
+	e.machine.searched, e.machine.described = true, true
 	path := args.At(0)
 	if tool := path.Function(); tool != nil {
 		path = tool.Code.Name.Value()

@@ -2,18 +2,19 @@ package engine
 
 import (
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/interp/value"
 )
 
 // showTools returns the text that a model reads for JSON that holds what search or describe
-// gave. Its cost does not depend on the catalog, which may have changed when a run is resumed.
+// gave. It asks nothing of the catalog, which may have changed when a run is resumed.
 func (e *execution) showTools(data []byte) (string, bool) {
 	const maxBytes, stepsPerByte = 1 << 20, 10
 	if !e.machine.searched || len(data) > maxBytes {
 		return "", false
 	}
 	e.r.Step(stepsPerByte * len(data))
-	return e.settings.Tools.Show(data)
+	return catalog.Show(data, e.machine.described)
 }
 
 // Present is showTools for an argument of console.log.

@@ -12,10 +12,18 @@ import (
 // Said is a set of sentences that the reader has already been shown.
 type Said map[string]bool
 
-// Brief returns about the first maxBytes of a description, without its links, which a script
-// cannot follow, and without the sentences that have been said. It adds those that it keeps.
-func (said Said) Brief(description string, maxBytes int) string {
+// add reports whether text is new. A line of a list or of code always is.
+func (said Said) add(text string) bool {
+	isNew := !said[text]
+	said[text] = isSentence(text)
+	return isNew
+}
+
+// Brief returns about maxBytes of a description, with each sentence once and without its
+// links, which a script cannot follow.
+func Brief(description string, maxBytes int) string {
 	const roomForLinks = 2000
+	said := Said{}
 	var brief strings.Builder
 	room := maxBytes
 	for line := range strings.Lines(unwrap(clip.Shorten(description, maxBytes+roomForLinks))) {
@@ -24,14 +32,14 @@ func (said Said) Brief(description string, maxBytes int) string {
 			sentence, rest = CutSentence(rest)
 			sentence = withoutLinks(OneLine(sentence))
 			switch {
-			case len(sentence) > room && (room < maxBytes/2 || said[sentence]):
+			case sentence == "" || !said.add(sentence):
+				continue
+			case len(sentence) > room && room < maxBytes/2:
 				return strings.TrimSpace(brief.String())
 			case len(sentence) > room:
 				return brief.String() + clip.Shorten(sentence, room)
-			case sentence != "" && !said[sentence]:
-				brief.WriteString(sentence + " ")
-				said[sentence] = isSentence(sentence) // a line of a list or of code may repeat
 			}
+			brief.WriteString(sentence + " ")
 			room -= len(sentence)
 		}
 		brief.WriteString("\n")

@@ -1,6 +1,9 @@
 package schema
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestBrief(t *testing.T) {
 	for description, want := range map[string]string{
@@ -12,8 +15,15 @@ func TestBrief(t *testing.T) {
 		"Code:\n}\n}\nhttps://example.com/docs":                                               "Code: \n} \n}",
 		"This is said. This is said. This is not.":                                            "This is said. This is not.",
 	} {
-		if got := (Said{}).Brief(description, 200); got != want {
+		if got := Brief(description, 200); got != want {
 			t.Errorf("%q:\n got %q\nwant %q", description, got, want)
 		}
+	}
+}
+
+func TestLabels(t *testing.T) {
+	const code = "{\n  /** a: b; { */\n  id: \"x;}\";\n  \"a-b\"?: { c: [{ d: 1 }]; e: 2 }[];\n  [key: string]: 1;\n  z: 1; /* 2 more */ }): Promise<{ y: 1 }>"
+	if got := strings.Join(Labels(code), " "); got != `id "a-b"? z` {
+		t.Errorf("got %s", got)
 	}
 }

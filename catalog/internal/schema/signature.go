@@ -1,12 +1,9 @@
 package schema
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/codemode/codemode/internal/base/clip"
 	"github.com/codemode/codemode/internal/base/meter"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
@@ -37,10 +34,9 @@ var details = [...]detail{
 const all = math.MaxInt
 
 // Signature writes a call to a function as TypeScript, followed by the types that it names.
-// Unless said is nil, its comments leave out what has been said, and add to it.
-func Signature(name string, input, output *Schema, room Room, said Said) string {
-	in := fit(input, Input, room.Input, room.OneLine, nil, said)
-	out := fit(output, Output, room.Output, room.OneLine, in.taken, said)
+func Signature(name string, input, output *Schema, room Room) string {
+	in := fit(input, Input, room.Input, room.OneLine, nil)
+	out := fit(output, Output, room.Output, room.OneLine, in.taken)
 	parameter := "input: " + in.text
 	if input.acceptsNoArgument() {
 		parameter = "input?: " + in.text
@@ -65,48 +61,19 @@ func (s *Schema) listsNoProperties() bool {
 
 // fit writes s in the most detail that there is room for. Each attempt stops when it
 // has overrun, so the work is bounded by the room and not by the schema.
-func fit(s *Schema, d Direction, room int, oneLine bool, reserved map[string]bool, said Said) *printer {
+func fit(s *Schema, d Direction, room int, oneLine bool, reserved map[string]bool) *printer {
 	var p *printer
 	for _, level := range details {
 		if oneLine && level.commentBytes > 0 {
 			continue
 		}
-		p = &printer{detail: level, direction: d, room: room, reserved: reserved, said: maps.Clone(said)}
+		p = &printer{detail: level, direction: d, room: room, reserved: reserved}
 		p.print(s)
 		if p.room >= 0 {
-			maps.Copy(said, p.said)
 			return p
 		}
 	}
 	return &printer{text: "unknown"}
-}
-
-// Keys writes an input as the names of its properties, the required ones first: { id, note? }.
-func (s *Schema) Keys(room int) string {
-	all := s.at(meter.OrFree(nil), nil)
-	var required, optional []string
-	for _, name := range propertyNames(all) {
-		if slices.ContainsFunc(all, func(r *rules) bool { return slices.Contains(r.required, name) }) {
-			required = append(required, label(name))
-		} else {
-			optional = append(optional, label(name)+"?")
-		}
-	}
-	names := append(required, optional...)
-	switch {
-	case s.listsNoProperties():
-		return ""
-	case names == nil:
-		return "input"
-	}
-	for i, name := range names {
-		room -= len(name) + len(", ")
-		if room < 0 {
-			names = append(names[:i], clip.Mark)
-			break
-		}
-	}
-	return "{ " + strings.Join(names, ", ") + " }"
 }
 
 // outline describes s in a few words, for a message.
@@ -116,5 +83,5 @@ func (s *Schema) outline(d Direction) string {
 	if r.types != 0 && r.types&(objectType|arrayType) == 0 && r.choices == nil {
 		return r.typeNames()
 	}
-	return fit(s, d, room, true, nil, nil).text
+	return fit(s, d, room, true, nil).text
 }

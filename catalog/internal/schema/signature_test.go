@@ -13,7 +13,7 @@ import (
 var ample = Room{Input: 5000, Output: 5000}
 
 func outputType(s *Schema, room Room) string {
-	text := strings.TrimPrefix(Signature("f", nil, s, room, nil), "f(input?: unknown): Promise<")
+	text := strings.TrimPrefix(Signature("f", nil, s, room), "f(input?: unknown): Promise<")
 	first, rest, _ := strings.Cut(text+"\n", ">\n")
 	return strings.TrimSpace(first + "\n" + rest)
 }
@@ -50,7 +50,7 @@ func TestParameter(t *testing.T) {
 		`{"properties": {"a": {}}}`:                         `f(input?: { a?: unknown })`,
 		`{"required": ["a"]}`:                               `f(input: { a: unknown })`,
 	} {
-		if got := Signature("f", mustParse(t, schema), nil, ample, nil); got != want+": Promise<unknown>" {
+		if got := Signature("f", mustParse(t, schema), nil, ample); got != want+": Promise<unknown>" {
 			t.Errorf("%s: got %s", schema, got)
 		}
 	}

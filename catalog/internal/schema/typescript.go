@@ -19,7 +19,6 @@ type printer struct {
 	room      int // bytes left; once it is negative, the result is of no use
 	nesting   int
 	reserved  map[string]bool // names that the other type of the signature took
-	said      Said
 
 	names map[*Schema]string
 	taken map[string]bool

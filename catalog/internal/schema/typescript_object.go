@@ -106,11 +106,7 @@ func (p *printer) comment(s *Schema, indent string) string {
 	if p.commentBytes == 0 {
 		return ""
 	}
-	said := p.said
-	if said == nil {
-		said = Said{}
-	}
-	words := []string{said.Brief(s.annotation("description").Text(), p.commentBytes)}
+	words := []string{Brief(s.annotation("description").Text(), p.commentBytes)}
 	if p.direction == Input && s.resolved().rules().types&(integerType|numberType) == integerType {
 		words = append(words, "@integer")
 	}
