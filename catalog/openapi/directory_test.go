@@ -52,7 +52,9 @@ func TestFewOperationsOfTheDirectoryAreSkipped(t *testing.T) {
 		tools := view(t, readFile(t, file), unused)
 		mounted += len(slices.Collect(tools.Tools()))
 		for _, skip := range tools.Skipped() {
-			skipped++
+			if tools.Find(skip.Path) == nil { // and not a note on a tool's schema
+				skipped++
+			}
 			t.Log(filepath.Base(file), skip.Reason)
 		}
 	}

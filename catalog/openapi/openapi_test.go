@@ -125,7 +125,9 @@ paths:
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, document := range []string{secured, anyReply, jsonReply} {
+	const upload = `paths: {/: {post: {requestBody: {content: {"*/*": {}, multipart/form-data: {
+  encoding: {f: {contentType: image/png}}, schema: {allOf: [{properties: {f: {items: {format: binary}}}}]}}}}}}}`
+	for _, document := range []string{secured, anyReply, jsonReply, writes, upload} {
 		f.Add("openapi: 3.1.0\n" + document)
 	}
 	f.Fuzz(func(t *testing.T, document string) {
