@@ -9,7 +9,7 @@ import (
 
 var intlNamespace = defineNamespace("Intl", toStringTag("Intl"))
 
-// intlService is what the classes of Intl hold: an immutable format or collator.
+// intlService is what the classes of Intl hold: an immutable format, collator or the like.
 type intlService interface {
 	Resolved() []intl.Setting
 }
@@ -20,17 +20,21 @@ type intlClass[S intlService] struct {
 	// steps pays for build.
 	steps int
 	build func(r *value.Run, locales, options value.Value) S
-	// verb is the method, such as "format", that stays bound to its object when
-	// passed as a callback. It takes length arguments.
-	verb   string
-	length int
-	apply  func(r *value.Run, service S, args value.Args) value.Value
-	// parts is formatToParts, if the class has it.
-	parts func(r *value.Run, service S, v value.Value) intl.Parts
+	// bound is the method, such as "format", that stays bound to its object when passed
+	// as a callback. The older classes have one, and they also work without `new`.
+	bound   intlMethod[S]
+	methods []intlMethod[S]
 }
 
-// intlServiceSize is an upper bound on the memory of a format or a collator.
-const intlServiceSize = 384
+type intlMethod[S intlService] struct {
+	name   string
+	length int
+	cost   cost
+	call   func(r *value.Run, service S, args value.Args) value.Value
+}
+
+// intlServiceSize is about the memory of a format or a collator.
+const intlServiceSize = 768
 
 type intlObject[S intlService] struct {
 	service S
@@ -45,40 +49,48 @@ func (o *intlObject[S]) Trace(w *value.Walker) {
 func defineIntlClass[S intlService](c intlClass[S]) {
 	owner := "Intl." + c.name
 	prototype := value.NewSharedPrototype(value.ObjectPrototype)
-	construct := func(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
+	objectOf := func(r *value.Run, this value.Value) *intlObject[S] { return receiver[*intlObject[S]](r, this, owner) }
+	definition := class{name: c.name, cost: fixed(c.steps), prototype: prototype}
+	definition.construct = func(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
 		shape := r.InstanceShape(r.ProtoFor(newTarget, prototype))
 		r.Alloc(intlServiceSize)
 		o, _ := value.NewOpaque(r, shape, intlObject[S]{service: c.build(r, args.At(0), args.At(1))})
 		return o
 	}
-	call := func(r *value.Run, _ value.Value, args value.Args) value.Value {
-		return construct(r, &r.Callee().Object, args).Value()
+	rows := []row{toStringTag(owner), method("resolvedOptions", 0, fixed(150), func(r *value.Run, this value.Value, _ value.Args) value.Value {
+		return settingsObject(r, objectOf(r, this).service.Resolved())
+	})}
+	for _, m := range c.methods {
+		rows = append(rows, method(m.name, m.length, m.cost, func(r *value.Run, this value.Value, args value.Args) value.Value {
+			return m.call(r, objectOf(r, this).service, args)
+		}))
 	}
-	constructor := newClass(class{name: c.name, cost: fixed(c.steps), call: call, construct: construct, prototype: prototype},
-		method("supportedLocalesOf", 1, scales(5), intlSupportedLocalesOf))
-	define("Intl", intlNamespace, constant(c.name, constructor.Value()))
-
-	bound := &value.Code{Length: c.length, Cost: 2, Native: func(r *value.Run, _ value.Value, args value.Args) value.Value {
-		return c.apply(r, receiver[*intlObject[S]](r, r.Callee().Captured[0], owner).service, args)
-	}}
-	define(owner+".prototype", prototype,
-		getter(c.verb, fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
-			o := receiver[*intlObject[S]](r, this, owner)
+	if m := c.bound; m.call != nil {
+		definition.call = func(r *value.Run, _ value.Value, args value.Args) value.Value {
+			return definition.construct(r, &r.Callee().Object, args).Value()
+		}
+		code := &value.Code{Length: m.length, Cost: m.cost.steps, Native: func(r *value.Run, _ value.Value, args value.Args) value.Value {
+			return m.call(r, objectOf(r, r.Callee().Captured[0]).service, args)
+		}}
+		rows = append(rows, getter(m.name, fixed(1), func(r *value.Run, this value.Value, _ value.Args) value.Value {
+			o := objectOf(r, this)
 			if o.bound.IsUndefined() {
-				o.bound = r.NewNative(bound, this).Value()
+				o.bound = r.NewNative(code, this).Value()
 			}
 			return o.bound
-		}),
-		method("resolvedOptions", 0, fixed(100), func(r *value.Run, this value.Value, _ value.Args) value.Value {
-			return settingsObject(r, receiver[*intlObject[S]](r, this, owner).service.Resolved())
-		}),
-		toStringTag(owner),
-	)
-	if c.parts != nil {
-		define(owner+".prototype", prototype,
-			method("formatToParts", 1, scales(2), func(r *value.Run, this value.Value, args value.Args) value.Value {
-				return partsArray(r, c.parts(r, receiver[*intlObject[S]](r, this, owner).service, args.At(0)))
-			}))
+		}))
+	}
+	constructor := newClass(definition, method("supportedLocalesOf", 1, scales(5), intlSupportedLocalesOf))
+	define("Intl", intlNamespace, constant(c.name, constructor.Value()))
+	define(owner+".prototype", prototype, rows...)
+}
+
+// intlBuilder adapts a constructor of package intl to a script's arguments.
+func intlBuilder[S any](build func(intl.Locale, intl.Options) (S, error)) func(*value.Run, value.Value, value.Value) S {
+	return func(r *value.Run, locales, options value.Value) S {
+		service, err := build(chooseLocale(r, locales), optionsForIntl(r, options))
+		checkIntl(r, err)
+		return service
 	}
 }
 
@@ -93,72 +105,19 @@ func settingsObject(r *value.Run, settings []intl.Setting) value.Value {
 			v = value.Int(x)
 		case bool:
 			v = value.Bool(x)
+		case []string:
+			v = intlStrings(r, x)
 		}
 		r.CreateData(o, r.NewKey(setting.Name), v)
 	}
 	return o.Value()
 }
 
-var partShape = value.SharedShape(value.ObjectPrototype, value.StaticKey("type"), value.KeyValue)
-
-func partsArray(r *value.Run, parts intl.Parts) value.Value {
-	list := r.NewArray(len(parts))
-	r.Hold(list.Value())
-	for _, part := range parts {
-		o := r.NewShaped(partShape, 2)
-		r.Append(list, o.Value())
-		o.Slots()[0], o.Slots()[1] = r.NewString(part.Type).Value(), r.NewString(part.Value).Value()
+func intlStrings(r *value.Run, texts []string) value.Value {
+	list := r.NewArray(len(texts))
+	for _, text := range texts {
+		r.Append(list, r.NewString(text).Value())
 	}
-	return list.Value()
-}
-
-// eachLocale visits the tags of a `locales` argument: none, one or a list.
-func eachLocale(r *value.Run, locales value.Value, visit func(tag string)) {
-	switch {
-	case locales.IsUndefined():
-	case locales.IsString():
-		visit(r.UTF8(locales.Str()))
-	default:
-		list := r.ToObject(locales)
-		for i := range r.LengthOf(list) {
-			r.Step(4)
-			tag, present := r.FindIndex(list, i)
-			if !present {
-				continue
-			}
-			if !tag.IsString() && !tag.IsObject() {
-				r.ThrowTypeError("Language ID should be string or object.")
-			}
-			visit(r.UTF8(r.ToString(tag)))
-		}
-	}
-}
-
-// chooseLocale returns the first locale asked for, or throws: JavaScript would
-// use it, so falling back to a later one would give a different answer.
-func chooseLocale(r *value.Run, locales value.Value, service intl.Service) string {
-	locale := ""
-	eachLocale(r, locales, func(tag string) {
-		if locale == "" {
-			var err error
-			locale, err = service.Locale(tag)
-			checkIntl(r, err)
-		}
-	})
-	if locale == "" {
-		return intl.DefaultLocale
-	}
-	return locale
-}
-
-func intlSupportedLocalesOf(r *value.Run, _ value.Value, args value.Args) value.Value {
-	list, seen := r.NewArray(0), make(map[string]bool)
-	eachLocale(r, args.At(0), func(tag string) {
-		if locale, ok := intl.Supported(tag); ok && !seen[locale] {
-			seen[locale] = true
-			r.Append(list, r.NewString(locale).Value())
-		}
-	})
 	return list.Value()
 }
 
@@ -217,10 +176,10 @@ type intlOption struct {
 func (o intlOption) ToNumber() float64 { return o.r.ToNumber(o.v) }
 func (o intlOption) ToBoolean() bool   { return o.v.Truthy() }
 func (o intlOption) IsBoolean() bool   { return o.v.IsBool() }
+func (o intlOption) ToString() string  { return intlWord(o.r, o.v) }
 
-func (o intlOption) ToString() string {
-	// No valid option is nearly this long, so the rest need not be read or paid for.
-	const enough = 100
-	s := o.r.ToString(o.v)
-	return o.r.UTF8(s.View(0, min(s.Len(), enough)))
+// intlWord converts an option, a code or a tag. No valid one is long, so the rest need not be read or paid for.
+func intlWord(r *value.Run, v value.Value) string {
+	s := r.ToString(v)
+	return r.UTF8(s.View(0, min(s.Len(), intl.MaxTagLength+1)))
 }

@@ -8,8 +8,19 @@ import (
 )
 
 func init() {
+	type format = intlMethod[*intl.NumberFormat]
 	defineIntlClass(intlClass[*intl.NumberFormat]{name: "NumberFormat", steps: numberFormatSteps, build: newNumberFormat,
-		verb: "format", length: 1, apply: numberFormatFormat, parts: formatNumber})
+		bound: format{"format", 1, scales(2), asText(formatNumber)},
+		methods: []format{
+			{"formatToParts", 1, scales(2), asParts(plainParts, formatNumber)},
+			{"formatRange", 2, scales(2 * numberFormatSteps), asText(formatNumberRange)},
+			{"formatRangeToParts", 2, scales(2 * numberFormatSteps), asParts(rangeParts, formatNumberRange)},
+		}})
+	defineIntlClass(intlClass[*intl.PluralRules]{name: "PluralRules", steps: numberFormatSteps, build: intlBuilder(intl.NewPluralRules),
+		methods: []intlMethod[*intl.PluralRules]{
+			{"select", 1, fixed(numberFormatSteps), pluralSelect},
+			{"selectRange", 2, fixed(3 * numberFormatSteps), pluralSelectRange},
+		}})
 	define("Number.prototype", value.NumberPrototype,
 		method("toLocaleString", 0, fixed(numberFormatSteps), numericToLocaleString(value.TypeNumber, "Number")))
 	define("BigInt.prototype", value.BigIntPrototype,
@@ -17,31 +28,44 @@ func init() {
 }
 
 // numberFormatSteps pays for building a format, or for using one on a short number.
-const numberFormatSteps = 50
+const numberFormatSteps = 60
 
-func newNumberFormat(r *value.Run, locales, options value.Value) *intl.NumberFormat {
-	format, err := intl.NewNumberFormat(chooseLocale(r, locales, intl.Numbers), optionsForIntl(r, options))
-	checkIntl(r, err)
-	return format
-}
+var newNumberFormat = intlBuilder(intl.NewNumberFormat)
 
 func numericToLocaleString(t value.Type, class string) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		n := thisPrimitive(r, this, t, class)
-		return numberFormatFormat(r, newNumberFormat(r, args.At(0), args.At(1)), value.Args{n})
+		return partsText(r, formatNumber(r, newNumberFormat(r, args.At(0), args.At(1)), value.Args{n}))
 	}
 }
 
-func numberFormatFormat(r *value.Run, format *intl.NumberFormat, args value.Args) value.Value {
-	return r.NewString(formatNumber(r, format, args.At(0)).String()).Value()
+func formatNumber(r *value.Run, format *intl.NumberFormat, args value.Args) intl.Parts {
+	return format.Format(numberToFormat(r, args.At(0)))
 }
 
-func formatNumber(r *value.Run, format *intl.NumberFormat, v value.Value) intl.Parts {
-	const bytesPerDigit = 64 // every three digits make two parts, in a slice that grows
+func formatNumberRange(r *value.Run, format *intl.NumberFormat, args value.Args) intl.Parts {
+	checkRangeEnds(r, args)
+	start := r.ToPrimitive(args[0], value.HintNumber)
+	r.Hold(start)
+	end := r.ToPrimitive(args[1], value.HintNumber)
+	parts, err := format.FormatRange(numberToFormat(r, start), numberToFormat(r, end))
+	checkIntl(r, err)
+	return parts
+}
+
+func checkRangeEnds(r *value.Run, args value.Args) {
+	if args.At(0).IsUndefined() || args.At(1).IsUndefined() {
+		r.ThrowTypeError("A range needs a start and an end, but one is undefined")
+	}
+}
+
+// numberToFormat converts a value, and pays for writing it.
+func numberToFormat(r *value.Run, v value.Value) intl.Decimal {
+	const bytesPerDigit = 128 // every two or three digits make two parts, in a slice that grows
 	d := toDecimal(r, r.ToPrimitive(v, value.HintNumber))
 	r.Step(numberFormatSteps)
 	r.Alloc(bytesPerDigit * d.WholeDigits())
-	return format.Format(d)
+	return d
 }
 
 // toDecimal keeps every digit of a BigInt or of a decimal string.
@@ -59,4 +83,15 @@ func toDecimal(r *value.Run, v value.Value) intl.Decimal {
 		}
 	}
 	return intl.Float(f)
+}
+
+func pluralSelect(r *value.Run, rules *intl.PluralRules, args value.Args) value.Value {
+	return r.NewString(rules.Select(intl.Float(r.ToNumber(args.At(0))))).Value()
+}
+
+func pluralSelectRange(r *value.Run, rules *intl.PluralRules, args value.Args) value.Value {
+	checkRangeEnds(r, args)
+	category, err := rules.SelectRange(intl.Float(r.ToNumber(args[0])), intl.Float(r.ToNumber(args[1])))
+	checkIntl(r, err)
+	return r.NewString(category).Value()
 }

@@ -1,29 +1,37 @@
 package builtins
 
 import (
+	"cmp"
+	"sync"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"github.com/codemode/codemode/internal/library/intl"
 	"github.com/codemode/codemode/interp/value"
 )
 
 func init() {
 	defineIntlClass(intlClass[*intl.Collator]{name: "Collator", steps: collatorSteps, build: constructCollator,
-		verb: "compare", length: 2, apply: collatorCompare})
+		bound: intlMethod[*intl.Collator]{"compare", 2, scales(2), collatorCompare}})
 	define("String.prototype", value.StringPrototype,
 		method("localeCompare", 1, scales(2), stringLocaleCompare),
-		method("toLocaleLowerCase", 0, scales(2), stringToLocaleCase("toLowerCase")),
-		method("toLocaleUpperCase", 0, scales(2), stringToLocaleCase("toUpperCase")),
+		method("toLocaleLowerCase", 0, scales(2), stringToLocaleCase("toLowerCase", cases.Lower)),
+		method("toLocaleUpperCase", 0, scales(2), stringToLocaleCase("toUpperCase", cases.Upper)),
 	)
 }
 
-const collatorSteps = 10
+const collatorSteps = 15
 
-var defaultCollator intl.Collator
-
-func newCollator(r *value.Run, locales, options value.Value) intl.Collator {
-	collator, err := intl.NewCollator(chooseLocale(r, locales, intl.Text), optionsForIntl(r, options))
-	checkIntl(r, err)
-	return collator
-}
+var (
+	newCollator     = intlBuilder(intl.NewCollator)
+	defaultCollator = sync.OnceValue(func() *intl.Collator {
+		collator, _ := intl.NewCollator(intl.DefaultLocale(), nil)
+		return &collator
+	})
+	// asciiCollator spares most scripts the unpacking of a locale.
+	asciiCollator intl.Collator
+)
 
 func constructCollator(r *value.Run, locales, options value.Value) *intl.Collator {
 	return new(newCollator(r, locales, options))
@@ -36,7 +44,7 @@ func collatorCompare(r *value.Run, collator *intl.Collator, args value.Args) val
 
 func stringLocaleCompare(r *value.Run, this value.Value, args value.Args) value.Value {
 	if len(args) == 1 && this.IsString() && args[0].IsString() {
-		return collate(r, &defaultCollator, this.Str(), args[0].Str())
+		return collate(r, &asciiCollator, this.Str(), args[0].Str())
 	}
 	if this.IsNullish() {
 		throwReceiver(r, this, "String")
@@ -62,6 +70,9 @@ func collate(r *value.Run, collator *intl.Collator, a, b value.String) value.Val
 	order, read, ok := collator.CompareASCII(x, y)
 	r.Step(read / 6)
 	if !ok {
+		if collator == &asciiCollator {
+			collator = defaultCollator()
+		}
 		const stepsPerByte, keyBytesPerByte = 6, 32
 		size := intl.ExpandedSize(x) + intl.ExpandedSize(y)
 		r.Step(20 + stepsPerByte*size)
@@ -71,13 +82,20 @@ func collate(r *value.Run, collator *intl.Collator, a, b value.String) value.Val
 	return value.Int(order)
 }
 
-// stringToLocaleCase checks the locale. English has no case rules of its own.
-func stringToLocaleCase(plain string) value.Native {
+// stringToLocaleCase leaves the work to the plain method, but for the four languages that have rules of their own.
+func stringToLocaleCase(plain string, caser func(language.Tag, ...cases.Option) cases.Caser) value.Native {
 	key := value.StaticKey(plain)
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
-		result := r.Call(value.StringPrototype.Installed(key), this)
-		r.Hold(result)
-		chooseLocale(r, args.At(0), intl.Text)
-		return result
+		s := thisString(r, this)
+		var first string
+		eachTag(r, args.At(0), func(tag intl.Tag) { first = cmp.Or(first, tag.Language) })
+		if first != "tr" && first != "az" && first != "lt" && first != "el" {
+			return r.Call(value.StringPrototype.Installed(key), s.Value())
+		}
+		const maxGrowth = 3
+		text := r.WTF8(s)
+		r.Step(60 + 8*len(text))
+		r.Scratch(len(text) * (1 + maxGrowth))
+		return r.NewString(caser(language.Make(first)).String(text)).Value()
 	}
 }

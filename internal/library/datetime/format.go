@@ -26,9 +26,9 @@ func AppendISO(b []byte, ms int64) []byte {
 // AppendUTC appends the form of toUTCString: Wed, 04 Mar 2026 05:06:07 GMT.
 func AppendUTC(b []byte, ms int64) []byte {
 	c := Split(ms)
-	b = append(b, c.WeekdayName()[:3]...)
+	b = append(b, c.weekdayName()[:3]...)
 	b = appendPair(append(b, ", "...), c[DayOfMonth])
-	b = append(append(b, ' '), c.MonthName()[:3]...)
+	b = append(append(b, ' '), c.monthName()[:3]...)
 	b = appendYear(append(b, ' '), c[Year])
 	return append(appendClock(append(b, ' '), &c), " GMT"...)
 }
@@ -36,8 +36,8 @@ func AppendUTC(b []byte, ms int64) []byte {
 // AppendDate appends the form of toDateString: Wed Mar 04 2026.
 func (z Zone) AppendDate(b []byte, ms int64) []byte {
 	c := z.Civil(ms)
-	b = append(b, c.WeekdayName()[:3]...)
-	b = append(append(b, ' '), c.MonthName()[:3]...)
+	b = append(b, c.weekdayName()[:3]...)
+	b = append(append(b, ' '), c.monthName()[:3]...)
 	b = appendPair(append(b, ' '), c[DayOfMonth])
 	return appendYear(append(b, ' '), c[Year])
 }
@@ -48,8 +48,7 @@ func (z Zone) AppendTime(b []byte, ms int64) []byte {
 	sign, offset := splitOffset(z.Offset(ms))
 	b = append(appendClock(b, &c), " GMT"...)
 	b = appendPair(appendPair(append(b, sign), offset[Hours]), offset[Minutes])
-	_, name := z.Names(ms)
-	return append(append(append(b, " ("...), name...), ')')
+	return append(append(append(b, " ("...), z.longName(ms)...), ')')
 }
 
 // AppendDateTime appends the form of toString.
@@ -57,11 +56,11 @@ func (z Zone) AppendDateTime(b []byte, ms int64) []byte {
 	return z.AppendTime(append(z.AppendDate(b, ms), ' '), ms)
 }
 
-// MonthName returns the month's full English name.
-func (c *Civil) MonthName() string { return time.Month(c[Month] + 1).String() }
+// monthName returns the month's full English name.
+func (c *Civil) monthName() string { return time.Month(c[Month] + 1).String() }
 
-// WeekdayName returns the weekday's full English name.
-func (c *Civil) WeekdayName() string { return time.Weekday(c[Weekday]).String() }
+// weekdayName returns the weekday's full English name.
+func (c *Civil) weekdayName() string { return time.Weekday(c[Weekday]).String() }
 
 // AppendPadded appends n, which is not negative, with at least width digits.
 func AppendPadded(b []byte, n, width int) []byte {

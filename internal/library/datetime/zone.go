@@ -58,6 +58,16 @@ func (z Zone) Offset(ms int64) int64 {
 	return int64(seconds) * Second
 }
 
+// HasNoSummerTime reports whether the zone has no summer time for half a year before and after an instant.
+func (z Zone) HasNoSummerTime(ms int64) bool {
+	for _, days := range [...]int64{-184, -92, 0, 92, 184} {
+		if time.UnixMilli(ms + days*Day).In(z.Location()).IsDST() {
+			return false
+		}
+	}
+	return true
+}
+
 // Civil returns what the zone's calendars and clocks show at an instant.
 func (z Zone) Civil(ms int64) Civil { return Split(ms + z.Offset(ms)) }
 

@@ -3,6 +3,7 @@ package datetime
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -71,48 +72,48 @@ func (z Zone) ID() string {
 	return z.location.String()
 }
 
-// Names returns the zone's English names at an instant, such as "EST" and
-// "Eastern Standard Time". Where English has none, the offset stands in.
-func (z Zone) Names(ms int64) (short, long string) {
-	if z.IsUTC() {
-		return "UTC", "Coordinated Universal Time"
+// ZoneIDs lists the canonical identifiers of the zones of places, in order.
+func ZoneIDs() []string {
+	var ids []string
+	for line := range strings.Lines(zonesText) {
+		if id := line[:strings.IndexAny(line, " \t")]; strings.Contains(id, "/") && !strings.HasPrefix(id, "Etc/") {
+			ids = append(ids, id)
+		}
 	}
-	offset := z.Offset(ms)
-	if zone := z.named(); zone != nil {
-		short, long = zone.names(ms, offset)
-	}
-	if short == "" {
-		short = ShortOffset(offset)
-	}
-	if long == "" {
-		long = LongOffset(offset)
-	}
-	return short, long
+	slices.Sort(ids)
+	return ids
 }
 
-// names finds the last entry for the offset that starts by the given instant.
-func (z *namedZone) names(ms, offset int64) (short, long string) {
-	prefix := strconv.FormatInt(offset/Second, 10) + ","
-	for entry := range strings.SplitSeq(z.history, ";") {
+// EnglishNames returns the zone's short and long names at an instant, as in
+// "EST,Eastern Standard Time". Either may be missing. The pair is also the key
+// to the names in other languages.
+func (z Zone) EnglishNames(ms int64) (names string) {
+	if z.IsUTC() {
+		return "UTC,Coordinated Universal Time"
+	}
+	zone := z.named()
+	if zone == nil {
+		return ""
+	}
+	// The last entry for the offset that starts by the given instant holds.
+	prefix := strconv.FormatInt(z.Offset(ms)/Second, 10) + ","
+	for entry := range strings.SplitSeq(zone.history, ";") {
 		if rest, ok := strings.CutPrefix(entry, prefix); ok {
-			since, names, _ := strings.Cut(rest, ",")
+			since, pair, _ := strings.Cut(rest, ",")
 			if day, err := strconv.ParseInt(since, 10, 64); err != nil || day*Day <= ms {
-				short, long, _ = strings.Cut(names, ",")
+				names = pair
 			}
 		}
 	}
-	return short, long
+	return names
 }
 
-// ShortOffset writes an offset like "GMT-5" or "GMT+5:30".
-func ShortOffset(offset int64) string {
-	long := strings.TrimSuffix(LongOffset(offset), ":00")
-	return long[:len("GMT+")] + strings.TrimPrefix(long[len("GMT+"):], "0")
-}
-
-// LongOffset writes an offset like "GMT-05:00".
-func LongOffset(offset int64) string {
-	sign, c := splitOffset(offset)
+// longName is the zone's English name, or else its offset, like "GMT-05:00".
+func (z Zone) longName(ms int64) string {
+	if _, long, _ := strings.Cut(z.EnglishNames(ms), ","); long != "" {
+		return long
+	}
+	sign, c := splitOffset(z.Offset(ms))
 	text := fmt.Sprintf("GMT%c%02d:%02d", sign, c[Hours], c[Minutes])
 	if c[Seconds] != 0 {
 		text += fmt.Sprintf(":%02d", c[Seconds])

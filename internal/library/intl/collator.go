@@ -6,10 +6,12 @@ import (
 	"unicode/utf8"
 )
 
-// Collator is an Intl.Collator. It does not change once built, and the zero
-// Collator has the default options.
+// Collator is an Intl.Collator. It does not change once built. The zero Collator
+// has the default options, and can only CompareASCII.
 type Collator struct {
-	locale, usage     string
+	locale            resolvedLocale
+	order             *collation
+	usage, orderName  string
 	sensitivity       string
 	caseFirst         string
 	numeric           bool
@@ -17,29 +19,48 @@ type Collator struct {
 	ignoreAccents     bool
 	ignoreCase        bool
 	upperFirst        bool
+	reordersASCII     bool
 }
 
 // NewCollator builds a collator from options, which may be nil.
-func NewCollator(locale string, options Options) (Collator, error) {
+func NewCollator(locale Locale, options Options) (Collator, error) {
 	r := &reader{options: options}
-	c := Collator{locale: locale}
+	c := Collator{locale: resolvedLocale{Locale: locale}}
 	c.usage = r.choiceOr("usage", "sort", "search")
 	r.localeMatcher()
-	r.choice("collation", "default")
-	c.numeric = r.flag("numeric")
-	c.caseFirst = r.choiceOr("caseFirst", "false", "upper", "lower")
+	c.readOrder(r)
+	numeric, cases := r.flag("numeric"), []string{"false", "upper", "lower"}
+	c.caseFirst = cmp.Or(c.locale.choose(r, "kf", r.choice("caseFirst", cases...), cases), c.order.caseFirst)
+	c.numeric = c.locale.choose(r, "kn", numeric, []string{"true", "false"}) == "true"
 	c.sensitivity = r.choiceOr("sensitivity", "variant", "base", "accent", "case")
-	c.ignorePunctuation = r.flag("ignorePunctuation")
+	c.ignorePunctuation = cmp.Or(r.flag("ignorePunctuation"), c.order.ignorePunctuation) == "true"
 	c.ignoreAccents = c.sensitivity == "base" || c.sensitivity == "case"
 	c.ignoreCase = c.sensitivity == "base" || c.sensitivity == "accent"
 	c.upperFirst = c.caseFirst == "upper"
+	c.reordersASCII = c.order.reordersASCII
 	return c, r.err
+}
+
+func (c *Collator) readOrder(r *reader) {
+	name := c.locale.choose(r, "co", r.choice("collation", "default", "phonebk", "pinyin", "stroke"), collations)
+	// JavaScript ignores an order that the language does not have.
+	if c.locale.hasCollation(name) {
+		c.orderName = name
+	}
+	if c.locale.language == "zh" {
+		c.orderName = cmp.Or(c.orderName, usualHanOrders[c.locale.Group()])
+	}
+	name = c.orderName
+	if c.usage == "search" && c.locale.language == "de" {
+		name = "phonebk"
+	}
+	c.order = c.locale.collation(name)
 }
 
 // Resolved returns the entries of resolvedOptions.
 func (c *Collator) Resolved() []Setting {
-	return []Setting{{"locale", c.locale}, {"usage", c.usage}, {"sensitivity", c.sensitivity},
-		{"ignorePunctuation", c.ignorePunctuation}, {"collation", "default"}, {"numeric", c.numeric}, {"caseFirst", c.caseFirst}}
+	return []Setting{{"locale", c.locale.shortTag(forCollator) + c.locale.used}, {"usage", c.usage}, {"sensitivity", c.sensitivity},
+		{"ignorePunctuation", c.ignorePunctuation}, {"collation", cmp.Or(c.orderName, "default")}, {"numeric", c.numeric}, {"caseFirst", c.caseFirst}}
 }
 
 // The ASCII characters that count, in order. Each capital ranks with its small letter.
@@ -64,6 +85,9 @@ var asciiRank = func() (rank [256]uint8) {
 // CompareASCII is the fast path of Compare. It succeeds whenever the order is
 // settled before either text leaves ASCII, and reports how many bytes it read.
 func (c *Collator) CompareASCII(a, b string) (order, read int, ok bool) {
+	if c.reordersASCII {
+		return 0, 0, false
+	}
 	ignored := uint8(0)
 	if c.ignorePunctuation {
 		ignored = uint8(len(asciiPunctuation))
@@ -91,7 +115,8 @@ func (c *Collator) CompareASCII(a, b string) (order, read int, ok bool) {
 			}
 			continue
 		case x != y:
-			return cmp.Compare(x, y), i + j, true
+			// An accent of its own can make another letter: Swedish puts å after z.
+			return cmp.Compare(x, y), i + j, !isAccentAt(a, i+1) && !isAccentAt(b, j+1)
 		case byCase == 0:
 			byCase = cmp.Compare(b[j], a[i])
 		}
@@ -116,6 +141,9 @@ func rankAt(s string, i int) uint8 {
 	}
 	return 0
 }
+
+// isAccentAt knows the combining accents by the first byte that they have in UTF-8.
+func isAccentAt(s string, i int) bool { return i < len(s) && s[i]&^1 == 0xcc }
 
 func isDigit(b byte) bool { return b-'0' <= 9 }
 

@@ -1,158 +1,110 @@
 package intl
 
-import "github.com/codemode/codemode/internal/library/datetime"
+import (
+	"slices"
+	"strings"
+
+	"github.com/codemode/codemode/internal/library/datetime"
+)
 
 // Format writes an instant, given in milliseconds since 1970.
-func (f *DateFormat) Format(ms int64) Parts {
-	w := dateWriter{DateFormat: f, civil: f.zone.Civil(ms), parts: make(Parts, 0, 16)}
-	w.date()
-	if len(w.parts) > 0 {
-		w.separator = f.joiner()
+func (f *DateFormat) Format(ms int64) (Parts, error) {
+	m, err := toCalendar(f.calendarID, f.zone, ms)
+	if err != nil {
+		return nil, err
 	}
-	w.clock()
-	w.field("timeZoneName", f.zoneText(ms), "")
-	return w.parts
+	return f.appendPattern(make(Parts, 0, len(f.pattern)), f.pattern, &m), nil
 }
 
-type dateWriter struct {
-	*DateFormat
-	civil     datetime.Civil
-	parts     Parts
-	separator string // goes before the next field, if one comes
+func (f *DateFormat) appendPattern(parts Parts, p datePattern, m *moment) Parts {
+	for _, t := range p {
+		if field := t.field(); field < fieldCount {
+			parts = parts.add(fieldTypes[field], f.fieldText(p, t.symbol, m))
+		} else {
+			parts = parts.add(literal, t.text)
+		}
+	}
+	return parts
 }
 
-// field writes a field, unless it is empty, and notes what would follow it.
-func (w *dateWriter) field(name, text, separator string) {
-	if text == "" {
-		return
+func (f *DateFormat) fieldText(p datePattern, s symbol, m *moment) string {
+	c := f.calendar
+	switch s.letter {
+	case 'G':
+		return c.eras.at(s, m.era)
+	case 'y', 'Y':
+		return f.yearText(p, s, m.Civil[datetime.Year])
+	case 'M', 'L':
+		month := m.Civil[datetime.Month]
+		if s.isNumeric() {
+			return f.number(month+1, s.width)
+		}
+		if s.letter == 'L' {
+			month += 12
+		}
+		return c.months.at(s, month)
+	case 'E', 'e':
+		return c.weekdays.at(s, m.Civil[datetime.Weekday])
+	case 'c':
+		return c.weekdays.at(s, 7+m.Civil[datetime.Weekday])
+	case 'd':
+		return f.number(m.Civil[datetime.DayOfMonth], s.width)
+	case 'a', 'b', 'B':
+		return f.periodText(p, s, m)
+	case 'h', 'H', 'k', 'K':
+		return f.number(clockHour(s.letter, m.Civil[datetime.Hours]), s.width)
+	case 'm':
+		return f.number(m.Civil[datetime.Minutes], s.width)
+	case 's':
+		return f.number(m.Civil[datetime.Seconds], s.width)
+	case 'S':
+		return f.number(m.Civil[datetime.Milliseconds]/[...]int{100, 10, 1}[s.width-1], s.width)
 	}
-	if w.separator != "" {
-		w.parts = append(w.parts, literal(w.separator))
-	}
-	w.parts, w.separator = append(w.parts, Part{name, text}), separator
+	return f.zoneText(s, m.ms)
 }
 
-func (w *dateWriter) date() {
-	c := &w.civil
-	year, era, longEra := c[datetime.Year], "AD", "Anno Domini"
-	if year <= 0 {
-		year, era, longEra = 1-year, "BC", "Before Christ"
-	}
-	weekday, day := word(w.weekday, c.WeekdayName()), number(w.day, c[datetime.DayOfMonth])
-	switch w.month {
-	case "":
-		w.field("day", day, " ")
-		w.field("weekday", weekday, " ")
-	case numeric, twoDigit:
-		w.field("weekday", weekday, ", ")
-		w.field("month", number(w.month, c[datetime.Month]+1), "/")
-		w.field("day", day, "/")
-	default:
-		w.field("weekday", weekday, ", ")
-		w.field("month", word(w.month, c.MonthName()), " ")
-		w.field("day", day, ", ")
-	}
-	w.field("year", number(w.year, year), " ")
-	if w.era == "long" {
-		era = longEra
-	}
-	w.field("era", word(w.era, era), "")
+func (f *DateFormat) number(n int, width uint8) string {
+	var buffer [8]byte
+	return f.system.localize(string(datetime.AppendPadded(buffer[:0], n, int(width))))
 }
 
-// joiner is what stands between the date and the time.
-func (f *DateFormat) joiner() string {
-	onlyWeekday := f.year == "" && f.month == "" && f.day == ""
-	switch {
-	case f.month == "long":
-		return " at "
-	case onlyWeekday && f.hour != "" && (f.minute != "" || f.isTwelveHour()) && f.zoneName == "" && f.fractionDigits == 0:
-		return " "
+func (f *DateFormat) yearText(p datePattern, s symbol, year int) string {
+	// Japanese has a word for the first year of an era, and does not pad the others.
+	if f.calendarID == "japanese" && slices.ContainsFunc(p, func(t token) bool { return strings.Contains(t.text, "年") }) {
+		if year == 1 {
+			return "元"
+		}
+		s.width = 1
 	}
-	return ", "
+	if s.width == 2 {
+		year %= 100
+	}
+	return f.number(year, s.width)
 }
 
-func (w *dateWriter) clock() {
-	c := &w.civil
-	w.field("hour", number(w.hour, w.clockHour(c[datetime.Hours])), ":")
-	w.field("minute", number(w.minute, c[datetime.Minutes]), ":")
-	w.field("second", number(w.second, c[datetime.Seconds]), ".")
-	if w.fractionDigits > 0 {
-		w.field("fractionalSecond", string(datetime.AppendPadded(nil, c[datetime.Milliseconds], 3)[:w.fractionDigits]), "")
-	}
-	if w.hour != "" || w.minute != "" || w.second != "" {
-		w.separator = " "
-	}
-	w.field("dayPeriod", w.period(), " ")
-}
-
-func (f *DateFormat) clockHour(hour int) int {
-	switch f.hourCycle {
-	case "h11":
+func clockHour(letter uint8, hour int) int {
+	switch letter {
+	case 'K':
 		return hour % 12
-	case "h12":
+	case 'h':
 		return (hour+11)%12 + 1
-	case "h24":
+	case 'k':
 		return (hour+23)%24 + 1
 	}
 	return hour
 }
 
-func (w *dateWriter) period() string {
-	c := &w.civil
-	hour := c[datetime.Hours]
-	noon := hour == 12 && (w.minute == "" || c[datetime.Minutes] == 0) && (w.second == "" || c[datetime.Seconds] == 0)
-	switch {
-	case w.dayPeriod == "" && (w.hour == "" || !w.isTwelveHour()):
-		return ""
-	case w.dayPeriod == "":
-		return [...]string{"AM", "PM"}[hour/12]
-	case noon && w.dayPeriod == "narrow":
-		return "n"
-	case noon:
-		return "noon"
-	case hour < 12:
-		return "in the morning"
-	case hour < 18:
-		return "in the afternoon"
-	case hour < 21:
-		return "in the evening"
+func (f *DateFormat) periodText(p datePattern, s symbol, m *moment) string {
+	const firstHour, noon = 2, 26
+	periods, hour := &f.calendar.periods, m.Civil[datetime.Hours]
+	if s.letter == 'a' || len(periods[0]) <= firstHour+hour {
+		return periods.at(s, hour/12)
 	}
-	return "at night"
-}
-
-func (f *DateFormat) zoneText(ms int64) (text string) {
-	switch f.zoneName {
-	case "short":
-		text, _ = f.zone.Names(ms)
-	case "long":
-		_, text = f.zone.Names(ms)
-	case "shortOffset":
-		text = datetime.ShortOffset(f.zone.Offset(ms))
-	case "longOffset":
-		text = datetime.LongOffset(f.zone.Offset(ms))
+	if hour == 12 && len(periods[0]) > noon {
+		shown := p.skeleton()
+		if (!shown[fieldMinute].isShown() || m.Civil[datetime.Minutes] == 0) && (!shown[fieldSecond].isShown() || m.Civil[datetime.Seconds] == 0) {
+			return periods.at(s, noon)
+		}
 	}
-	return text
-}
-
-func number(width string, n int) string {
-	var buffer [8]byte
-	switch width {
-	case numeric:
-		return string(datetime.AppendPadded(buffer[:0], n, 1))
-	case twoDigit:
-		return string(datetime.AppendPadded(buffer[:0], n%100, 2))
-	}
-	return ""
-}
-
-func word(width, name string) string {
-	switch width {
-	case "long":
-		return name
-	case "short":
-		return name[:min(3, len(name))]
-	case "narrow":
-		return name[:1]
-	}
-	return ""
+	return periods.at(s, firstHour+hour)
 }

@@ -2,31 +2,21 @@ package intl
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/codemode/codemode/internal/library/datetime"
 )
 
 // DateFormat is an Intl.DateTimeFormat. It does not change once built.
 type DateFormat struct {
-	locale               string
+	locale               resolvedLocale
+	system               numberingSystem
+	calendarID           string
+	calendar             *calendarData
 	zone                 datetime.Zone
 	hourCycle            string
 	dateStyle, timeStyle string
-	components
-}
-
-// components holds the width of each field that is shown, and "" for the rest.
-type components struct {
-	weekday, era, year, month, day  string
-	dayPeriod, hour, minute, second string
-	fractionDigits                  int
-	zoneName                        string
-}
-
-func (c *components) hasDate() bool { return cmp.Or(c.weekday, c.year, c.month, c.day) != "" }
-
-func (c *components) hasTime() bool {
-	return cmp.Or(c.dayPeriod, c.hour, c.minute, c.second) != "" || c.fractionDigits > 0
+	pattern              datePattern
 }
 
 // Caller is who asks for a DateFormat, which decides what it shows by default.
@@ -45,163 +35,174 @@ const (
 	twoDigit = "2-digit"
 )
 
+var hourCycles = []string{"h11", "h12", "h23", "h24"}
+
+func (f *DateFormat) hourLetter() uint8 { return "KhHk"[max(slices.Index(hourCycles, f.hourCycle), 0)] }
+
+var (
+	nameWidths   = []string{"short", "long", "narrow"}
+	numberWidths = []string{numeric, twoDigit}
+	// allWidths has the option's value for each width of a symbol, from 1.
+	allWidths = []string{numeric, twoDigit, "short", "long", "narrow"}
+
+	zoneStyles  = []string{"short", "long", "shortOffset", "longOffset", "shortGeneric", "longGeneric"}
+	zoneSymbols = []symbol{{'z', 1}, {'z', 4}, {'O', 1}, {'O', 4}, {'v', 1}, {'v', 4}}
+)
+
+// fieldOptions lists the options that ask for a field by its width, in the order in which they are read.
+var fieldOptions = [...]struct {
+	field  dateField
+	letter uint8
+	widths []string
+}{
+	{fieldWeekday, 'E', nameWidths}, {fieldEra, 'G', nameWidths}, {fieldYear, 'y', numberWidths}, {fieldMonth, 'M', allWidths},
+	{fieldDay, 'd', numberWidths}, {fieldPeriod, 'B', nameWidths}, {fieldHour, 'h', numberWidths},
+	{fieldMinute, 'm', numberWidths}, {fieldSecond, 's', numberWidths},
+}
+
 // NewDateFormat builds a format from options, which may be nil. The zone is
 // used unless they name another.
-func NewDateFormat(locale string, options Options, zone datetime.Zone, caller Caller) (*DateFormat, error) {
+func NewDateFormat(locale Locale, options Options, zone datetime.Zone, caller Caller) (*DateFormat, error) {
 	r := &reader{options: options}
-	f := &DateFormat{locale: locale, zone: zone}
+	f := &DateFormat{locale: resolvedLocale{Locale: locale}, zone: zone}
 	r.localeMatcher()
-	r.choice("calendar", "gregory")
-	r.choice("numberingSystem", "latn")
-	f.readHourCycle(r)
+	f.readConventions(r)
 	if id, given := r.text("timeZone"); given {
 		f.zone, given = datetime.LoadZone(id)
 		if !given {
 			r.fail(`Invalid time zone specified: %.60q; use an IANA name such as "America/New_York", or "UTC"`, id)
 		}
 	}
-	f.readComponents(r)
+	want := readFields(r)
+	if want[fieldZone].letter == 'v' && locale.language != "en" {
+		r.fail(`Generic names of time zones are supported in English only; use timeZoneName "short" or "long"`)
+	}
 	r.choice("formatMatcher", "best fit", "basic")
-	f.dateStyle = r.choice("dateStyle", "full", "long", "medium", "short")
-	f.timeStyle = r.choice("timeStyle", "full", "long", "medium", "short")
-	if f.hasStyle() {
-		f.applyStyles(r, caller)
-	} else {
-		f.applyDefaults(caller)
-		f.checkCombination(r)
-	}
-	f.settleWidths()
-	return f, r.err
-}
-
-func (f *DateFormat) hasStyle() bool { return f.dateStyle != "" || f.timeStyle != "" }
-
-func (f *DateFormat) isTwelveHour() bool { return f.hourCycle == "h12" || f.hourCycle == "h11" }
-
-func (f *DateFormat) readHourCycle(r *reader) {
-	hour12 := r.get("hour12")
-	f.hourCycle = r.choiceOr("hourCycle", "h12", "h11", "h23", "h24")
-	if hour12 != nil {
-		f.hourCycle = "h23"
-		if hour12.ToBoolean() {
-			f.hourCycle = "h12"
-		}
-	}
-}
-
-func (f *DateFormat) readComponents(r *reader) {
-	f.weekday = r.choice("weekday", "long", "short", "narrow")
-	f.era = r.choice("era", "long", "short", "narrow")
-	f.year = r.choice("year", numeric, twoDigit)
-	f.month = r.choice("month", numeric, twoDigit, "long", "short", "narrow")
-	f.day = r.choice("day", numeric, twoDigit)
-	f.dayPeriod = r.choice("dayPeriod", "long", "short", "narrow")
-	f.hour = r.choice("hour", numeric, twoDigit)
-	f.minute = r.choice("minute", numeric, twoDigit)
-	f.second = r.choice("second", numeric, twoDigit)
-	f.fractionDigits = r.integer("fractionalSecondDigits", 1, 3, 0)
-	f.zoneName = r.choice("timeZoneName", "short", "long", "shortOffset", "longOffset")
-}
-
-func (f *DateFormat) applyStyles(r *reader, caller Caller) {
+	f.dateStyle, f.timeStyle = r.choice("dateStyle", styleNames...), r.choice("timeStyle", styleNames...)
 	switch {
-	case f.components != components{}:
+	case !f.hasStyle():
+	case want != skeleton{}:
 		r.failType("dateStyle and timeStyle cannot be combined with options such as year, hour or timeZoneName")
 	case caller == ToLocaleDateString && f.timeStyle != "":
 		r.failType("Invalid option: timeStyle; use toLocaleString() to show a date with its time")
 	case caller == ToLocaleTimeString && f.dateStyle != "":
 		r.failType("Invalid option: dateStyle; use toLocaleString() to show a time with its date")
 	}
-	switch f.dateStyle {
-	case "full":
-		f.weekday, f.month, f.day, f.year = "long", "long", numeric, numeric
-	case "long":
-		f.month, f.day, f.year = "long", numeric, numeric
-	case "medium":
-		f.month, f.day, f.year = "short", numeric, numeric
-	case "short":
-		f.month, f.day, f.year = numeric, numeric, twoDigit
-	}
-	switch f.timeStyle {
-	case "full":
-		f.hour, f.minute, f.second, f.zoneName = numeric, twoDigit, twoDigit, "long"
-	case "long":
-		f.hour, f.minute, f.second, f.zoneName = numeric, twoDigit, twoDigit, "short"
-	case "medium":
-		f.hour, f.minute, f.second = numeric, twoDigit, twoDigit
-	case "short":
-		f.hour, f.minute = numeric, twoDigit
-	}
-}
-
-func (f *DateFormat) applyDefaults(caller Caller) {
-	bare := !f.hasDate() && !f.hasTime()
-	if caller == ToLocaleDateString && !f.hasDate() || caller != ToLocaleTimeString && bare {
-		f.year, f.month, f.day = numeric, numeric, numeric
-	}
-	if caller == ToLocaleTimeString && !f.hasTime() || caller == ToLocaleString && bare {
-		f.hour, f.minute, f.second = numeric, numeric, numeric
-	}
-}
-
-// checkCombination refuses the sets of fields that English has no pattern
-// for, which JavaScript engines render like "2024 (day: 5)".
-func (f *DateFormat) checkCombination(r *reader) {
-	missing := ""
 	switch {
-	case f.era != "" && f.year == "":
-		missing = "year"
-	case f.year != "" && f.day != "" && f.month == "":
-		missing = "month"
-	case f.weekday != "" && f.day == "" && (f.month != "" || f.year != ""):
-		missing = "day"
-	case f.dayPeriod != "" && f.hour == "" && f.components != components{dayPeriod: f.dayPeriod}:
-		missing = "hour"
-	case f.fractionDigits > 0 && f.second == "":
-		missing = "second"
-	case f.second != "" && f.minute == "" && (f.hour != "" || f.fractionDigits > 0):
-		missing = "minute"
+	case r.err != nil:
+		return nil, r.err
+	case f.hasStyle():
+		f.pattern = f.stylePattern()
+	default:
+		f.pattern = f.match(want.withDefaults(caller), true)
 	}
-	if missing != "" {
-		r.fail("This combination of date and time fields is not supported; add the option %s, or format the fields separately", missing)
+	return f, nil
+}
+
+func (f *DateFormat) hasStyle() bool { return f.dateStyle != "" || f.timeStyle != "" }
+
+// readConventions settles the calendar, the digits and the hour cycle.
+func (f *DateFormat) readConventions(r *reader) {
+	calendar, system := r.choice("calendar", calendars...), r.readSystem()
+	hour12, cycle := r.flag("hour12"), r.choice("hourCycle", hourCycles...)
+	usual := f.locale.dateDefaults()
+	switch hour12 {
+	case "true":
+		cycle = usual.At(2)
+	case "false":
+		cycle = "h23"
+	}
+	f.calendarID = cmp.Or(f.locale.choose(r, "ca", calendar, calendars), usual.At(0))
+	f.hourCycle = cmp.Or(f.locale.choose(r, "hc", cycle, hourCycles), usual.At(1))
+	f.system = f.locale.chooseSystem(r, system)
+	f.calendar = f.locale.calendar(f.calendarID)
+	if f.calendar == nil {
+		r.fail(`The %s calendar is not supported for %q, only for English and the languages that use it`, f.calendarID, f.locale.tag)
 	}
 }
 
-// settleWidths applies the widths that English patterns insist on.
-func (f *DateFormat) settleWidths() {
-	if f.second != "" {
-		f.second = numeric
-		if f.minute != "" {
-			f.second = twoDigit
+func readFields(r *reader) (want skeleton) {
+	for _, option := range fieldOptions {
+		width := r.choice(fieldTypes[option.field], option.widths...)
+		switch {
+		case width == "":
+		case width == "short" && option.field == fieldPeriod:
+			want[option.field] = symbol{option.letter, 1}
+		default:
+			want[option.field] = symbol{option.letter, uint8(slices.Index(allWidths, width) + 1)}
 		}
 	}
-	if f.minute != "" {
-		f.minute = numeric
-		if f.hour != "" || f.second != "" {
-			f.minute = twoDigit
-		}
+	if digits := r.integer("fractionalSecondDigits", 1, 3, 0); digits > 0 {
+		want[fieldFraction] = symbol{'S', uint8(digits)}
 	}
-	if f.hour != "" && !f.isTwelveHour() {
-		f.hour, f.dayPeriod = twoDigit, ""
+	if style := r.choice("timeZoneName", zoneStyles...); style != "" {
+		want[fieldZone] = zoneSymbols[slices.Index(zoneStyles, style)]
 	}
+	return want
+}
+
+func (s skeleton) withDefaults(caller Caller) skeleton {
+	fields := s.fields() &^ (1<<fieldEra | 1<<fieldZone)
+	if caller == ToLocaleDateString && fields&dateFields == 0 || caller != ToLocaleTimeString && fields == 0 {
+		s[fieldYear], s[fieldMonth], s[fieldDay] = symbol{'y', 1}, symbol{'M', 1}, symbol{'d', 1}
+	}
+	if caller == ToLocaleTimeString && fields&timeFields == 0 || caller == ToLocaleString && fields == 0 {
+		s[fieldHour], s[fieldMinute], s[fieldSecond] = symbol{'h', 1}, symbol{'m', 1}, symbol{'s', 1}
+	}
+	return s
+}
+
+// match finds the pattern for a skeleton, in the format's hour cycle.
+func (f *DateFormat) match(want skeleton, padsHour bool) datePattern {
+	if want[fieldHour].isShown() {
+		want[fieldHour].letter = f.hourLetter()
+	}
+	return patternRequest{f.calendar, want, f.system.decimal, padsHour}.pattern().withHourLetter(f.hourLetter())
+}
+
+func (f *DateFormat) stylePattern() datePattern {
+	c := f.calendar
+	date, time := slices.Index(styleNames, f.dateStyle), slices.Index(styleNames, f.timeStyle)
+	if time < 0 {
+		return parseDatePattern(c.styles[4+date])
+	}
+	p := parseDatePattern(c.styles[time])
+	if date >= 0 {
+		p = parseDatePattern(c.joiners[date], p, parseDatePattern(c.styles[4+date]))
+	}
+	if s := p.skeleton(); s[fieldHour].letter != f.hourLetter() {
+		s[fieldPeriod] = symbol{}
+		return f.match(s, true)
+	}
+	return p
 }
 
 // Resolved returns the entries of resolvedOptions.
 func (f *DateFormat) Resolved() []Setting {
-	s := []Setting{{"locale", f.locale}, {"calendar", "gregory"}, {"numberingSystem", "latn"}, {"timeZone", f.zone.ID()}}
-	if f.hour != "" {
-		s = append(s, Setting{"hourCycle", f.hourCycle}, Setting{"hour12", f.isTwelveHour()})
+	shown := f.pattern.skeleton()
+	s := []Setting{f.locale.setting(), {"calendar", f.calendarID}, {"numberingSystem", f.system.name}, {"timeZone", f.zone.ID()}}
+	if hour := shown[fieldHour]; hour.isShown() {
+		s = append(s, Setting{"hourCycle", f.hourCycle}, Setting{"hour12", hour.isTwelveHour()})
 	}
-	fields := []Setting{{"dateStyle", f.dateStyle}, {"timeStyle", f.timeStyle}}
-	if !f.hasStyle() {
-		fields = []Setting{{"weekday", f.weekday}, {"era", f.era}, {"year", f.year}, {"month", f.month}, {"day", f.day},
-			{"dayPeriod", f.dayPeriod}, {"hour", f.hour}, {"minute", f.minute}, {"second", f.second},
-			{"fractionalSecondDigits", f.fractionDigits}, {"timeZoneName", f.zoneName}}
+	if f.hasStyle() {
+		s = append(s, Setting{"dateStyle", f.dateStyle}, Setting{"timeStyle", f.timeStyle})
+		return slices.DeleteFunc(s, func(s Setting) bool { return s.Value == "" })
 	}
-	for _, field := range fields {
-		if field.Value != "" && field.Value != 0 {
-			s = append(s, field)
+	for _, option := range fieldOptions {
+		symbol := shown[option.field]
+		switch {
+		case !symbol.isShown(), symbol.letter == 'a':
+		case symbol.isNumeric():
+			s = append(s, Setting{fieldTypes[option.field], allWidths[min(symbol.width, 2)-1]})
+		default:
+			s = append(s, Setting{fieldTypes[option.field], allWidths[min(max(symbol.width, 3), 5)-1]})
 		}
+	}
+	if fraction := shown[fieldFraction]; fraction.isShown() {
+		s = append(s, Setting{"fractionalSecondDigits", int(fraction.width)})
+	}
+	if i := slices.Index(zoneSymbols, shown[fieldZone]); i >= 0 {
+		s = append(s, Setting{"timeZoneName", zoneStyles[i]})
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package intl
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,16 +12,16 @@ type Decimal struct {
 	negative bool
 	digits   string // no leading or trailing zeros; empty for zero
 	point    int
-	special  Part // set for NaN and infinity
+	special  string // "nan", "infinity" or ""
 }
 
 // Float returns the shortest decimal that reads back as x, which is what Intl rounds.
 func Float(x float64) Decimal {
 	switch {
 	case math.IsNaN(x):
-		return Decimal{special: Part{"nan", "NaN"}}
+		return Decimal{special: "nan"}
 	case math.IsInf(x, 0):
-		return Decimal{negative: x < 0, special: Part{"infinity", "∞"}}
+		return Decimal{negative: x < 0, special: "infinity"}
 	}
 	return ParseDecimal(strconv.FormatFloat(x, 'e', -1, 64))
 }
@@ -44,7 +45,13 @@ func ParseDecimal(numeral string) Decimal {
 // WholeDigits counts the digits before the point.
 func (d Decimal) WholeDigits() int { return max(d.magnitude()+1, 0) }
 
-func (d Decimal) isZero() bool { return d.digits == "" && d.special == Part{} }
+func (d Decimal) isZero() bool { return d.digits == "" && d.special == "" }
+
+func (d Decimal) isNaN() bool { return d.special == "nan" }
+
+func (d Decimal) equals(other Decimal) bool {
+	return d.negative == other.negative && d.special == other.special && d.digits == other.digits && d.magnitude() == other.magnitude()
+}
 
 // magnitude is the power of ten of the first digit.
 func (d Decimal) magnitude() int {
@@ -77,6 +84,27 @@ func (d Decimal) round(power int, mode string) Decimal {
 	}
 	last := len(kept) - 1
 	d.digits = kept[:last] + string(kept[last]+1)
+	return d
+}
+
+// roundToMultiple rounds to a multiple of increment units of a power of ten. The increment divides 10,000.
+func (d Decimal) roundToMultiple(increment, power int, mode string) Decimal {
+	if increment == 1 {
+		return d.round(power, mode)
+	}
+	return d.times(10000/increment).scale(-4).round(power, mode).times(increment)
+}
+
+func (d Decimal) times(factor int) Decimal {
+	const room = 5 // for the digits that the factor adds
+	product, carry := []byte(zeros(room)+d.digits), 0
+	for i, digit := range slices.Backward(product) {
+		carry += int(digit-'0') * factor
+		product[i], carry = byte('0'+carry%10), carry/10
+	}
+	significant := strings.TrimLeft(string(product), "0")
+	d.point += len(significant) - len(d.digits)
+	d.digits = strings.TrimRight(significant, "0")
 	return d
 }
 

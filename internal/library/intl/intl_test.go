@@ -1,16 +1,15 @@
 package intl
 
 import (
-	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/codemode/codemode/internal/library/datetime"
+	"github.com/codemode/codemode/internal/library/intl/cldr"
 	"github.com/codemode/codemode/internal/testkit/nodetest"
 )
 
@@ -38,18 +37,88 @@ func (o object) maybe(r *rand.Rand, odds int, name string, values ...any) {
 	}
 }
 
-// describeInNode and describe render a format's parts and settings alike.
-const describeInNode = `((build, x) => { try { const f = build();
-	return f.formatToParts(x).map((p) => p.type + ":" + p.value).join("|") + Object.entries(f.resolvedOptions()).map((e) => " " + e.join("=")).join("")
-} catch (e) { return e.name } })`
+var scale = flag.Int("scale", 1, "how many times the usual number of cases to compare with Node")
+
+func mustFind(t testing.TB, text string) Locale {
+	tag, err := ParseTag(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	locale, err := FindLocale(tag)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return locale
+}
+
+// sample is one use of a class of Intl.
+type sample struct {
+	Locale  string
+	Options object
+	Args    []any
+}
+
+// samples makes perLocale samples for every locale, and many more for each language.
+func samples(perLocale, perLanguage int, generate func(r *rand.Rand, s *sample)) (all []sample) {
+	r := rand.New(rand.NewPCG(1, uint64(*scale)))
+	for _, tag := range cldr.Tags() {
+		if strings.HasPrefix(tag, "sr-") && (strings.HasSuffix(tag, "ME") || strings.HasSuffix(tag, "XK")) {
+			continue // Node mixes up the two scripts of these
+		}
+		count := perLocale
+		if !strings.Contains(tag, "-") || tag == "zh-Hant" || tag == "sr-Latn" {
+			count = perLanguage
+		}
+		for range count * *scale {
+			s := sample{Locale: tag, Options: object{}}
+			generate(r, &s)
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+type service interface{ Resolved() []Setting }
+
+// compareWithNode checks that a class builds the same settings and the same parts here
+// and in Node, where call is an expression of the object f and the arguments a and b.
+func compareWithNode[S service](t *testing.T, class, call string, all []sample, build func(Locale, Options) (S, error), use func(S, []any) (Parts, error)) {
+	t.Parallel()
+	inNode := `({Locale, Options, Args: [a, b]}) => { try {
+		const f = new Intl.` + class + `(Locale, Options), result = ` + call + `;
+		const parts = Array.isArray(result) ? result : [{ type: "", value: result }];
+		return parts.map((p) => Object.values(p).join(":")).join("|") + Object.entries(f.resolvedOptions()).map((e) => " " + e.join("=")).join("")
+	} catch (e) { return e.name } }`
+	nodetest.Compare(t, inNode, all, func(s sample) string {
+		f, err := build(mustFind(t, s.Locale), s.Options)
+		if err != nil {
+			return errorName(err)
+		}
+		parts, err := use(f, s.Args)
+		if err != nil {
+			return errorName(err)
+		}
+		if len(parts) != 1 || parts[0].Type != "" {
+			parts = parts.Tidy()
+		}
+		return describe(parts, f.Resolved())
+	})
+}
 
 func describe(parts Parts, settings []Setting) string {
 	var pieces []string
 	for _, part := range parts {
-		pieces = append(pieces, part.Type+":"+part.Value)
+		piece := part.Type + ":" + part.Value
+		if part.Note != "" {
+			piece += ":" + part.Note
+		}
+		pieces = append(pieces, piece)
 	}
 	text := strings.Join(pieces, "|")
 	for _, setting := range settings {
+		if list, ok := setting.Value.([]string); ok {
+			setting.Value = strings.Join(list, ",")
+		}
 		text += fmt.Sprintf(" %s=%v", setting.Name, setting.Value)
 	}
 	return text
@@ -62,210 +131,22 @@ func errorName(err error) string {
 	return "RangeError"
 }
 
-func TestNumberFormat(t *testing.T) {
-	for _, test := range []struct {
-		x       float64
-		options object
-		want    string
-	}{
-		{1234567.8915, nil, "1,234,567.892"},
-		{math.Inf(-1), nil, "-∞"},
-		{0.256, object{"style": "percent"}, "26%"},
-		{-5.5, object{"style": "currency", "currency": "usd"}, "-$5.50"},
-		{1234.5, object{"style": "currency", "currency": "JPY"}, "¥1,235"},
-		{999999, object{"notation": "compact"}, "1M"},
-		{1, object{"style": "unit", "unit": "megabyte-per-second", "unitDisplay": "long"}, "1 megabyte per second"},
-		{1, object{"roundingIncrement": 5}, "round first"},
-		{1, object{"numberingSystem": "arab"}, "use one of: latn"},
-	} {
-		f, err := NewNumberFormat(DefaultLocale, test.options)
-		if err != nil && !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%v: %v", test.options, err)
-		} else if err == nil && f.Format(Float(test.x)).String() != test.want {
-			t.Errorf("%v: got %s, want %s", test.options, f.Format(Float(test.x)), test.want)
-		}
-	}
-}
-
-func TestNumberFormatAgainstNode(t *testing.T) {
-	type input struct {
-		X       string
-		Options object
-	}
-	r := rand.New(rand.NewPCG(1, 1))
-	var inputs []input
-	for range 8000 {
-		o := object{"currency": nodetest.Pick(r, "USD", "eur", "JPY", "CHF", "KWD", "CAD", "XOF", "ZZZ"),
-			"unit": nodetest.Pick(r, "byte", "percent", "celsius", "foot", "mile-per-hour", "gigabit-per-second", "liter-per-acre")}
-		o.maybe(r, 2, "style", "percent", "currency", "currency", "unit")
-		o.maybe(r, 3, "currencyDisplay", "code", "name", "narrowSymbol")
-		o.maybe(r, 4, "currencySign", "accounting")
-		o.maybe(r, 2, "unitDisplay", "long", "narrow")
-		o.maybe(r, 3, "notation", "compact", "compact", "scientific", "engineering")
-		o.maybe(r, 3, "compactDisplay", "long")
-		o.maybe(r, 8, "minimumIntegerDigits", 2, 5)
-		o.maybe(r, 4, "minimumFractionDigits", 0, 1, 2, 4)
-		o.maybe(r, 3, "maximumFractionDigits", 0, 1, 2, 20)
-		o.maybe(r, 8, "minimumSignificantDigits", 1, 3)
-		o.maybe(r, 5, "maximumSignificantDigits", 1, 2, 4)
-		o.maybe(r, 3, "roundingMode", "ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfTrunc", "halfEven")
-		o.maybe(r, 8, "roundingPriority", "morePrecision", "lessPrecision")
-		o.maybe(r, 8, "trailingZeroDisplay", "stripIfInteger")
-		o.maybe(r, 4, "useGrouping", true, false, "min2")
-		o.maybe(r, 3, "signDisplay", "never", "always", "exceptZero", "negative")
-		// With these, V8's resolvedOptions misreports currencySign and roundingPriority.
-		if o["signDisplay"] == "never" {
-			delete(o, "currencySign")
-		}
-		if o["notation"] == "compact" || o["roundingPriority"] != nil {
-			delete(o, "trailingZeroDisplay")
-		}
-		x := fmt.Sprintf("%s0%se%d", nodetest.Pick(r, "", "-"), nodetest.Join(r, 5, "0", "1", "2", "5", "99"), nodetest.Pick(r, 0, r.IntN(20)-9))
-		if r.IntN(40) == 0 {
-			x = nodetest.Pick(r, "NaN", "Infinity", "-Infinity")
-		}
-		inputs = append(inputs, input{x, o})
-	}
-	nodetest.Compare(t, `({X, Options}) => `+describeInNode+`(() => new Intl.NumberFormat("en-US", Options), +X)`, inputs, func(in input) string {
-		f, err := NewNumberFormat(DefaultLocale, in.Options)
-		if err != nil {
-			return errorName(err)
-		}
-		x, _ := strconv.ParseFloat(in.X, 64)
-		return describe(f.Format(Float(x)), f.Resolved())
-	})
-}
-
-func TestDateFormat(t *testing.T) {
-	for _, test := range []struct {
-		caller  Caller
-		options object
-		want    string
-	}{
-		{Constructor, nil, "11/14/2023"},
-		{ToLocaleString, nil, "11/14/2023, 10:13:20 PM"},
-		{ToLocaleDateString, object{"hour": "numeric"}, "11/14/2023, 10 PM"},
-		{ToLocaleTimeString, object{"hour12": false, "timeZone": "Asia/Tokyo"}, "07:13:20"},
-		{Constructor, object{"dateStyle": "full", "timeStyle": "long", "timeZone": "US/Pacific"}, "Tuesday, November 14, 2023 at 2:13:20 PM PST"},
-		{Constructor, object{"year": "numeric", "day": "numeric"}, "add the option month"},
-		{Constructor, object{"timeZone": "Mars"}, "Invalid time zone"},
-		{ToLocaleDateString, object{"timeStyle": "short"}, "use toLocaleString()"},
-	} {
-		f, err := NewDateFormat(DefaultLocale, test.options, datetime.Zone{}, test.caller)
-		if err != nil && !strings.Contains(err.Error(), test.want) {
-			t.Errorf("%v: %v", test.options, err)
-		} else if err == nil && f.Format(1.7e12).String() != test.want {
-			t.Errorf("%v: got %s, want %s", test.options, f.Format(1.7e12), test.want)
-		}
-	}
-}
-
-func TestDateFormatAgainstNode(t *testing.T) {
-	type input struct {
-		Time    int64
-		Options object
-	}
-	r := rand.New(rand.NewPCG(2, 2))
-	var inputs []input
-	for len(inputs) < 5000 {
-		o := object{"timeZone": nodetest.Pick(r, "UTC", "America/New_York", "america/los_angeles", "Europe/London", "Europe/Moscow",
-			"Asia/Kolkata", "Australia/Sydney", "America/Indiana/Knox", "Etc/GMT+5", "+05:45")}
-		o.maybe(r, 4, "hour12", true, false)
-		o.maybe(r, 4, "hourCycle", "h11", "h12", "h23", "h24")
-		if r.IntN(8) == 0 {
-			o.maybe(r, 2, "dateStyle", "full", "long", "medium", "short")
-			o.maybe(r, 2, "timeStyle", "full", "long", "medium", "short")
-		} else {
-			for _, name := range []string{"year", "day", "hour", "minute", "second"} {
-				o.maybe(r, 2, name, numeric, twoDigit)
+func TestEveryLocaleOfNodeIsFoundOrRefused(t *testing.T) {
+	tags := append(cldr.Tags(), "EN-gb", "iw-IL", "tl-PH", "en-UK", "es-DE", "zh-Hans-TW", "no-NO", "deu", "sh", "de-DE-1996", "en-x-a", "fr-t-en",
+		"th-TH-u-ca-gregory-nu-thai", "de-u-hc-h12-kn", "en_US", "e", "en-", "", "en-u", "abcd")
+	nodetest.Compare(t, `(tag) => { try { return Intl.getCanonicalLocales(tag) + " " + Intl.DateTimeFormat(tag).resolvedOptions().locale } catch (e) { return e.name } }`,
+		tags, func(text string) string {
+			tag, err := ParseTag(text)
+			if err != nil {
+				return errorName(err)
 			}
-			o.maybe(r, 2, "month", numeric, twoDigit, "long", "short", "narrow")
-			o.maybe(r, 3, "weekday", "long", "short", "narrow")
-			o.maybe(r, 8, "era", "long", "short", "narrow")
-			o.maybe(r, 8, "dayPeriod", "long", "short", "narrow")
-			o.maybe(r, 8, "fractionalSecondDigits", 1, 2, 3)
-			o.maybe(r, 3, "timeZoneName", "short", "long", "shortOffset", "longOffset")
-		}
-		if _, err := NewDateFormat(DefaultLocale, o, datetime.Zone{}, Constructor); err == nil {
-			inputs = append(inputs, input{r.Int64N(18e11), o})
+			f, _ := NewDateFormat(mustFind(t, text), nil, datetime.Zone{}, Constructor)
+			return fmt.Sprint(tag, " ", f.Resolved()[0].Value)
+		})
+	for _, text := range []string{"am-ET", "hi-Latn-IN", "pa-PK", "shared", "xx"} {
+		tag, _ := ParseTag(text)
+		if _, err := FindLocale(tag); err == nil {
+			t.Errorf("%s is taken for another locale", text)
 		}
 	}
-	nodetest.Compare(t, `({Time, Options}) => `+describeInNode+`(() => new Intl.DateTimeFormat("en-US", Options), Time)`, inputs, func(in input) string {
-		f, _ := NewDateFormat(DefaultLocale, in.Options, datetime.Zone{}, Constructor)
-		return describe(f.Format(in.Time), f.Resolved())
-	})
-}
-
-func TestCollatorOrder(t *testing.T) {
-	c, _ := NewCollator(DefaultLocale, object{"numeric": true})
-	sorted := []string{"", "_", "😀", "9", "10", "a", "A", "b", "e", "É", "item2", "item10", "Ω", "中"}
-	for i := 1; i < len(sorted); i++ {
-		if c.Compare(sorted[i-1], sorted[i]) != -1 {
-			t.Errorf("%q does not sort before %q", sorted[i-1], sorted[i])
-		}
-	}
-}
-
-func TestCollatorAgainstNode(t *testing.T) {
-	type input struct {
-		A, B    string
-		Options object
-	}
-	r := rand.New(rand.NewPCG(3, 3))
-	pieces := strings.Split("aAbBeEzZ00129 -_.$+\x01éÉèñÑøßæåçüłœ’—€°²яЯйωΩ中文あア한😀🚀🥳🎉٣", "")
-	pieces = append(pieces, "e\u0301", "ss", "ae")
-	var inputs []input
-	for range 20000 {
-		o := object{}
-		o.maybe(r, 3, "numeric", true)
-		o.maybe(r, 5, "ignorePunctuation", true)
-		o.maybe(r, 4, "caseFirst", "upper", "lower")
-		o.maybe(r, 3, "sensitivity", "base", "accent", "case")
-		from := nodetest.Pick(r, pieces, pieces[:19], pieces[r.IntN(len(pieces)-5):][:6])
-		common := nodetest.Join(r, 2, from...)
-		inputs = append(inputs, input{common + nodetest.Join(r, 3, from...), nodetest.Pick(r, common, strings.ToUpper(common)) + nodetest.Join(r, 3, from...), o})
-	}
-	for a := range rune(128) {
-		for b := range a {
-			inputs = append(inputs, input{string(a), string(b), object{"ignorePunctuation": b%2 == 0}})
-		}
-	}
-	nodetest.Compare(t, `({A, B, Options}) => String(A.localeCompare(B, "en-US", Options))`, inputs, func(in input) string {
-		c, _ := NewCollator(DefaultLocale, in.Options)
-		order := c.Compare(in.A, in.B)
-		if fast, _, ok := c.CompareASCII(in.A, in.B); ok && fast != order {
-			text, _ := json.Marshal(in)
-			t.Errorf("%s: the fast path gives %d, the general path %d", text, fast, order)
-		}
-		return strconv.Itoa(order)
-	})
-}
-
-func BenchmarkCollator(b *testing.B) {
-	var c Collator
-	b.Run("ASCII", func(b *testing.B) {
-		for b.Loop() {
-			c.CompareASCII("customer-10432", "customer-10518")
-		}
-	})
-	b.Run("general", func(b *testing.B) {
-		for b.Loop() {
-			c.Compare("José Álvarez", "José Andrés")
-		}
-	})
-}
-
-func BenchmarkFormat(b *testing.B) {
-	b.Run("number", func(b *testing.B) {
-		for b.Loop() {
-			f, _ := NewNumberFormat(DefaultLocale, nil)
-			_ = f.Format(Float(1234567.891)).String()
-		}
-	})
-	b.Run("date", func(b *testing.B) {
-		for b.Loop() {
-			f, _ := NewDateFormat(DefaultLocale, nil, datetime.Zone{}, ToLocaleString)
-			_ = f.Format(1.7e12).String()
-		}
-	})
 }

@@ -1,12 +1,13 @@
-// Package intl formats numbers and dates and compares text as JavaScript's Intl
-// does for en-US. Whatever it does not implement is an Error, never a
-// different answer. It knows nothing of the interpreter and is not API.
+// Package intl formats numbers, dates and lists, and compares and divides text,
+// as JavaScript's Intl does. Whatever it does not implement is an Error,
+// never a different answer. It knows nothing of the interpreter and is not API.
 package intl
 
 import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,6 +18,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+func rangeError(format string, args ...any) error {
+	return &Error{Message: fmt.Sprintf(format, args...)}
+}
 
 // Options is a script's options object. Reading it can run script code, so
 // options are read once each, in the specification's order.
@@ -33,28 +38,11 @@ type Option interface {
 	IsBoolean() bool
 }
 
-// Setting is one entry of resolvedOptions. Its value is a string, an int or a bool.
+// Setting is one entry of resolvedOptions. Its value is a string, an int, a bool or a []string.
 type Setting struct {
 	Name  string
 	Value any
 }
-
-// Part is one entry of formatToParts.
-type Part struct{ Type, Value string }
-
-// Parts is formatted text, in pieces.
-type Parts []Part
-
-// String joins the pieces.
-func (p Parts) String() string {
-	text := make([]byte, 0, 64)
-	for _, part := range p {
-		text = append(text, part.Value...)
-	}
-	return string(text)
-}
-
-func literal(text string) Part { return Part{"literal", text} }
 
 // reader reads options until the first error, and gives fallbacks after it.
 type reader struct {
@@ -64,7 +52,7 @@ type reader struct {
 
 func (r *reader) fail(format string, args ...any) {
 	if r.err == nil {
-		r.err = &Error{Message: fmt.Sprintf(format, args...)}
+		r.err = rangeError(format, args...)
 	}
 }
 
@@ -113,9 +101,12 @@ func (r *reader) choiceOr(name string, fallbackFirst ...string) string {
 	return fallbackFirst[0]
 }
 
-func (r *reader) flag(name string) bool {
-	option := r.get(name)
-	return option != nil && option.ToBoolean()
+// flag reads a Boolean option as "true" or "false"; "" means absent.
+func (r *reader) flag(name string) string {
+	if option := r.get(name); option != nil {
+		return strconv.FormatBool(option.ToBoolean())
+	}
+	return ""
 }
 
 func (r *reader) integer(name string, low, high, fallback int) int {
@@ -134,5 +125,5 @@ func (r *reader) toInteger(name string, option Option, low, high, fallback int) 
 	return int(n)
 }
 
-// localeMatcher reads the option that all formats share. With one locale it has no effect.
+// localeMatcher reads the option that all formats share. Both of its values choose alike.
 func (r *reader) localeMatcher() { r.choice("localeMatcher", "best fit", "lookup") }
