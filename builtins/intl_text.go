@@ -16,8 +16,8 @@ func init() {
 		bound: intlMethod[*intl.Collator]{"compare", 2, scales(2), collatorCompare}})
 	define("String.prototype", value.StringPrototype,
 		method("localeCompare", 1, scales(2), stringLocaleCompare),
-		method("toLocaleLowerCase", 0, scales(2), stringToLocaleCase("toLowerCase", cases.Lower)),
-		method("toLocaleUpperCase", 0, scales(2), stringToLocaleCase("toUpperCase", cases.Upper)),
+		method("toLocaleLowerCase", 0, scales(2), stringToLocaleCase("toLowerCase", intl.Lower)),
+		method("toLocaleUpperCase", 0, scales(2), stringToLocaleCase("toUpperCase", intl.Upper)),
 	)
 }
 
@@ -83,19 +83,19 @@ func collate(r *value.Run, collator *intl.Collator, a, b value.String) value.Val
 }
 
 // stringToLocaleCase leaves the work to the plain method, but for the four languages that have rules of their own.
-func stringToLocaleCase(plain string, caser func(language.Tag, ...cases.Option) cases.Caser) value.Native {
+func stringToLocaleCase(plain string, change func(language, text string) string) value.Native {
 	key := value.StaticKey(plain)
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		s := thisString(r, this)
 		var first string
 		eachTag(r, args.At(0), func(tag intl.Tag) { first = cmp.Or(first, tag.Language) })
-		if first != "tr" && first != "az" && first != "lt" && first != "el" {
+		if !intl.HasOwnCase(first) {
 			return r.Call(value.StringPrototype.Installed(key), s.Value())
 		}
 		const maxGrowth = 3
 		text := r.WTF8(s)
-		r.Step(60 + 8*len(text))
+		r.Step(100 + 12*len(text))
 		r.Scratch(len(text) * (1 + maxGrowth))
-		return r.NewString(caser(language.Make(first)).String(text)).Value()
+		return r.NewString(change(first, text)).Value()
 	}
 }

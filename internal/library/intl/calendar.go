@@ -10,7 +10,7 @@ import (
 	"github.com/codemode/codemode/internal/library/intl/cldr"
 )
 
-var calendars = []string{"buddhist", "gregory", "islamic", "islamic-civil", "islamic-umalqura", "japanese", "persian", "roc"}
+var calendars = []string{"buddhist", "gregory", "islamic", "islamic-civil", "islamic-umalqura", "iso8601", "japanese", "persian", "roc"}
 
 // The places of the styles in calendarData's lists.
 const (
@@ -80,11 +80,11 @@ func toCalendar(id string, zone datetime.Zone, ms int64) (moment, error) {
 	if id == "japanese" {
 		firstYear = 1869
 	}
-	if id != "gregory" && (year < firstYear || year > 2200) {
+	if id != "gregory" && id != "iso8601" && (year < firstYear || year > 2200) {
 		return m, rangeError(`The %s calendar is supported for the years %d to 2200; use calendar: "gregory"`, id, firstYear)
 	}
 	switch id {
-	case "gregory":
+	case "gregory", "iso8601":
 		m.countYearsFrom(1)
 	case "roc":
 		m.countYearsFrom(1912)

@@ -39,7 +39,7 @@ func (l *localeData) collation(name string) *collation {
 		c.moved = readTailoring(cmp.Or(l.Get("tailoring", name), l.Get("tailoring", "usual")))
 		if table, ok := hanTables[cmp.Or(name, l.Group())]; ok {
 			c.hanTable = table
-			c.moved = c.moved.withHan(cldr.Shared().Get("han", table))
+			c.moved.addHan(cldr.Shared().Get("han", table))
 		}
 		return c
 	})

@@ -175,7 +175,7 @@ func (r *dateRange) write(differing dateField) Parts {
 func (r *dateRange) withDatesDownFrom(differing dateField) skeleton {
 	s := r.shown
 	if s.fields()&dateFields == 0 {
-		differing = min(differing, fieldYear)
+		s, differing = s.withShortPeriod(), min(differing, fieldYear)
 	} else if s[differing].letter == leastSymbol(differing).letter || r.ranges.nearest(s.only(timeFields).forRange()) == nil {
 		return s
 	}
@@ -184,7 +184,7 @@ func (r *dateRange) withDatesDownFrom(differing dateField) skeleton {
 			s[field] = cmp.Or(s[field], leastSymbol(field))
 		}
 	}
-	return s.withShortPeriod()
+	return s
 }
 
 func (s skeleton) withShortPeriod() skeleton {

@@ -57,10 +57,10 @@ func (d *DisplayNames) Of(code string) (string, error) {
 		}
 	default:
 		code = r.code(d.nameType, code)
-		name = d.name(d.nameType, code)
+		name = d.name(d.nameType, cmp.Or(string(cldr.Shared().Get("alias", code)), code))
 	}
 	if strings.Contains(name, leftOut) {
-		r.fail(`The %s %q has a name in English only; use the locale "en"`, d.nameType, code)
+		r.fail(`The %s %q has no name in the data for %q, which leaves out rare ones; use the locale "en"`, d.nameType, code, d.locale.tag)
 	}
 	if name == "" && d.fallback == "code" {
 		name = code

@@ -44,18 +44,17 @@ func readTailoring(record cldr.Record) tailoring {
 	return t
 }
 
-// withHan adds Chinese characters. Each field has an anchor, and then the characters that
+// addHan adds Chinese characters. Each field has an anchor, and then the characters that
 // follow it; in the first field, those that precede it.
-func (t tailoring) withHan(record cldr.Record) tailoring {
+func (t tailoring) addHan(record cldr.Record) {
 	for n, field := range record.Fields() {
 		before := max(1-n, 0)
 		characters := strings.Split(field, "")
 		for i, text := range characters[1:] {
 			r, _ := utf8.DecodeRuneInString(text)
-			t[r] = []movedLetter{{text: text, anchor: characters[0], before: before, letters: uint16(i + 1)}}
+			t[r] = append(t[r], movedLetter{text: text, anchor: characters[0], before: before, letters: uint16(i + 1)})
 		}
 	}
-	return t
 }
 
 // find returns the longest moved letter that starts a text, whose first character is given, or nil.

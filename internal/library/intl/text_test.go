@@ -30,7 +30,7 @@ func TestListsAgainstNode(t *testing.T) {
 
 func TestDisplayNamesAgainstNode(t *testing.T) {
 	codes := map[string][]string{
-		"region":        strings.Fields("US GB DE CN HK TR CI 419 001 EU XK ZZ QQ USA"),
+		"region":        strings.Fields("US GB DE CN HK TR CI 419 001 EU XK UK ZZ QQ USA"),
 		"language":      strings.Fields("en de zh fil no nb en-US en-GB en-IN de-CH pt-BR es-419 zh-Hans zh-Hant-HK zh-TW sr-Latn-RS fr-CD iw xx xx-US EN en_US"),
 		"script":        strings.Fields("Latn Cyrl Hans Arab"),
 		"currency":      strings.Fields("USD eur JPY CHF BRL XOF ZZZ US"),
@@ -48,6 +48,17 @@ func TestDisplayNamesAgainstNode(t *testing.T) {
 		name, err := d.Of(args[0].(string))
 		return Parts{{Value: "=" + name}}, err
 	})
+}
+
+func TestCaseAgainstNode(t *testing.T) {
+	pieces := strings.Fields("i I İ ı ß į Ì J a Z . Καλημέρα Μάιος αϊτός ΐ ή ΟΔΟΣ άυλος ᾠδή ἡ ς \u0307 é")
+	r := rand.New(rand.NewPCG(5, 5))
+	var inputs [][2]string
+	for range 400 {
+		inputs = append(inputs, [2]string{nodetest.Pick(r, "tr", "az", "lt", "el"), nodetest.Pick(r, pieces...) + " " + nodetest.Pick(r, pieces[:10]...) + nodetest.Pick(r, pieces...)})
+	}
+	nodetest.Compare(t, `([code, text]) => text.toLocaleUpperCase(code) + text.toLocaleLowerCase(code)`, inputs,
+		func(in [2]string) string { return Upper(in[0], in[1]) + Lower(in[0], in[1]) })
 }
 
 func TestSegmentsAgainstNode(t *testing.T) {

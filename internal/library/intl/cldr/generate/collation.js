@@ -1,6 +1,6 @@
 // Each locale's order of letters, scripts and Chinese characters, and its defaults for sorting.
 const { execFileSync } = require("node:child_process");
-const { tailor } = require("./tailoring.js");
+const { rulesOf, tailor } = require("./tailoring.js");
 
 const letters = { Latin: "a", Greek: "α", Cyrillic: "а", Hebrew: "א", Arabic: "ا", Devanagari: "क", Bengali: "ক", Gurmukhi: "ਕ", Gujarati: "ક",
   Oriya: "କ", Tamil: "க", Telugu: "క", Kannada: "ಕ", Malayalam: "ക", Sinhala: "ක", Thai: "ก", Hangul: "가", Hiragana: "あ", Bopomofo: "ㄅ", Han: "一" };
@@ -48,8 +48,10 @@ function locale(put, id, tag) {
   const [language] = id.split("_");
   const source = id.startsWith("sr_Latn") ? ["hr"] : id === "fa_AF" ? [id] : ({ nb: ["no"], ja: ["ja", "private-kana"], zh: ["zh", "private-pinyin"] }[language] ?? [language]);
   // Korean's rules only place Chinese characters.
-  if (language !== "ko") put("tailoring", "usual", tailor(...source));
-  if (language === "de") put("tailoring", "phonebk", tailor("de", "phonebook"));
+  if (language !== "ko") put("tailoring", "usual", tailor(rulesOf(...source)));
+  if (language === "de") put("tailoring", "phonebk", tailor(rulesOf("de", "phonebook")));
+  // A few words sort by a rare reading of their first character, as Chongqing does.
+  if (language === "zh") put("tailoring", "pinyin", tailor(rulesOf(...source) + rulesOf("zh", "pinyin").match(/&.<..\/./gu).join("")));
 }
 
 module.exports = { shared, locale };

@@ -4,7 +4,8 @@ const { plainSpaces } = require("./forms.js");
 
 const DAY = 864e5;
 // A calendar other than the Gregorian is kept for English and for the languages that use it.
-const calendars = { gregorian: /./, buddhist: /^(th|en)/, persian: /^(fa|en)/, japanese: /^(ja|en)/, roc: /^(zh|en)/, islamic: /^(ar|en|fa|id|ms|tr|ur)/ };
+const calendars = { gregorian: /./, iso8601: /^en/, buddhist: /^(th|en)/, persian: /^(fa|en)/,
+  japanese: /^(ja|en)/, roc: /^(zh|en)/, islamic: /^(ar|en|fa|id|ms|tr|ur)/ };
 const widths = ["abbreviated", "wide", "narrow"];
 
 // monthLengths writes a calendar from 1800 to 2200: its first year, that year's first day since 1970, and each month's days over 29.
@@ -52,7 +53,7 @@ function calendar(put, id, name) {
   write("append", Object.entries(items).map(([item, field]) => (c.appendItems[item] ?? "{0} ├{2}: {1}┤").replace("{2}", `'${fieldName(field)}'`)));
   for (const width of widths) {
     write(`months/${width}`, c.monthNames.format[width], c.monthNames["stand-alone"][width]);
-    write(`eras/${width}`, Object.values(c.eras[width]).slice(name === "japanese" ? -5 : 0));
+    write(`eras/${width}`, Object.values((name === "iso8601" ? get("calendar/gregorian") : c).eras[width]).slice(name === "japanese" ? -5 : 0));
     const weekdays = ({ format, "stand-alone": alone }) => [...format[width], ...alone[width]];
     if (name === "gregorian" || String(weekdays(c.dayNames)) !== String(weekdays(get("calendar/gregorian/dayNames")))) write(`weekdays/${width}`, weekdays(c.dayNames));
     if (name !== "gregorian") continue;

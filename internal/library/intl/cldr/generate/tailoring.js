@@ -17,10 +17,10 @@ function range(_, first, last) {
 
 // tailor gives each letter as: text, what precedes its anchor, the anchor, the level at which it goes before
 // the anchor and not after it, its distance at each of three levels, and what follows it.
-function tailor(language, type) {
+function tailor(rules) {
   const chains = new Map(); // an anchor's letters, in order
   const placed = new Map();
-  for (const rule of rulesOf(language, type).normalize("NFD").split("&").slice(1)) {
+  for (const rule of rules.normalize("NFD").split("&").slice(1)) {
     let [, before = "", reset, relations] = rule.match(/^(?:\[before (\d)\])?(?:\[last.*?\])?([^<=]*)(.*)$/s);
     const last = [...reset].map((_, i) => reset.slice(i)).find((text) => placed.has(text));
     const prefix = last ? reset.slice(0, -last.length) : "";
@@ -56,4 +56,4 @@ function tailor(language, type) {
   return letters;
 }
 
-module.exports = { tailor };
+module.exports = { rulesOf, tailor };
