@@ -7,7 +7,22 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-var intlNamespace = defineNamespace("Intl", toStringTag("Intl"))
+var intlLibrary library
+
+func init() { intlLibrary.declare(defineIntl, "Intl") }
+
+func defineIntl() {
+	intlLibrary.defineNamespace("Intl", toStringTag("Intl"))
+	definePartShapes()
+	defineIntlNumbers()
+	defineIntlDates()
+	defineIntlCollator()
+	defineIntlList()
+	defineIntlSegmenter()
+	defineIntlLocale()
+}
+
+func defineOnIntl(rows ...row) { define("Intl", intlLibrary.globals["Intl"], rows...) }
 
 // intlService is what the classes of Intl hold: an immutable format, collator or the like.
 type intlService interface {
@@ -81,7 +96,7 @@ func defineIntlClass[S intlService](c intlClass[S]) {
 		}))
 	}
 	constructor := newClass(definition, method("supportedLocalesOf", 1, scales(5), intlSupportedLocalesOf))
-	define("Intl", intlNamespace, constant(c.name, constructor.Value()))
+	defineOnIntl(constant(c.name, constructor.Value()))
 	define(owner+".prototype", prototype, rows...)
 }
 

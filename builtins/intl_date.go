@@ -10,6 +10,14 @@ import (
 )
 
 func init() {
+	define("Date.prototype", value.DatePrototype,
+		method("toLocaleString", 0, fixed(dateFormatSteps), dateToLocale(intl.ToLocaleString)),
+		method("toLocaleDateString", 0, fixed(dateFormatSteps), dateToLocale(intl.ToLocaleDateString)),
+		method("toLocaleTimeString", 0, fixed(dateFormatSteps), dateToLocale(intl.ToLocaleTimeString)),
+	)
+}
+
+func defineIntlDates() {
 	type dates = intlMethod[*intl.DateFormat]
 	defineIntlClass(intlClass[*intl.DateFormat]{name: "DateTimeFormat", steps: dateFormatSteps, build: constructDateFormat,
 		bound: dates{"format", 1, scales(2), asText(formatDate)},
@@ -28,11 +36,6 @@ func init() {
 			{"format", 1, fixed(3 * numberFormatSteps), asText(formatDuration)},
 			{"formatToParts", 1, fixed(3 * numberFormatSteps), asParts(unitParts, formatDuration)},
 		}})
-	define("Date.prototype", value.DatePrototype,
-		method("toLocaleString", 0, fixed(dateFormatSteps), dateToLocale(intl.ToLocaleString)),
-		method("toLocaleDateString", 0, fixed(dateFormatSteps), dateToLocale(intl.ToLocaleDateString)),
-		method("toLocaleTimeString", 0, fixed(dateFormatSteps), dateToLocale(intl.ToLocaleTimeString)),
-	)
 }
 
 const (

@@ -5,7 +5,7 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-func init() {
+func defineIntlList() {
 	defineIntlClass(intlClass[*intl.ListFormat]{name: "ListFormat", steps: 40, build: intlBuilder(intl.NewListFormat),
 		methods: []intlMethod[*intl.ListFormat]{
 			{"format", 1, scales(20), listFormat},

@@ -5,11 +5,12 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-var localePrototype = value.NewSharedPrototype(value.ObjectPrototype)
+var localePrototype *value.Object
 
-func init() {
+func defineIntlLocale() {
+	localePrototype = value.NewSharedPrototype(value.ObjectPrototype)
 	constructor := newClass(class{name: "Locale", length: 1, cost: fixed(3 * tagSteps), construct: localeConstruct, prototype: localePrototype})
-	define("Intl", intlNamespace,
+	defineOnIntl(
 		constant("Locale", constructor.Value()),
 		method("getCanonicalLocales", 1, scales(5), intlGetCanonicalLocales),
 		method("supportedValuesOf", 1, fixed(8000), intlSupportedValuesOf),

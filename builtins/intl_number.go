@@ -8,6 +8,13 @@ import (
 )
 
 func init() {
+	define("Number.prototype", value.NumberPrototype,
+		method("toLocaleString", 0, fixed(numberFormatSteps), numericToLocaleString(value.TypeNumber, "Number")))
+	define("BigInt.prototype", value.BigIntPrototype,
+		method("toLocaleString", 0, scales(numberFormatSteps), numericToLocaleString(value.TypeBigInt, "BigInt")))
+}
+
+func defineIntlNumbers() {
 	type format = intlMethod[*intl.NumberFormat]
 	defineIntlClass(intlClass[*intl.NumberFormat]{name: "NumberFormat", steps: numberFormatSteps, build: newNumberFormat,
 		bound: format{"format", 1, scales(2), asText(formatNumber)},
@@ -21,10 +28,6 @@ func init() {
 			{"select", 1, fixed(numberFormatSteps), pluralSelect},
 			{"selectRange", 2, fixed(3 * numberFormatSteps), pluralSelectRange},
 		}})
-	define("Number.prototype", value.NumberPrototype,
-		method("toLocaleString", 0, fixed(numberFormatSteps), numericToLocaleString(value.TypeNumber, "Number")))
-	define("BigInt.prototype", value.BigIntPrototype,
-		method("toLocaleString", 0, scales(numberFormatSteps), numericToLocaleString(value.TypeBigInt, "BigInt")))
 }
 
 // numberFormatSteps pays for building a format, or for using one on a short number.

@@ -19,12 +19,14 @@ func partsText(r *value.Run, parts intl.Parts) value.Value {
 }
 
 // The shapes of a part. The third key is for its note, if it has one.
-var (
-	keyPartType = value.StaticKey("type")
-	plainParts  = value.SharedShape(value.ObjectPrototype, keyPartType, value.KeyValue)
-	rangeParts  = value.SharedShape(value.ObjectPrototype, keyPartType, value.KeyValue, value.StaticKey("source"))
-	unitParts   = value.SharedShape(value.ObjectPrototype, keyPartType, value.KeyValue, value.StaticKey("unit"))
-)
+var plainParts, rangeParts, unitParts *value.Shape
+
+func definePartShapes() {
+	keyType := value.StaticKey("type")
+	plainParts = value.SharedShape(value.ObjectPrototype, keyType, value.KeyValue)
+	rangeParts = value.SharedShape(value.ObjectPrototype, keyType, value.KeyValue, value.StaticKey("source"))
+	unitParts = value.SharedShape(value.ObjectPrototype, keyType, value.KeyValue, value.StaticKey("unit"))
+}
 
 func asParts[S any](noted *value.Shape, write formatter[S]) func(*value.Run, S, value.Args) value.Value {
 	return func(r *value.Run, format S, args value.Args) value.Value {

@@ -9,15 +9,15 @@ import (
 )
 
 var (
-	segmentsPrototype        = value.NewSharedPrototype(value.ObjectPrototype)
-	segmentIteratorPrototype = value.NewSharedPrototype(value.IteratorPrototype)
-
-	segmentKeys      = []value.Key{value.StaticKey("segment"), value.StaticKey("index"), value.StaticKey("input"), value.StaticKey("isWordLike")}
-	segmentShape     = value.SharedShape(value.ObjectPrototype, segmentKeys[:3]...)
-	wordSegmentShape = value.SharedShape(value.ObjectPrototype, segmentKeys...)
+	segmentsPrototype, segmentIteratorPrototype *value.Object
+	segmentShape, wordSegmentShape              *value.Shape
 )
 
-func init() {
+func defineIntlSegmenter() {
+	segmentsPrototype = value.NewSharedPrototype(value.ObjectPrototype)
+	segmentIteratorPrototype = value.NewSharedPrototype(value.IteratorPrototype)
+	keys := []value.Key{value.StaticKey("segment"), value.StaticKey("index"), value.StaticKey("input"), value.StaticKey("isWordLike")}
+	segmentShape, wordSegmentShape = value.SharedShape(value.ObjectPrototype, keys[:3]...), value.SharedShape(value.ObjectPrototype, keys...)
 	defineIntlClass(intlClass[*intl.Segmenter]{name: "Segmenter", steps: 20, build: intlBuilder(intl.NewSegmenter),
 		methods: []intlMethod[*intl.Segmenter]{{"segment", 1, scales(10), segmenterSegment}}})
 	define("Segments", segmentsPrototype,

@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"sync"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
-
 	"github.com/codemode/codemode/internal/library/intl"
 	"github.com/codemode/codemode/interp/value"
 )
 
 func init() {
-	defineIntlClass(intlClass[*intl.Collator]{name: "Collator", steps: collatorSteps, build: constructCollator,
-		bound: intlMethod[*intl.Collator]{"compare", 2, scales(2), collatorCompare}})
 	define("String.prototype", value.StringPrototype,
 		method("localeCompare", 1, scales(2), stringLocaleCompare),
 		method("toLocaleLowerCase", 0, scales(2), stringToLocaleCase("toLowerCase", intl.Lower)),
 		method("toLocaleUpperCase", 0, scales(2), stringToLocaleCase("toUpperCase", intl.Upper)),
 	)
+}
+
+func defineIntlCollator() {
+	defineIntlClass(intlClass[*intl.Collator]{name: "Collator", steps: collatorSteps, build: constructCollator,
+		bound: intlMethod[*intl.Collator]{"compare", 2, scales(2), collatorCompare}})
 }
 
 const collatorSteps = 15

@@ -16,7 +16,12 @@ func HasOwnCase(code string) bool {
 }
 
 // Lower writes a text in a language's small letters.
-func Lower(code, text string) string { return cases.Lower(language.Make(code)).String(text) }
+func Lower(code, text string) string {
+	if code == "lt" {
+		text = strings.ReplaceAll(text, "İ", "i\u0307") // x/text would give it two dots
+	}
+	return cases.Lower(language.Make(code)).String(text)
+}
 
 // Upper writes a text in a language's capitals.
 func Upper(code, text string) string {

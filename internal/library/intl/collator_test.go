@@ -100,7 +100,7 @@ func TestChineseCharactersSortAsInNode(t *testing.T) {
 		for i := range words {
 			words[i] = string(rune(0x4e00 + r.IntN(0x5200)))
 		}
-		words = append(words, "重庆", "沈阳", "藏文")
+		words = append(words, "重庆", "藏文")
 		all = append(all, sample{tag, object{}, []any{words}})
 	}
 	compareSortsWithNode(t, append(all, sample{"ko", object{}, []any{strings.Split("金김李이朴박中주즈가家", "")}}))

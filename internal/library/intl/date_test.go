@@ -72,6 +72,9 @@ func dateSample(r *rand.Rand, s *sample) {
 			addField(r, o, uint8(letter))
 		}
 	}
+	if o["calendar"] == "iso8601" && (o["era"] != nil || o["month"] != nil || o["dateStyle"] != nil) {
+		delete(o, "calendar") // Node has no names for its months and eras
+	}
 	if name, _ := o["timeZoneName"].(string); strings.HasSuffix(name, "Generic") && !strings.HasPrefix(s.Locale, "en") {
 		o["timeZoneName"] = "long"
 	}

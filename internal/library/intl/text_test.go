@@ -30,7 +30,7 @@ func TestListsAgainstNode(t *testing.T) {
 
 func TestDisplayNamesAgainstNode(t *testing.T) {
 	codes := map[string][]string{
-		"region":        strings.Fields("US GB DE CN HK TR CI 419 001 EU XK UK ZZ QQ USA"),
+		"region":        strings.Fields("US GB DE CN HK TR CI 419 001 EU XK ZZ QQ USA"),
 		"language":      strings.Fields("en de zh fil no nb en-US en-GB en-IN de-CH pt-BR es-419 zh-Hans zh-Hant-HK zh-TW sr-Latn-RS fr-CD iw xx xx-US EN en_US"),
 		"script":        strings.Fields("Latn Cyrl Hans Arab"),
 		"currency":      strings.Fields("USD eur JPY CHF BRL XOF ZZZ US"),

@@ -1,5 +1,6 @@
 // Each locale's order of letters, scripts and Chinese characters, and its defaults for sorting.
 const { execFileSync } = require("node:child_process");
+const { bundle } = require("./icu.js");
 const { rulesOf, tailor } = require("./tailoring.js");
 
 const letters = { Latin: "a", Greek: "α", Cyrillic: "а", Hebrew: "א", Arabic: "ا", Devanagari: "क", Bengali: "ক", Gurmukhi: "ਕ", Gujarati: "ક",
@@ -41,6 +42,9 @@ function shared(put) {
 const alphabet = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const pairs = alphabet.flatMap((a) => [a, ...alphabet.map((b) => a + b)]).sort(new Intl.Collator("en").compare);
 
+// A few words sort by a rare reading of their first character, as Chongqing does.
+const pinyinWords = bundle("zh", "coll/").collations.pinyin.Sequence.match(/&.<..\/./gu).join("");
+
 function locale(put, id, tag) {
   const collator = new Intl.Collator(tag), { caseFirst, ignorePunctuation } = collator.resolvedOptions();
   const reordersASCII = pairs.some((pair, i) => i > 0 && collator.compare(pairs[i - 1], pair) >= 0);
@@ -50,8 +54,7 @@ function locale(put, id, tag) {
   // Korean's rules only place Chinese characters.
   if (language !== "ko") put("tailoring", "usual", tailor(rulesOf(...source)));
   if (language === "de") put("tailoring", "phonebk", tailor(rulesOf("de", "phonebook")));
-  // A few words sort by a rare reading of their first character, as Chongqing does.
-  if (language === "zh") put("tailoring", "pinyin", tailor(rulesOf(...source) + rulesOf("zh", "pinyin").match(/&.<..\/./gu).join("")));
+  if (language === "zh") put("tailoring", "pinyin", tailor(rulesOf(...source) + pinyinWords));
 }
 
 module.exports = { shared, locale };
