@@ -87,3 +87,16 @@ func Example_savedScript() {
 	fmt.Println(rt.Run(context.Background(), `orders.sum({ids: [1, 2]})`).Text())
 	// Output: 30
 }
+
+func ExampleWithExtraTools() {
+	favourite := func(context.Context, struct{}) (Query, error) { return Query{ID: 2}, nil }
+	mine := codemode.WithExtraTools(catalog.Namespace("me", "The user's own data",
+		catalog.Func("favourite", "The order that the user likes best", catalog.ReadOnly, favourite)))
+	rt, script := newOrders(), `orders.lookup(await tools.me.favourite())`
+
+	fmt.Println(rt.Run(context.Background(), script, mine).Text())
+	fmt.Println(rt.Run(context.Background(), script).Error.Kind)
+	// Output:
+	// {"id":2,"total":20}
+	// UnknownTool
+}

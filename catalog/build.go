@@ -51,6 +51,8 @@ type tree struct {
 	absences []absence
 	sources  []source
 	index    func() *index // built on first use
+	// base is the tree that this one extends, if any. Then byPath and index cover only what was added.
+	base *tree
 }
 
 // node is a tool or a namespace.
@@ -94,7 +96,7 @@ func build(members Member) (*tree, error) {
 	}
 	b.byPath = map[string]*node{}
 	tools := b.collect(b.root, nil)
-	b.index = sync.OnceValue(func() *index { return newIndex(tools) })
+	b.index = sync.OnceValue(func() *index { return newIndex(tools, nil) })
 	return &b.tree, errors.Join(b.errs...)
 }
 

@@ -45,30 +45,44 @@ type index struct {
 	postings   map[string][]posting
 	vocabulary []string // sorted
 	// titles are the terms of each tool's name and summary, by rank.
-	titles [][2][]string
+	titles     [][2][]string
+	tools      []*Tool
+	meanLength [fieldCount]float64
+	// base, if set, is the index of the tools that these are searched beside. Their scores go by
+	// its statistics, so that the two can be compared.
+	base *index
 }
 
 type posting struct{ rank, score int32 }
 
-func newIndex(tools []*Tool) *index {
-	ix := &index{postings: map[string][]posting{}, titles: make([][2][]string, len(tools))}
+type scoredTool struct {
+	tool  *Tool
+	score int32
+}
+
+func newIndex(tools []*Tool, base *index) *index {
+	ix := &index{postings: map[string][]posting{}, titles: make([][2][]string, len(tools)), tools: tools, base: base}
 	fields := make([][fieldCount][]string, len(tools))
-	var meanLength [fieldCount]float64
 	for i, t := range tools {
 		fields[i] = t.searchFields()
 		ix.titles[i] = [2][]string{fields[i][nameField], fields[i][summaryField]}
 		for f, words := range fields[i] {
-			meanLength[f] += float64(len(words)) / float64(len(tools))
+			ix.meanLength[f] += float64(len(words)) / float64(len(tools))
+		}
+	}
+	if base != nil {
+		for f, mean := range base.meanLength {
+			ix.meanLength[f] = cmp.Or(mean, ix.meanLength[f])
 		}
 	}
 	const scale = 1000
 	for rank := range fields {
-		for term, frequency := range weighTerms(fields[rank], meanLength) {
+		for term, frequency := range weighTerms(fields[rank], ix.meanLength) {
 			ix.postings[term] = append(ix.postings[term], posting{int32(rank), int32(math.Ceil(scale * frequency / (frequency + saturation)))})
 		}
 	}
-	for _, postings := range ix.postings {
-		rarity := ix.rarity(len(postings))
+	for term, postings := range ix.postings {
+		rarity := ix.rarity(term)
 		for i := range postings {
 			postings[i].score = int32(math.Ceil(float64(postings[i].score) * rarity))
 		}
@@ -77,9 +91,13 @@ func newIndex(tools []*Tool) *index {
 	return ix
 }
 
-// rarity is the inverse document frequency of a term that so many tools have.
-func (ix *index) rarity(tools int) float64 {
-	return math.Log(1 + (float64(len(ix.titles)-tools)+0.5)/(float64(tools)+0.5))
+// rarity is the inverse document frequency of a term.
+func (ix *index) rarity(term string) float64 {
+	all, with := 0, 0
+	for part := ix; part != nil; part = part.base {
+		all, with = all+len(part.tools), with+len(part.postings[term])
+	}
+	return math.Log(1 + (float64(all-with)+0.5)/(float64(with)+0.5))
 }
 
 func (t *Tool) searchFields() [fieldCount][]string {
@@ -110,7 +128,7 @@ func (ix *index) variants(term string) map[string]int32 {
 	shares := map[string]int32{}
 	for _, related := range relatedTerms(term) {
 		// A rare synonym, "fetch", says no more than the common word that was asked for, "get".
-		rarer := ix.rarity(len(ix.postings[related])) / ix.rarity(len(ix.postings[term]))
+		rarer := ix.rarity(related) / ix.rarity(term)
 		shares[related] = int32(math.Ceil(relatedShare / max(1, rarer)))
 	}
 	for cut := 2; cut <= len(term)-shortestPrefix; cut++ {
@@ -133,9 +151,9 @@ func (ix *index) variants(term string) map[string]int32 {
 	return shares
 }
 
-// search returns the tools that match any of the terms, best first. Implied terms
+// search returns the tools that match any of the terms, by rank. Implied terms
 // find nothing themselves, but count toward coverage.
-func (ix *index) search(m meter.Meter, query, implied []string) []posting {
+func (ix *index) search(m meter.Meter, query, implied []string) []scoredTool {
 	const stepsPerTerm, bytesPerTool = 2000, 16
 	m.Alloc(bytesPerTool * len(ix.titles))
 	total, best := make([]int32, len(ix.titles)), make([]int32, len(ix.titles))
@@ -158,17 +176,16 @@ func (ix *index) search(m meter.Meter, query, implied []string) []posting {
 		m.Step(stepsPerTerm + visited)
 		clear(best)
 	}
-	var hits []posting
+	var hits []scoredTool
 	for rank, score := range total {
 		if score > 0 {
 			const stepsPerHit = 60
 			m.Step(stepsPerHit)
 			covered := int64(ix.coverage(rank, asked))
 			bonus := int64(score) * coverageBonus * covered * covered / (exactShare * exactShare)
-			hits = append(hits, posting{int32(rank), score + int32(bonus)})
+			hits = append(hits, scoredTool{ix.tools[rank], score + int32(bonus)})
 		}
 	}
-	slices.SortFunc(hits, func(a, b posting) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.rank, b.rank)) })
 	return hits
 }
 

@@ -109,8 +109,8 @@ func (v View) match(m meter.Meter, scope *node, query string) []*Tool {
 	words := terms(strings.TrimPrefix(query, rootName+"."))
 	slices.Sort(words)
 	var named, others []*Tool
-	for _, hit := range v.tree.index().search(m, slices.Compact(words), impliedTerms(query)) {
-		switch t := v.tree.root.tools[hit.rank]; {
+	for _, hit := range v.tree.search(m, slices.Compact(words), impliedTerms(query)) {
+		switch t := hit.tool; {
 		case !scope.holds(t) || !v.shows(t):
 		case t.isCalled(query):
 			named = append(named, t)
@@ -122,7 +122,11 @@ func (v View) match(m meter.Meter, scope *node, query string) []*Tool {
 }
 
 func (n *node) holds(t *Tool) bool {
-	return len(n.tools) > 0 && n.tools[0].rank <= t.rank && t.rank < n.tools[0].rank+len(n.tools)
+	if n.path == "" || len(n.tools) == 0 {
+		return len(n.tools) > 0
+	}
+	i := t.rank - n.tools[0].rank
+	return 0 <= i && i < len(n.tools) && n.tools[i] == t
 }
 
 // isCalled reports whether name is the last part of the tool's path.

@@ -22,7 +22,7 @@ func (v View) suggest(m meter.Meter, parent *node, name string) []string {
 		return nil
 	}
 	all := v.appendDescendants(nil, v.tree.root)
-	m.Step(len(v.tree.byPath) * stepsPerTool)
+	m.Step(len(all) * stepsPerTool)
 	members := slices.DeleteFunc(slices.Clone(parent.children), func(n *node) bool { return !v.has(n) })
 	byName := func(n *node) string { return n.name }
 	if near := closest(m, name, members, byName); near != nil {

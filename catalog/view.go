@@ -82,7 +82,7 @@ func (v View) toolsUnder(n *node) iter.Seq[*Tool] {
 func (v View) find(path string) *node {
 	path = strings.TrimSpace(path)
 	for _, key := range []string{path, rootName + "." + path, withDots(path), rootName + "." + withDots(path)} {
-		if n := v.tree.byPath[key]; v.has(n) {
+		if n := v.tree.lookup(key); v.has(n) {
 			return n
 		}
 	}
