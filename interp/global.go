@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/codemode/codemode/interp/value"
@@ -59,11 +60,11 @@ func (b *Bindings) Set(r *value.Run, name string, v value.Value) {
 	*b.variable(name) = variable{value: v}
 }
 
-// Trace counts the session's values.
+// Trace counts the session's values, in an order that makes the walk's work repeat.
 func (b *Bindings) Trace(w *value.Walker) {
-	for name, v := range b.variables {
+	for _, name := range slices.Sorted(maps.Keys(b.variables)) {
 		w.Bytes(64 + len(name))
-		w.Value(v.value)
+		w.Slot(&b.variables[name].value)
 	}
 }
 

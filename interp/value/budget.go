@@ -45,7 +45,9 @@ type budget struct {
 	limits   Limits
 
 	maxStack int // bounds the estimate of Go stack
-	// stackTrap is maxStack, or zero while the next call has to act on the survey.
+	// stackRoom is maxStack, or less while the run's objects pin much unused memory.
+	stackRoom int
+	// stackTrap is stackRoom, or zero while the next call has to act on the survey.
 	stackTrap    int
 	survey       *pageSurvey
 	smallStrings smallStrings
@@ -63,7 +65,7 @@ func (b *budget) setLimits(limits Limits, account int) {
 	// Go doubles a stack that is full, so the estimate stays just below a power of two.
 	stack := 1 << (bits.Len(uint(min(max(limits.Memory, smallestStack), largestStack))) - 1)
 	b.maxStack = stack - stack/16
-	b.stackTrap, b.survey = b.maxStack, nil
+	b.setTrap(nil, b.maxStack)
 }
 
 func (b *budget) account() int { return b.ceiling - b.headroom }
@@ -189,10 +191,14 @@ func (r *Run) checkCall() {
 }
 
 func (r *Run) trapCall() {
-	if r.stack > r.maxStack {
+	switch {
+	case r.stack > r.maxStack:
 		r.overflow()
+	case r.stack > r.stackRoom:
+		r.Abort(ErrFragmented)
+	default:
+		r.moveStorage()
 	}
-	r.moveStorage()
 }
 
 func (r *Run) overflow() { r.ThrowRangeError("Maximum call stack size exceeded") }

@@ -184,7 +184,7 @@ func (r *Run) busyObjects() map[*Object]bool {
 func (r *Run) checkPages(live int) error {
 	// A script that has made no call since the last survey may never make one.
 	makesCalls := r.survey == nil
-	r.survey, r.stackTrap = nil, r.maxStack
+	r.setTrap(nil, r.maxStack)
 	limit := r.limits.Memory
 	grown, excused := r.collector.fragmentation(r.collector.read(), limit)
 	if grown < limit/2 {
@@ -192,21 +192,32 @@ func (r *Run) checkPages(live int) error {
 	}
 	survey := &pageSurvey{spans: map[span]*spanUse{}, busy: r.busyObjects()}
 	r.walk(&Walker{pages: survey})
-	// Go lets garbage grow with the live size, so a full heap leaves less for waste.
-	if survey.waste(makesCalls) > min(2*limit, 3*limit-live/2*3) && grown-excused > limit {
+
+	// Three budgets are to hold the waste, the stack, and the live size with the garbage that it brings.
+	stackRoom := r.maxStack
+	if grown-excused > limit {
+		stackRoom = 3*limit - max(limit, live+live/2) - survey.waste(makesCalls)
+	}
+	if r.stack > stackRoom {
 		return ErrFragmented
 	}
-	if len(survey.owners) > 0 {
-		r.survey, r.stackTrap = survey, 0
-	}
+	r.setTrap(survey, min(stackRoom, r.maxStack))
 	return nil
+}
+
+// setTrap sends the next call the slow way if there is a survey, and else one that passes stackRoom.
+func (b *budget) setTrap(survey *pageSurvey, stackRoom int) {
+	b.survey, b.stackRoom, b.stackTrap = survey, stackRoom, stackRoom
+	if survey != nil {
+		b.stackTrap = 0
+	}
 }
 
 // moveStorage acts on the last survey. It runs at the start of a call, where script
 // code could replace the storage of any object that is not busy.
 func (r *Run) moveStorage() {
 	p := r.survey
-	r.survey, r.stackTrap = nil, r.maxStack
+	r.setTrap(nil, r.stackRoom)
 	busy := r.busyObjects()
 	for _, o := range p.owners {
 		if !busy[o] {

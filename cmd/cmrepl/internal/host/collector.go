@@ -61,7 +61,7 @@ func (l *memoryLimit) set(bytes int64) {
 
 func (l *memoryLimit) apply() {
 	if l.relaxed {
-		debug.SetMemoryLimit(l.bytes + l.bytes/2)
+		debug.SetMemoryLimit(l.bytes / 5 * 7)
 	} else {
 		debug.SetMemoryLimit(l.bytes)
 	}
