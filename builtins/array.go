@@ -17,7 +17,7 @@ func init() {
 		call: arrayCall, construct: arrayConstruct, prototype: value.ArrayPrototype},
 		method("from", 1, scales(4), arrayFrom),
 		method("fromAsync", 1, scales(10), arrayFromAsync),
-		method("isArray", 1, fixed(1), arrayIsArray),
+		method("isArray", 1, fixed(1), arrayIsArray).withShortcut(isArray),
 		method("of", 0, scales(2), arrayOf),
 	)
 	define("Array.prototype", value.ArrayPrototype,
@@ -41,8 +41,8 @@ func init() {
 		method("keys", 0, fixed(2), arrayIterate(arrayKeys)),
 		method("lastIndexOf", 1, scales(2), arrayLastIndexOf),
 		method("map", 1, scales(2), arrayMap),
-		method("pop", 0, fixed(1), arrayPop),
-		method("push", 1, scales(1), arrayPush),
+		method("pop", 0, fixed(1), arrayPop).withShortcut(popSimple),
+		method("push", 1, scales(1), arrayPush).withShortcut(pushSimple),
 		method("reduce", 1, scales(2), arrayReduce),
 		method("reduceRight", 1, scales(2), arrayReduceRight),
 		method("reverse", 0, scales(2), arrayReverse),
@@ -61,6 +61,7 @@ func init() {
 		alias("@@iterator", "values"),
 		constant("@@unscopables", arrayUnscopables()),
 	)
+	realm.ArrayValues = member(value.ArrayPrototype, "values")
 }
 
 func arrayUnscopables() value.Value {
@@ -84,6 +85,10 @@ func arrayConstruct(r *value.Run, newTarget *value.Object, args value.Args) *val
 	a := r.NewShapedArray(shape, len(args))
 	a.Elements = append(a.Elements, args...)
 	return &a.Object
+}
+
+func isArray(_ *value.Run, _, v, _ value.Value) (value.Value, bool) {
+	return value.Bool(v.Array() != nil), true
 }
 
 func arrayIsArray(_ *value.Run, _ value.Value, args value.Args) value.Value {

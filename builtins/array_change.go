@@ -6,6 +6,15 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
+func pushSimple(r *value.Run, this, v, _ value.Value) (value.Value, bool) {
+	a := this.Array()
+	if a == nil || !a.Simple() {
+		return value.Undefined, false
+	}
+	r.Append(a, v)
+	return value.Int(len(a.Elements)), true
+}
+
 func arrayPush(r *value.Run, this value.Value, args value.Args) value.Value {
 	if a := this.Array(); a != nil && a.Simple() {
 		for _, v := range args {
@@ -17,10 +26,20 @@ func arrayPush(r *value.Run, this value.Value, args value.Args) value.Value {
 	return replaceRange(r, o, length, length, 0, args)
 }
 
-func arrayPop(r *value.Run, this value.Value, _ value.Args) value.Value {
-	if a := this.Array(); a != nil && a.Simple() && len(a.Elements) > 0 {
-		last := r.GetIndex(&a.Object, a.Len()-1)
+func popSimple(r *value.Run, this, _, _ value.Value) (value.Value, bool) {
+	a := this.Array()
+	if a == nil || !a.Simple() {
+		return value.Undefined, false
+	}
+	last, ok := this.Element(a.Len() - 1)
+	if ok {
 		r.Resize(a, len(a.Elements)-1)
+	}
+	return last, ok
+}
+
+func arrayPop(r *value.Run, this value.Value, _ value.Args) value.Value {
+	if last, ok := popSimple(r, this, value.Undefined, value.Undefined); ok {
 		return last
 	}
 	o, length := arrayLike(r, this)

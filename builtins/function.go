@@ -18,9 +18,10 @@ func init() {
 		method("@@hasInstance", 1, scales(2), functionHasInstance),
 	)
 	realm.Call, realm.HasInstance = member(value.FunctionPrototype, "call"), member(value.FunctionPrototype, "@@hasInstance")
-	realm.Thrower = value.NewSharedFunction(&value.Code{Native: throwRestricted, Cost: 1}, value.FunctionPrototype).Value()
-	value.FunctionPrototype.InstallAccessor(value.StaticKey("arguments"), realm.Thrower, realm.Thrower)
-	value.FunctionPrototype.InstallAccessor(value.StaticKey("caller"), realm.Thrower, realm.Thrower)
+	thrower := value.NewSharedFunction(&value.Code{Native: throwRestricted, Cost: 1}, value.FunctionPrototype).Value()
+	value.FunctionPrototype.InstallAccessor(value.StaticKey("arguments"), thrower, thrower)
+	value.FunctionPrototype.InstallAccessor(value.StaticKey("caller"), thrower, thrower)
+	realm.Poisoned = member(value.FunctionPrototype, "caller")
 
 	defineKind := func(name string, prototype *value.Object) {
 		newClass(functionClass(name, prototype, function))
@@ -67,6 +68,9 @@ func argumentList(r *value.Run, v value.Value) []value.Value {
 		if !slices.ContainsFunc(a.Elements, value.Value.IsHole) {
 			return a.Elements
 		}
+	}
+	if args, ok := v.Arguments(); ok {
+		return args
 	}
 	o := v.Object()
 	if o == nil {

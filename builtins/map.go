@@ -23,8 +23,8 @@ var (
 func init() {
 	mapKind.define(method("groupBy", 2, scales(6), mapGroupBy))
 	define("Map.prototype", value.MapPrototype,
-		method("get", 1, scales(1), mapGet),
-		method("set", 2, scales(2), mapSet),
+		method("get", 1, scales(1), mapGet).withShortcut(getFromMap),
+		method("set", 2, scales(2), mapSet).withShortcut(putInMap),
 		method("getOrInsert", 2, scales(2), mapGetOrInsert(false)),
 		method("getOrInsertComputed", 2, scales(2), mapGetOrInsert(true)),
 		method("keys", 0, fixed(2), mapKind.iterate(arrayKeys)),
@@ -36,7 +36,7 @@ func init() {
 func (c *collection) define(statics ...row) {
 	defineClass(class{name: c.name, cost: scales(4), construct: c.construct, prototype: c.prototype}, statics...)
 	define(c.name+".prototype", c.prototype,
-		method("has", 1, scales(1), c.has),
+		method("has", 1, scales(1), c.has).withShortcut(c.contains),
 		method("delete", 1, scales(2), c.delete),
 		method("clear", 0, fixed(2), c.clear),
 		method("forEach", 1, scales(2), c.forEach),
@@ -96,6 +96,15 @@ func fillCollection(r *value.Run, o *value.Object, iterable value.Value, pairs b
 	r.Iterate(iterable, func(item value.Value) { r.Call(add, o.Value(), item) })
 }
 
+func (c *collection) contains(r *value.Run, this, key, _ value.Value) (value.Value, bool) {
+	t := this.Table(c.class)
+	if t == nil {
+		return value.Undefined, false
+	}
+	_, found := t.Get(r, key)
+	return value.Bool(found), true
+}
+
 func (c *collection) has(r *value.Run, this value.Value, args value.Args) value.Value {
 	_, ok := c.table(r, this).Get(r, args.At(0))
 	return value.Bool(ok)
@@ -120,6 +129,22 @@ func (c *collection) forEach(r *value.Run, this value.Value, args value.Args) va
 		r.Call(callback, args.At(1), v, key, this)
 	}
 	return value.Undefined
+}
+
+func getFromMap(r *value.Run, this, key, _ value.Value) (v value.Value, ok bool) {
+	t := this.Map()
+	if t != nil {
+		v, _ = t.Get(r, key)
+	}
+	return v, t != nil
+}
+
+func putInMap(r *value.Run, this, key, v value.Value) (value.Value, bool) {
+	t := this.Map()
+	if t != nil {
+		t.Put(r, key, v)
+	}
+	return this, t != nil
 }
 
 func mapGet(r *value.Run, this value.Value, args value.Args) value.Value {

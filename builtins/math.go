@@ -19,76 +19,82 @@ func init() {
 		constant("PI", value.Number(math.Pi)),
 		constant("SQRT1_2", value.Number(1/math.Sqrt2)),
 		constant("SQRT2", value.Number(math.Sqrt2)),
-		method("abs", 1, fixed(1), mathAbs),
-		method("acos", 1, fixed(24), mathOf(libm.Acos)),
-		method("acosh", 1, fixed(4), mathOf(math.Acosh)),
-		method("asin", 1, fixed(24), mathOf(libm.Asin)),
-		method("asinh", 1, fixed(4), mathOf(math.Asinh)),
-		method("atan", 1, fixed(20), mathOf(libm.Atan)),
-		method("atan2", 2, fixed(20), mathAtan2),
-		method("atanh", 1, fixed(4), mathOf(math.Atanh)),
-		method("cbrt", 1, fixed(4), mathOf(math.Cbrt)),
-		method("ceil", 1, fixed(1), mathCeil),
-		method("clz32", 1, fixed(1), mathOf(leadingZeros)),
-		method("cos", 1, fixed(10), mathOf(libm.Cos)),
-		method("cosh", 1, fixed(5), mathOf(math.Cosh)),
-		method("exp", 1, fixed(8), mathOf(libm.Exp)),
-		method("expm1", 1, fixed(4), mathOf(math.Expm1)),
-		method("f16round", 1, fixed(3), mathOf(roundToHalfPrecision)),
-		method("floor", 1, fixed(1), mathFloor),
-		method("fround", 1, fixed(1), mathOf(roundToSinglePrecision)),
+		unaryMath("abs", 1, math.Abs),
+		unaryMath("acos", 12, libm.Acos),
+		unaryMath("acosh", 4, math.Acosh),
+		unaryMath("asin", 12, libm.Asin),
+		unaryMath("asinh", 4, math.Asinh),
+		unaryMath("atan", 10, libm.Atan),
+		binaryMath("atan2", 10, libm.Atan2),
+		unaryMath("atanh", 4, math.Atanh),
+		unaryMath("cbrt", 4, math.Cbrt),
+		unaryMath("ceil", 1, math.Ceil),
+		unaryMath("clz32", 1, leadingZeros),
+		unaryMath("cos", 4, libm.Cos),
+		unaryMath("cosh", 5, math.Cosh),
+		unaryMath("exp", 3, libm.Exp),
+		unaryMath("expm1", 4, math.Expm1),
+		unaryMath("f16round", 3, roundToHalfPrecision),
+		unaryMath("floor", 1, math.Floor),
+		unaryMath("fround", 1, roundToSinglePrecision),
 		method("hypot", 2, scales(3), mathHypot),
-		method("imul", 2, fixed(1), mathImul),
-		method("log", 1, fixed(4), mathOf(math.Log)),
-		method("log10", 1, fixed(10), mathOf(libm.Log10)),
-		method("log1p", 1, fixed(4), mathOf(math.Log1p)),
-		method("log2", 1, fixed(10), mathOf(libm.Log2)),
-		method("max", 2, scales(1), mathMax),
-		method("min", 2, scales(1), mathMin),
-		method("pow", 2, fixed(value.PowSteps), mathPow),
+		binaryMath("imul", 1, multiplyInt32),
+		unaryMath("log", 4, math.Log),
+		unaryMath("log10", 4, libm.Log10),
+		unaryMath("log1p", 4, math.Log1p),
+		unaryMath("log2", 4, libm.Log2),
+		method("max", 2, scales(1), mathMax).withShortcut(greater),
+		method("min", 2, scales(1), mathMin).withShortcut(lesser),
+		binaryMath("pow", value.PowSteps, value.Pow),
 		method("random", 0, fixed(2), mathRandom),
-		method("round", 1, fixed(1), mathRound),
-		method("sign", 1, fixed(1), mathOf(signOf)),
-		method("sin", 1, fixed(10), mathOf(libm.Sin)),
-		method("sinh", 1, fixed(5), mathOf(math.Sinh)),
-		method("sqrt", 1, fixed(1), mathOf(math.Sqrt)),
+		unaryMath("round", 1, roundHalfUp),
+		unaryMath("sign", 1, signOf),
+		unaryMath("sin", 4, libm.Sin),
+		unaryMath("sinh", 5, math.Sinh),
+		unaryMath("sqrt", 1, math.Sqrt),
 		method("sumPrecise", 1, scales(30), mathSumPrecise),
-		method("tan", 1, fixed(18), mathOf(libm.Tan)),
-		method("tanh", 1, fixed(5), mathOf(math.Tanh)),
-		method("trunc", 1, fixed(1), mathOf(math.Trunc)),
+		unaryMath("tan", 7, libm.Tan),
+		unaryMath("tanh", 5, math.Tanh),
+		unaryMath("trunc", 1, math.Trunc),
 		toStringTag("Math"),
 	)
 }
 
+// unaryMath is not inlined because Go would then stop inlining the calls inside its closures.
+//
 //go:noinline
-func mathOf(f func(float64) float64) value.Native {
-	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
+func unaryMath(name string, steps int, f func(float64) float64) row {
+	call := func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		return value.Number(f(r.ToNumber(args.At(0))))
 	}
+	return method(name, 1, fixed(steps), call).withShortcut(func(_ *value.Run, _, x, _ value.Value) (value.Value, bool) {
+		if !x.IsNumber() {
+			return value.Undefined, false
+		}
+		return value.Number(f(x.Float())), true
+	})
 }
 
-// The functions that inner loops call most are written out, to save mathOf's second call.
-
-func mathAbs(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return value.Number(math.Abs(r.ToNumber(args.At(0))))
+//go:noinline
+func binaryMath(name string, steps int, f func(x, y float64) float64) row {
+	call := func(r *value.Run, _ value.Value, args value.Args) value.Value {
+		return value.Number(f(r.ToNumber(args.At(0)), r.ToNumber(args.At(1))))
+	}
+	return method(name, 2, fixed(steps), call).withShortcut(func(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+		if !x.IsNumber() || !y.IsNumber() {
+			return value.Undefined, false
+		}
+		return value.Number(f(x.Float(), y.Float())), true
+	})
 }
 
-func mathCeil(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return value.Number(math.Ceil(r.ToNumber(args.At(0))))
-}
-
-func mathFloor(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return value.Number(math.Floor(r.ToNumber(args.At(0))))
-}
-
-// mathRound takes a half upward, and keeps the sign of a result that is zero.
-func mathRound(r *value.Run, _ value.Value, args value.Args) value.Value {
-	x := r.ToNumber(args.At(0))
+// roundHalfUp keeps the sign of a result that is zero.
+func roundHalfUp(x float64) float64 {
 	rounded := math.Ceil(x)
 	if rounded-0.5 > x {
 		rounded--
 	}
-	return value.Number(rounded)
+	return rounded
 }
 
 func signOf(x float64) float64 {
@@ -113,16 +119,14 @@ func roundToHalfPrecision(x float64) float64 {
 	return x
 }
 
-func mathAtan2(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return value.Number(libm.Atan2(r.ToNumber(args.At(0)), r.ToNumber(args.At(1))))
+func multiplyInt32(x, y float64) float64 { return float64(value.Int32(x) * value.Int32(y)) }
+
+func greater(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+	return numberOrNaN(max(x.Float(), y.Float())), x.IsNumber() && y.IsNumber()
 }
 
-func mathImul(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return value.Int(value.Int32(r.ToNumber(args.At(0))) * value.Int32(r.ToNumber(args.At(1))))
-}
-
-func mathPow(r *value.Run, _ value.Value, args value.Args) value.Value {
-	return value.Number(value.Pow(r.ToNumber(args.At(0)), r.ToNumber(args.At(1))))
+func lesser(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+	return numberOrNaN(min(x.Float(), y.Float())), x.IsNumber() && y.IsNumber()
 }
 
 func mathMax(r *value.Run, _ value.Value, args value.Args) value.Value {

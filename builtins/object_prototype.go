@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"cmp"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 func init() {
 	define("Object.prototype", value.ObjectPrototype,
@@ -79,52 +83,50 @@ func objectToLocaleString(r *value.Run, this value.Value, _ value.Args) value.Va
 func objectToString(r *value.Run, this value.Value, _ value.Args) value.Value {
 	var tag value.Value
 	if !this.IsNullish() {
-		this = r.ToObject(this).Value()
-		tag = r.GetV(this, value.SymbolToStringTag.Key())
+		tag = r.GetV(this, value.SymbolToStringTag.Key()) // no script can put a getter above a primitive
+	}
+	if !tag.IsString() {
+		return builtinTag(this).Value()
 	}
 	text := r.NewBuilder()
 	text.ASCII("[object ")
-	if tag.IsString() {
-		text.Append(tag.Str())
-	} else {
-		text.ASCII(builtinTag(this))
-	}
+	text.Append(tag.Str())
 	text.Byte(']')
 	return text.String().Value()
 }
 
-// builtinTag names the kind of an object, null or undefined.
-func builtinTag(v value.Value) string {
+var (
+	undefinedTag, nullTag = value.Static("[object Undefined]"), value.Static("[object Null]")
+	objectTag, regExpTag  = value.Static("[object Object]"), value.Static("[object RegExp]")
+	classTags             = [value.ClassOpaque + 1]value.String{
+		value.ClassArguments: value.Static("[object Arguments]"),
+		value.ClassArray:     value.Static("[object Array]"),
+		value.ClassDate:      value.Static("[object Date]"),
+		value.ClassError:     value.Static("[object Error]"),
+		value.ClassFunction:  value.Static("[object Function]"),
+	}
+	primitiveTags = [value.TypeObject]value.String{
+		value.TypeBoolean: value.Static("[object Boolean]"),
+		value.TypeNumber:  value.Static("[object Number]"),
+		value.TypeString:  value.Static("[object String]"),
+	}
+)
+
+// builtinTag is what toString gives for a value that has no Symbol.toStringTag.
+func builtinTag(v value.Value) value.String {
 	switch {
 	case v.IsUndefined():
-		return "Undefined"
+		return undefinedTag
 	case v.IsNull():
-		return "Null"
+		return nullTag
 	case asRegExp(v) != nil:
-		return "RegExp"
+		return regExpTag
+	case v.Wrapper() != nil:
+		v = v.Wrapper().Primitive
+	case v.IsObject():
+		return cmp.Or(classTags[v.Object().Class()], objectTag)
 	}
-	switch v.Object().Class() {
-	case value.ClassArguments:
-		return "Arguments"
-	case value.ClassArray:
-		return "Array"
-	case value.ClassDate:
-		return "Date"
-	case value.ClassError:
-		return "Error"
-	case value.ClassFunction:
-		return "Function"
-	case value.ClassWrapper:
-		switch v.Wrapper().Primitive.Type() {
-		case value.TypeBoolean:
-			return "Boolean"
-		case value.TypeNumber:
-			return "Number"
-		case value.TypeString:
-			return "String"
-		}
-	}
-	return "Object"
+	return cmp.Or(primitiveTags[v.Type()], objectTag)
 }
 
 func objectValueOf(r *value.Run, this value.Value, _ value.Args) value.Value {

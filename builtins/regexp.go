@@ -62,23 +62,39 @@ type pattern struct {
 // patternCache spares a literal in a loop from being compiled at each turn.
 type patternCache struct {
 	compiled map[[2]string]*pattern
-	matcher  *regex.Matcher
+	// recent finds a pattern by the identity of its strings, as a literal repeats them.
+	recent  [32]recentPattern
+	matcher *regex.Matcher
+}
+
+type recentPattern struct {
+	source, flags value.String
+	pattern       *pattern
 }
 
 // Trace empties the cache, so that only the patterns in use count.
 func (c *patternCache) Trace(w *value.Walker) {
 	c.compiled = nil
+	clear(c.recent[:])
 	w.Bytes(c.matcher.Size())
 }
 
 func compilePattern(r *value.Run, source, flags value.String) *pattern {
 	cache := value.StateOf[patternCache](r)
-	if cache.matcher == nil {
-		cache.matcher = regex.NewMatcher(r)
+	recent := &cache.recent[source.Len()%len(cache.recent)]
+	if recent.pattern == nil || recent.source != source || recent.flags != flags {
+		*recent = recentPattern{source, flags, cache.compile(r, source, flags)}
+	}
+	return recent.pattern
+}
+
+func (c *patternCache) compile(r *value.Run, source, flags value.String) *pattern {
+	if c.matcher == nil {
+		c.matcher = regex.NewMatcher(r)
 	}
 	key := [2]string{r.WTF8(source), r.WTF8(flags)}
 	r.Step(3 + (source.Len()+flags.Len())/value.BytesPerStep)
-	if p := cache.compiled[key]; p != nil {
+	if p := c.compiled[key]; p != nil {
 		return p
 	}
 	program, err := regex.Compile(key[0], key[1], r)
@@ -86,18 +102,18 @@ func compilePattern(r *value.Run, source, flags value.String) *pattern {
 		r.ThrowSyntaxError("%v", err)
 	}
 	r.Alloc(2 * value.SizeOf[pattern]())
-	p := &pattern{program: program, source: source, flags: r.NewString(program.Flags().String()), cache: cache}
+	p := &pattern{program: program, source: source, flags: r.NewString(program.Flags().String()), cache: c}
 	if names := program.Names(); len(names) > 0 {
 		p.groups = &value.Layout{Bare: true}
 		for _, group := range names {
 			p.groups.Keys = append(p.groups.Keys, r.NewKey(group.Name))
 		}
 	}
-	if cache.compiled == nil {
-		cache.compiled = map[[2]string]*pattern{}
+	if c.compiled == nil {
+		c.compiled = map[[2]string]*pattern{}
 	}
 	key[0], key[1] = strings.Clone(key[0]), strings.Clone(key[1])
-	cache.compiled[key] = p
+	c.compiled[key] = p
 	return p
 }
 

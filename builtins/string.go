@@ -20,11 +20,11 @@ func init() {
 		method("toString", 0, fixed(1), stringValueOf),
 		method("valueOf", 0, fixed(1), stringValueOf),
 		method("at", 1, fixed(2), stringAt),
-		method("charAt", 1, fixed(2), stringCharAt),
-		method("charCodeAt", 1, fixed(2), stringCharCodeAt),
+		method("charAt", 1, fixed(2), stringCharAt).withShortcut(charWithin),
+		method("charCodeAt", 1, fixed(2), stringCharCodeAt).withShortcut(unitWithin),
 		method("codePointAt", 1, fixed(2), stringCodePointAt),
-		method("slice", 2, scales(3), stringSlice),
-		method("substring", 2, scales(3), stringSubstring),
+		method("slice", 2, scales(3), stringSlice).withShortcut(sliceWithin),
+		method("substring", 2, scales(3), stringSubstring).withShortcut(sliceWithin),
 		method("substr", 2, scales(3), stringSubstr),
 		method("concat", 1, scales(2), stringConcat),
 		method("repeat", 1, scales(3), stringRepeat),
@@ -148,6 +148,20 @@ func stringAt(r *value.Run, this value.Value, args value.Args) value.Value {
 	return r.Char(s.At(int(at))).Value()
 }
 
+func charWithin(r *value.Run, this, at, _ value.Value) (value.Value, bool) {
+	if s, i := this.Str(), at.Whole(); this.IsString() && uint64(i) < uint64(s.Len()) {
+		return r.Char(s.At(int(i))).Value(), true
+	}
+	return value.Undefined, false
+}
+
+func unitWithin(_ *value.Run, this, at, _ value.Value) (value.Value, bool) {
+	if s, i := this.Str(), at.Whole(); this.IsString() && uint64(i) < uint64(s.Len()) {
+		return value.Int(int(s.At(int(i)))), true
+	}
+	return value.Undefined, false
+}
+
 func stringCharAt(r *value.Run, this value.Value, args value.Args) value.Value {
 	if s, i, ok := stringPosition(r, this, args); ok {
 		return r.Char(s.At(i)).Value()
@@ -168,6 +182,13 @@ func stringCodePointAt(r *value.Run, this value.Value, args value.Args) value.Va
 		return value.Int(c)
 	}
 	return value.Undefined
+}
+
+func sliceWithin(r *value.Run, this, start, end value.Value) (value.Value, bool) {
+	if s, from, to := this.Str(), start.Whole(), end.Whole(); this.IsString() && 0 <= from && from <= to && to <= int64(s.Len()) {
+		return r.Substring(s, int(from), int(to)).Value(), true
+	}
+	return value.Undefined, false
 }
 
 func stringSlice(r *value.Run, this value.Value, args value.Args) value.Value {

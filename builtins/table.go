@@ -37,6 +37,7 @@ type row struct {
 	cost           cost
 	length         int
 	call           value.Native
+	shortcut       value.Shortcut
 	step           func(*value.Run, value.Value) (value.Value, bool)
 	getter, setter value.Native
 	constant       value.Value
@@ -45,6 +46,12 @@ type row struct {
 
 func method(name string, length int, c cost, call value.Native) row {
 	return row{name: name, length: length, cost: c, call: call}
+}
+
+// withShortcut gives a method a quick path for calls with just as many arguments as its length.
+func (row row) withShortcut(shortcut value.Shortcut) row {
+	row.shortcut = shortcut
+	return row
 }
 
 func getter(name string, c cost, get value.Native) row { return accessor(name, c, get, nil) }
@@ -122,7 +129,10 @@ func (row *row) function(name value.String, call value.Native) value.Value {
 	if call == nil {
 		return value.Undefined
 	}
-	code := &value.Code{Native: call, Step: row.step, Name: name, Length: row.length, Cost: row.cost.steps, Stack: nativeStack}
+	code := &value.Code{
+		Native: call, Shortcut: row.shortcut, Step: row.step,
+		Name: name, Length: row.length, Cost: row.cost.steps, Stack: nativeStack,
+	}
 	return value.NewSharedFunction(code, value.FunctionPrototype).Value()
 }
 

@@ -140,7 +140,7 @@ func assigned(t target, v operand) operand {
 	case local:
 		return operand{node: &localAssignment{v, int(t)}}
 	case *memberSite:
-		return operand{node: &memberAssignment{v, t}}
+		return operand{node: &memberAssignment{v, *t}}
 	}
 	return operand{node: &assignment{v, t}}
 }
@@ -169,15 +169,16 @@ func (n *localAssignment) Eval(f *value.Frame) value.Value {
 
 type memberAssignment struct {
 	value operand
-	site  *memberSite
+	site  memberSite
 }
 
 func (n *memberAssignment) Eval(f *value.Frame) value.Value {
 	v := n.value.get(f)
-	if p := n.site.Own(n.site.object.get(f)); p != nil {
+	object := n.site.object.get(f)
+	if p := n.site.Own(object); p != nil {
 		*p = v
 	} else {
-		n.site.store(f, v)
+		n.site.storeIn(f, object, v)
 	}
 	return v
 }

@@ -11,12 +11,14 @@ import (
 type callSite struct {
 	args []operand
 	pos  int32
+	// holds is set if only the site may keep the receiver or an argument alive while a later one runs.
+	holds bool
 	// spread, if set, gives all the arguments as an array instead.
 	spread node
 	callee place
 }
 
-func (c *compiler) callSite(callee parser.Expr, args []parser.Expr) callSite {
+func (c *compiler) callSite(callee parser.Expr, this operand, args []parser.Expr) callSite {
 	c.unpaid += nodesPerStep
 	s := callSite{callee: c.place(callee), pos: position(callee)}
 	if m, ok := callee.(*parser.Member); ok {
@@ -27,8 +29,42 @@ func (c *compiler) callSite(callee parser.Expr, args []parser.Expr) callSite {
 		s.spread = c.array(all, args).node
 	} else {
 		s.args = c.operands(args, c.expr)
+		s.holds = len(args) == 2 && needsHolding(s.args[0], s.args[1], args[1])
+		for i := range min(len(args), 2) {
+			s.holds = s.holds || needsHolding(this, s.args[i], args[i])
+		}
 	}
 	return s
+}
+
+// shortcut calls a built-in that has one.
+func (s *callSite) shortcut(f *value.Frame, fn *value.Function, this value.Value) value.Value {
+	r, code := f.Run, fn.Code
+	if len(s.args) != code.Length || s.spread != nil {
+		return s.push(f, fn, this).Invoke()
+	}
+	var a, b value.Value
+	switch {
+	case len(s.args) == 0:
+	case s.holds:
+		a = s.args[0].after(f, this)
+		if len(s.args) > 1 {
+			mark := r.Hold(this)
+			b = s.args[1].after(f, a)
+			r.Release(mark)
+		}
+	default:
+		a = s.args[0].get(f)
+		if len(s.args) > 1 {
+			b = s.args[1].get(f)
+		}
+	}
+	f.Pos = s.pos
+	if v, ok := code.Shortcut(r, this, a, b); ok {
+		r.Step(code.Cost)
+		return v
+	}
+	return r.PushArgs(fn, this, []value.Value{a, b}[:len(s.args)]).Invoke()
 }
 
 // push evaluates the arguments into a new frame for fn.
@@ -121,8 +157,11 @@ func inChain(e parser.Expr) bool {
 
 func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	m := c.siteOf(callee, c.base(callee.Object, callee.Optional))
-	s := c.callSite(callee, e.Args)
+	s := c.callSite(callee, m.object, e.Args)
 	fn, isBuiltIn := m.builtIn(c.r)
+	if !isBuiltIn && callee.Name == "call" && len(s.args) > 0 {
+		return operand{node: &borrowedCall{s, *m}}
+	}
 	if !isBuiltIn {
 		return operand{node: &methodCall{s, *m}}
 	}
@@ -148,10 +187,39 @@ func (n *methodCall) Eval(f *value.Frame) value.Value {
 			method = n.member.load(f, this)
 		}
 	}
-	if fn := method.Function(); fn != nil {
-		return n.push(f, fn, this).Invoke()
+	fn := method.Function()
+	if fn == nil {
+		return n.refuse(f, method, "function")
 	}
-	return n.refuse(f, method, "function")
+	if fn.Code.Shortcut != nil {
+		return n.shortcut(f, fn, this)
+	}
+	return n.push(f, fn, this).Invoke()
+}
+
+// borrowedCall is `fn.call(receiver, …)`, which mostly needs no frame for `call` itself.
+type borrowedCall methodCall
+
+func (n *borrowedCall) Eval(f *value.Frame) value.Value {
+	r, object := f.Run, n.member.object.get(f)
+	method, ok := n.member.Inherited(r, object)
+	if !ok {
+		method = n.member.load(f, object)
+	}
+	fn := object.Function()
+	switch {
+	case !method.IsCallable():
+		return n.refuse(f, method, "function")
+	case fn == nil || method != r.Realm.Call:
+		return n.push(f, method.Function(), object).Invoke()
+	}
+	g := r.Push(fn, value.Undefined, len(n.args)-1)
+	for i, arg := range n.args {
+		v := arg.get(f)
+		g.Slots[value.ThisSlot+i] = v
+	}
+	f.Pos = n.pos
+	return g.Invoke()
 }
 
 // generalCall may emit steps.
@@ -162,7 +230,7 @@ func (c *compiler) generalCall(e *parser.Call) operand {
 	}
 	fn = c.before(fn, e.Args...)
 	this = c.before(this, e.Args...)
-	return operand{node: &call{fn, this, c.callSite(e.Callee, e.Args)}}
+	return operand{node: &call{fn, this, c.callSite(e.Callee, this, e.Args)}}
 }
 
 // callee returns a function and its receiver, which is to be read second.
@@ -192,15 +260,20 @@ type call struct {
 
 func (n *call) Eval(f *value.Frame) value.Value {
 	v := n.fn.get(f)
-	if fn := v.Function(); fn != nil {
-		return n.push(f, fn, n.this.get(f)).Invoke()
+	fn := v.Function()
+	if fn == nil {
+		return n.refuse(f, v, "function")
 	}
-	return n.refuse(f, v, "function")
+	this := n.this.get(f)
+	if fn.Code.Shortcut != nil {
+		return n.shortcut(f, fn, this)
+	}
+	return n.push(f, fn, this).Invoke()
 }
 
 func (c *compiler) construct(e *parser.New) operand {
 	callee := c.before(c.expr(e.Callee), e.Args...)
-	s := c.callSite(e.Callee, e.Args)
+	s := c.callSite(e.Callee, literal(value.Undefined), e.Args)
 	s.pos = position(e)
 	return computed(func(f *value.Frame) value.Value {
 		v := callee.get(f)

@@ -49,7 +49,7 @@ func (c *compiler) createClass(e *parser.Class, name naming, slots classSlots) {
 		if derived {
 			baseProto = inheritedPrototype(f, base, at)
 		}
-		fn, proto := create(f).Function(), r.NewObjectWithProto(baseProto)
+		fn, proto := create.Eval(f).Function(), r.NewObjectWithProto(baseProto)
 		if base.IsObject() {
 			r.SetProto(&fn.Object, base.Object())
 		}
@@ -78,21 +78,27 @@ func inheritedPrototype(f *value.Frame, base value.Value, at place) *value.Objec
 }
 
 // constructor returns a node that makes the function of a class.
-func (c *compiler) constructor(e *parser.Class, name naming) nodeFunc {
+func (c *compiler) constructor(e *parser.Class, name naming) *closureSite {
 	fn := e.Constructor
 	if fn == nil {
 		fn = &parser.Function{Kind: parser.FunctionConstructor, SimpleParams: true}
 	}
 	code := c.newCode(fn, name.text)
 	code.Start, code.End = int32(e.Start), int32(e.End)
-	switch body := c.compileBody(fn, code); {
-	case e.Extends == nil:
-		code.Construct = baseConstructor(body, true)
-	case e.Constructor == nil:
-		code.Construct, code.Reads = nodeFunc(forwardToParent), 0
-	default:
-		code.Construct = derivedConstructor(body, c.storage(own(fn.This)).node)
+	if e.Extends != nil && e.Constructor == nil {
+		code.Reads = 0
 	}
+	u := c.unit
+	code.Defer(true, func() {
+		switch body := u.compileBody(fn, code); {
+		case e.Extends == nil:
+			code.Construct = newBaseConstructor(body, true)
+		case e.Constructor == nil:
+			code.Construct = nodeFunc(forwardToParent)
+		default:
+			code.Construct = derivedConstructor(body, u.storage(own(fn.This)).node)
+		}
+	})
 	code.Body = nodeFunc(func(f *value.Frame) value.Value {
 		f.Run.ThrowTypeError("Class constructor %s cannot be invoked without 'new'", name.text)
 		return value.Undefined

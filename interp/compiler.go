@@ -13,7 +13,9 @@ import (
 // suspend, and each operator is written once.
 type compiler struct {
 	*unit
-	fn    *parser.Function
+	fn *parser.Function
+	// steps is a stack of the sequences that are being compiled.
+	steps []draft
 	jumps []*jumpTarget
 	// chainEnd is where the optional chain that is being compiled goes if it stops short.
 	chainEnd *label
@@ -36,7 +38,6 @@ const (
 // enter accounts for one node; leave ends it.
 func (c *compiler) enter() {
 	c.charge(bytesPerNode)
-	c.nodes++
 	c.unpaid++
 	c.nest++
 	c.maxNest = max(c.maxNest, c.nest)

@@ -223,7 +223,7 @@ func (g *global) nameHints() []string {
 	if g.bindings != nil {
 		others = g.bindings.Names()
 	}
-	g.r.Step(g.nodes + (len(others)+2*maxCandidates)*spell.StepsPerCandidate)
+	g.r.Step(g.script.Nodes + (len(others)+2*maxCandidates)*spell.StepsPerCandidate)
 	return NameHints(g.r.Realm, g.script, g.name, append(others, "tools"))
 }
 

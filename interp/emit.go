@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"sync"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 // draft is a step of a sequence that is still being compiled. One with no node only
 // jumps, or does nothing.
@@ -12,6 +16,16 @@ type draft struct {
 	when bool
 	// entry is the finished step at which control arrives from here.
 	entry *step
+}
+
+// draftBuffer has room for the drafts of most functions.
+type draftBuffer [32]draft
+
+var draftBuffers = sync.Pool{New: func() any { return new(draftBuffer) }}
+
+func (b *draftBuffer) release() {
+	clear(b[:])
+	draftBuffers.Put(b)
 }
 
 // label is a place among the drafts that earlier ones jump to.

@@ -68,33 +68,46 @@ func (c *compiler) method(fn *parser.Function, name naming, home int) operand {
 	})
 }
 
-// closure returns a node that makes a function object with some extra places.
-func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) nodeFunc {
+// closureSite makes a function object.
+type closureSite struct {
+	code  *value.Code
+	shape *value.Shape
 	// A capture is a slot of this frame or, complemented, a capture of this function.
-	captures := make([]int, len(fn.Captures))
+	captures []int32
+	// extras is the number of places after the captures.
+	extras int
+	name   *naming // if the name is computed
+}
+
+func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) *closureSite {
+	s := &closureSite{code: code, shape: functionPrototype(fn).InstanceShape(), captures: make([]int32, len(fn.Captures)), extras: extras}
 	for i, capture := range fn.Captures {
-		captures[i] = ^capture.Outer
+		s.captures[i] = ^int32(capture.Outer)
 		if capture.Outer < 0 {
-			captures[i] = slotOf(capture.Binding)
+			s.captures[i] = int32(slotOf(capture.Binding))
 		}
 	}
-	c.unpaid += 1 + len(captures)
-	c.charge(len(captures) * (8 + value.SizeOf[parser.Capture]()))
-	shape := functionPrototype(fn).InstanceShape()
-	return func(f *value.Frame) value.Value {
-		made := f.Run.NewClosure(code, shape, len(captures)+extras)
-		for i, from := range captures {
-			if from >= 0 {
-				made.Captured[i] = f.Slots[from]
-			} else {
-				made.Captured[i] = f.Callee.Captured[^from]
-			}
-		}
-		if name.key != nil {
-			name.apply(f, made)
-		}
-		return made.Value()
+	if name.key != nil {
+		s.name = new(name)
 	}
+	c.unpaid += 1 + len(s.captures)
+	c.charge(len(s.captures) * (4 + value.SizeOf[parser.Capture]()))
+	return s
+}
+
+func (s *closureSite) Eval(f *value.Frame) value.Value {
+	made := f.Run.NewClosure(s.code, s.shape, len(s.captures)+s.extras)
+	for i, from := range s.captures {
+		if from >= 0 {
+			made.Captured[i] = f.Slots[from]
+		} else {
+			made.Captured[i] = f.Callee.Captured[^from]
+		}
+	}
+	if s.name != nil {
+		s.name.apply(f, made)
+	}
+	return made.Value()
 }
 
 func functionPrototype(fn *parser.Function) *value.Object {
@@ -124,18 +137,24 @@ func (u *unit) newCode(fn *parser.Function, name string) *value.Code {
 // compile makes the code of any function but a class constructor.
 func (u *unit) compile(fn *parser.Function, name naming) *value.Code {
 	code := u.newCode(fn, name.prefix+name.text)
-	body := u.compileBody(fn, code)
-	switch {
-	case fn.Generator:
-		u.makeGenerator(code, body, fn.Async)
-	case fn.Async:
-		code.Body = u.asyncBody(body)
-	default:
-		code.Body = body
-		if fn.Kind == parser.FunctionPlain {
-			code.Prototype, code.Construct = newPrototype, baseConstructor(body, false)
-		}
+	constructs := fn.Kind == parser.FunctionPlain && !fn.Generator && !fn.Async
+	if fn.Generator {
+		code.Prototype = generatorPrototypeMaker(fn.Async)
+	} else if constructs {
+		code.Prototype = newPrototype
 	}
+	code.Defer(constructs, func() {
+		switch body := u.compileBody(fn, code); {
+		case fn.Generator:
+			code.Body = u.generatorBody(body, fn.Async)
+		case fn.Async:
+			code.Body = u.asyncBody(body)
+		case constructs:
+			code.Body, code.Construct = body, newBaseConstructor(body, false)
+		default:
+			code.Body = body
+		}
+	})
 	return code
 }
 
@@ -148,7 +167,9 @@ func newPrototype(r *value.Run, fn *value.Function) *value.Object {
 // compileBody returns a node that gives the function's result. That of an async
 // function or a generator may also give a suspension or the thrown signal.
 func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
-	c := &compiler{unit: u, fn: fn, temps: namedSlots(fn), slots: namedSlots(fn)}
+	buffer := draftBuffers.Get().(*draftBuffer)
+	defer buffer.release()
+	c := &compiler{unit: u, fn: fn, steps: buffer[:0], temps: namedSlots(fn), slots: namedSlots(fn)}
 	body := c.block(func() {
 		c.prologue()
 		c.statements(fn.Body)
@@ -244,24 +265,36 @@ func (c *compiler) gatherArguments() (arguments, rest int) {
 }
 
 // baseConstructor is `new` for a function or a class that extends nothing.
-func baseConstructor(body node, isClass bool) nodeFunc {
-	prototype := &value.Cache{Key: value.KeyPrototype}
-	capacity := 2
-	return func(f *value.Frame) value.Value {
-		r := f.Run
-		proto := prototype.Get(r, f.NewTarget.Value()).Object()
-		if proto == nil {
-			proto = value.ObjectPrototype
-		}
-		o := r.NewShaped(r.InstanceShape(proto), capacity)
-		f.Slots[value.ThisSlot] = o.Value()
-		if isClass {
-			initializeInstance(r, o, f.Callee)
-		}
-		if v := body.Eval(f); v.IsObject() {
-			return v
-		}
-		capacity = min(o.Shape().Len(), maxLayout) // the next one is likely the same size
-		return o.Value()
+type baseConstructor struct {
+	body      node
+	isClass   bool
+	capacity  int
+	prototype value.Cache
+}
+
+func newBaseConstructor(body node, isClass bool) *baseConstructor {
+	return &baseConstructor{body: body, isClass: isClass, prototype: value.Cache{Key: value.KeyPrototype}}
+}
+
+func (n *baseConstructor) Eval(f *value.Frame) value.Value {
+	r, class := f.Run, f.NewTarget.Value()
+	var proto *value.Object
+	if p := n.prototype.Own(class); p != nil {
+		proto = p.Object()
+	} else {
+		proto = n.prototype.Get(r, class).Object()
 	}
+	if proto == nil {
+		proto = value.ObjectPrototype
+	}
+	o := r.NewInstance(proto, n.capacity)
+	f.Slots[value.ThisSlot] = o.Value()
+	if n.isClass {
+		initializeInstance(r, o, f.Callee)
+	}
+	if v := n.body.Eval(f); v.IsObject() {
+		return v
+	}
+	n.capacity = min(o.Shape().Len(), maxLayout) // the next one is likely the same size
+	return o.Value()
 }

@@ -11,15 +11,25 @@ const (
 	finished
 )
 
-// makeGenerator sets up code so that a call binds the parameters, stops at the
-// suspension that the prologue ends in, and returns a generator object.
-func (u *unit) makeGenerator(code *value.Code, body node, async bool) {
-	s, fallback := u.state, value.GeneratorPrototype
+func generatorPrototype(async bool) *value.Object {
 	if async {
-		fallback = value.AsyncGeneratorPrototype
+		return value.AsyncGeneratorPrototype
 	}
-	code.Prototype = func(r *value.Run, _ *value.Function) *value.Object { return r.NewObjectWithProto(fallback) }
-	code.Body = nodeFunc(func(f *value.Frame) value.Value {
+	return value.GeneratorPrototype
+}
+
+// generatorPrototypeMaker returns the Code.Prototype of a generator function.
+func generatorPrototypeMaker(async bool) func(*value.Run, *value.Function) *value.Object {
+	return func(r *value.Run, _ *value.Function) *value.Object {
+		return r.NewObjectWithProto(generatorPrototype(async))
+	}
+}
+
+// generatorBody binds the parameters, stops at the suspension that the prologue ends
+// in, and returns a generator object.
+func (u *unit) generatorBody(body node, async bool) nodeFunc {
+	s, fallback := u.state, generatorPrototype(async)
+	return func(f *value.Frame) value.Value {
 		r := f.Run
 		body.Eval(f)
 		shape := r.InstanceShape(r.ProtoFor(&f.Callee.Object, fallback))
@@ -30,7 +40,7 @@ func (u *unit) makeGenerator(code *value.Code, body node, async bool) {
 		}
 		o, _ := value.NewOpaque(r, shape, generator{coroutine: co})
 		return o.Value()
-	})
+	}
 }
 
 type generator struct {

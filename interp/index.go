@@ -55,6 +55,10 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
 		return r.Char(object.Str().At(int(i))).Value()
 	}
+	if a := object.Array(); a != nil && a.Pristine() && i >= 0 {
+		s.from.noteMiss(r, miss{object, key, s.end}, &s.record)
+		return value.Undefined
+	}
 	if p := s.hint.Own(object, key); p != nil {
 		r.Step(1)
 		s.record.found = true

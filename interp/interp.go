@@ -3,6 +3,8 @@
 package interp
 
 import (
+	"math"
+
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
@@ -28,7 +30,6 @@ func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 		source:   &value.Source{File: scope.File, Text: script.Source, Constants: make([]value.Value, 0, 16)},
 		bindings: scope.Bindings,
 		named:    scope.Constants,
-		steps:    make([]draft, 0, 16),
 		state:    value.StateOf[state](r),
 	}
 	u.state.resuming = false // a limit may have ended the last input in mid-resumption
@@ -36,10 +37,9 @@ func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 	for _, v := range u.named {
 		u.constant(v)
 	}
-	u.charge(len(script.Source))
+	u.charge(len(script.Source) + script.Nodes*bytesPerSyntaxNode)
 	code := u.newCode(script.Main, "")
 	body := u.compileBody(script.Main, code)
-	u.steps = nil
 	r.Release(mark)
 
 	x := &Execution{asyncCall{promise: r.NewPromise()}}
@@ -70,15 +70,14 @@ type unit struct {
 	bindings *Bindings
 	named    map[string]value.Value
 	state    *state
-	nodes    int
-	// steps is a stack of the sequences that are being compiled.
-	steps []draft
 	// recent holds, by a hash of their text, the places of strings among the constants, plus one.
 	recent [128]uint16
+	// displaced holds those whose entry in recent was taken.
+	displaced map[string]value.String
 }
 
-// These estimate a syntax node with the closure made from it, and a step with its closure.
-const bytesPerNode, bytesPerStep = 80, 112
+// These estimate a node of the syntax tree, the node that is compiled from it, and a step with its draft.
+const bytesPerSyntaxNode, bytesPerNode, bytesPerStep = 64, 32, 112
 
 // charge pays for a part of the compiled script, which lives as long as any of its functions.
 func (u *unit) charge(bytes int) {
@@ -104,7 +103,7 @@ func (u *unit) constant(v value.Value) value.Value {
 	return v
 }
 
-// str mostly gives equal texts one string, so that comparing them ends at their addresses.
+// str gives equal texts one string, so that comparing them ends at their addresses.
 func (u *unit) str(text string) value.String {
 	switch len(text) {
 	case 0:
@@ -113,13 +112,25 @@ func (u *unit) str(text string) value.String {
 		return u.r.Char(uint16(text[0]))
 	}
 	at := &u.recent[(len(text)+7*int(text[0])+31*int(text[len(text)/2])+131*int(text[len(text)-1]))%len(u.recent)]
+	if *at == 0 && len(u.source.Constants) < math.MaxUint16 {
+		s := u.constant(u.r.NewString(text).Value()).Str()
+		*at = uint16(len(u.source.Constants))
+		return s
+	}
 	if *at > 0 {
-		if known := u.source.Constants[*at-1]; known.IsString() && known.Str().IsASCII() && known.Str().ASCII() == text {
+		if known := u.source.Constants[*at-1]; known.Str().IsASCII() && known.Str().ASCII() == text {
 			return known.Str()
 		}
 	}
-	s := u.constant(u.r.NewString(text).Value()).Str()
-	*at = uint16(len(u.source.Constants))
+	s, ok := u.displaced[text]
+	if !ok {
+		if u.displaced == nil {
+			u.displaced = map[string]value.String{}
+		}
+		u.charge(4 * value.ValueSize)
+		s = u.constant(u.r.NewString(text).Value()).Str()
+		u.displaced[text] = s
+	}
 	return s
 }
 

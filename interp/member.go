@@ -111,8 +111,9 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 
 func (s *memberSite) address(f *value.Frame) *value.Value { return s.Own(s.object.get(f)) }
 
-func (s *memberSite) store(f *value.Frame, v value.Value) {
-	object := s.object.get(f)
+func (s *memberSite) store(f *value.Frame, v value.Value) { s.storeIn(f, s.object.get(f), v) }
+
+func (s *memberSite) storeIn(f *value.Frame, object, v value.Value) {
 	f.Pos = s.pos
 	if object.IsNullish() {
 		s.from.throwNullish(f.Run, object, "set", s.Key)

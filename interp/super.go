@@ -41,7 +41,7 @@ func (c *compiler) deleteSuper(e parser.Expr) operand {
 func (c *compiler) superCall(e *parser.Call, super *parser.Super) operand {
 	callee, target := c.load(super.Callee), c.load(super.NewTarget)
 	this, bindThis := c.storage(super.This), c.initializer(super.This)
-	s := c.callSite(super, e.Args)
+	s := c.callSite(super, literal(value.Undefined), e.Args)
 	return computed(func(f *value.Frame) value.Value {
 		r, constructor := f.Run, callee.get(f).Function()
 		made := s.construct(f, parentOf(constructor), target.get(f).Object())

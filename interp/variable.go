@@ -75,10 +75,10 @@ func (c *capturedCell) store(f *value.Frame, v value.Value) { *c.address(f) = v 
 func (c *capturedCell) Eval(f *value.Frame) value.Value     { return initialized(f, *c.address(f), c.id) }
 
 // storage reads a declared name without asking whether it is initialized.
-func (c *compiler) storage(id *parser.Ident) operand {
+func (u *unit) storage(id *parser.Ident) operand {
 	switch {
 	case id.Binding.Boxed():
-		place := c.initializer(id)
+		place := u.initializer(id)
 		return computed(func(f *value.Frame) value.Value { return *place.address(f) })
 	case id.Capture >= 0:
 		return operand{node: captured(id.Capture)}
@@ -117,10 +117,10 @@ func isConstant(b *parser.Binding) bool {
 }
 
 // initializer compiles the first write of a declared name.
-func (c *compiler) initializer(id *parser.Ident) target {
+func (u *unit) initializer(id *parser.Ident) target {
 	switch b := id.Binding; {
 	case b.Persistent:
-		return c.bindings.variable(b.Name).declarer(b.Kind == parser.BindConst)
+		return u.bindings.variable(b.Name).declarer(b.Kind == parser.BindConst)
 	case id.Capture >= 0:
 		return &capturedCell{id.Capture, id}
 	case b.Boxed():

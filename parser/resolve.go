@@ -33,6 +33,7 @@ func resolve(script *Script, options Options) {
 
 func (r *resolver) enter(n Node) {
 	r.spend(1)
+	r.script.Nodes++
 	r.depth++
 	if r.depth > MaxTreeDepth {
 		panic(limitError(n.Range().Start, fmt.Sprintf("this chain of operators, calls or branches is more than %d levels deep", MaxTreeDepth)).

@@ -77,6 +77,8 @@ type Script struct {
 	Main *Function
 	// Free lists the uses of names that the script does not declare.
 	Free []*Ident
+	// Nodes is the size of the tree.
+	Nodes int
 
 	arena *arena
 }

@@ -36,6 +36,12 @@ func (r *Run) NewArrayOf(values ...Value) *Array {
 
 // NewShapedArray is NewArray with another prototype or with named properties.
 func (r *Run) NewShapedArray(shape *Shape, capacity int) *Array {
+	if total := capacity + len(shape.props); total > capacity && total <= maxInlineValues {
+		a := r.NewArray(total)
+		a.setSlots(a.Elements[capacity:total:total])
+		a.shape, a.Elements = shape, a.Elements[:0:capacity]
+		return a
+	}
 	a := r.NewArray(capacity)
 	r.initObject(&a.Object, ClassArray, shape)
 	return a

@@ -6,16 +6,20 @@ type Cache struct {
 	// The latest entry that is an own data property, for the inlined check.
 	shape *Shape
 	slot  int
-	// The latest entry that is an inherited data property, likewise.
+	// The latest entry that is an inherited data property, likewise, or a store that
+	// takes heir to grown.
 	heir      *Shape
-	ofStrings bool
-	inherited *Value
 	epoch     uint64
+	inherited *Value
+	grown     *Shape
+	ofStrings bool
+	misses    uint8
+	listed    bool // among the run's caches
+	// hint is where a dictionary last had the property.
+	hint int32
 
 	Key     Key
 	entries []cacheEntry
-	misses  uint8
-	listed  bool // among the run's caches
 }
 
 // A full cache takes a new shape only at every so many misses, so that a place
@@ -39,7 +43,7 @@ func (c *Cache) remember(r *Run, e cacheEntry) {
 	e.epoch = r.protoEpoch
 	if !c.listed {
 		c.listed, r.caches = true, append(r.caches, c)
-		if c.shape != nil || c.inherited != nil { // most places never need more than that
+		if c.shape != nil || c.inherited != nil || c.grown != nil { // most places never need more than that
 			return
 		}
 	}
@@ -76,7 +80,7 @@ func (c *Cache) Inherited(r *Run, v Value) (Value, bool) {
 // stable reports whether o can change its layout only by changing its shape or
 // the run's protoEpoch.
 func (o *Object) stable() bool {
-	return o.flags&flagLazy == 0 && (!o.shape.dictionary || o.flags&(flagShared|flagPrototype) != 0)
+	return !o.shape.dictionary || o.flags&(flagShared|flagPrototype) != 0 && o.flags&flagLazy == 0
 }
 
 // Get returns v[c.Key], where the key is neither an index nor "length" of an
@@ -89,8 +93,14 @@ func (c *Cache) Get(r *Run, v Value) Value {
 			return r.GetV(v, c.Key)
 		}
 	}
+	if o.flags&flagLazy != 0 && o.class == ClassFunction {
+		r.resolve(o, c.Key)
+	}
+	if p := c.inDictionary(o); p != nil && p.bits != accessorBits {
+		return *p
+	}
 	for i := range c.entries {
-		if e := &c.entries[i]; e.shape == o.shape && e.epoch == r.protoEpoch && o.flags&flagLazy == 0 {
+		if e := &c.entries[i]; e.shape == o.shape && e.epoch == r.protoEpoch {
 			if e.slot < 0 {
 				return Undefined
 			}
@@ -111,8 +121,25 @@ func (c *Cache) Get(r *Run, v Value) Value {
 	return c.lookUp(r, o, v)
 }
 
+// inDictionary returns the storage of the property if o is a dictionary that has it where the last one did.
+func (c *Cache) inDictionary(o *Object) *Value {
+	if s := o.shape; s.dictionary && int(c.hint) < len(s.props) && s.props[c.hint].key().is(c.Key) {
+		return o.slot(int(c.hint))
+	}
+	return nil
+}
+
+func (c *Cache) noteDictionary(o *Object) {
+	if o.shape.dictionary {
+		c.hint = int32(max(o.shape.find(c.Key), 0))
+	}
+}
+
 func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
 	p, holder := r.Lookup(o, c.Key)
+	if holder == o {
+		c.noteDictionary(o)
+	}
 	c.misses++
 	if len(c.entries) == maxCacheEntries && c.misses%missesPerEviction != 0 || !r.cacheable(o, holder) {
 		return r.Read(p, receiver)
@@ -125,7 +152,7 @@ func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
 		}
 		if p.Attrs&Accessor == 0 && receiver.IsString() {
 			c.heir, c.ofStrings, c.inherited = nil, true, holder.slot(e.slot)
-		} else if p.Attrs&Accessor == 0 && holder != o && receiver.IsObject() && o.shape != FunctionShape {
+		} else if p.Attrs&Accessor == 0 && holder != o && receiver.IsObject() && !isLazyKey(c.Key) {
 			c.heir, c.ofStrings, c.inherited, c.epoch = o.shape, false, holder.slot(e.slot), r.protoEpoch
 		}
 		if holder != o {
@@ -162,8 +189,15 @@ func (c *Cache) store(r *Run, o *Object, v Value) bool {
 	if o == nil {
 		return false
 	}
+	if o.shape == c.heir && c.epoch == r.protoEpoch && o.flags == 0 {
+		r.advance(o, c.grown, v)
+		return true
+	}
 	for i := range c.entries {
 		if e := &c.entries[i]; e.shape == o.shape {
+			if e.holder != nil {
+				return c.callSetter(r, e, o, v)
+			}
 			if e.next == nil {
 				*o.slot(e.slot) = v
 				return true
@@ -177,13 +211,34 @@ func (c *Cache) store(r *Run, o *Object, v Value) bool {
 	return false
 }
 
+func (c *Cache) callSetter(r *Run, e *cacheEntry, o *Object, v Value) bool {
+	if e.epoch != r.protoEpoch {
+		return false
+	}
+	setter := e.holder.slot(e.slot).accessor().setter
+	if setter.IsUndefined() {
+		return false
+	}
+	r.CallSetter(setter, o.Value(), v)
+	return true
+}
+
 func (c *Cache) setSlowly(r *Run, target, v Value) {
 	o := target.Object()
 	if o == nil {
 		r.SetV(target, c.Key, v)
 		return
 	}
+	if p := c.inDictionary(o); p != nil && o.shape.props[c.hint].attrs&Writable != 0 {
+		*p = v
+		return
+	}
 	p, holder := r.Lookup(o, c.Key)
+	if holder == o {
+		c.noteDictionary(o)
+	} else if p.Attrs&Accessor != 0 && !c.Key.is(KeyLength) && r.cacheable(o, holder) {
+		c.remember(r, cacheEntry{shape: o.shape, holder: holder, slot: holder.shape.find(c.Key)})
+	}
 	before := o.shape
 	r.set(o, c.Key, v, target, maxShapeKeys)
 	if p.Attrs&Accessor == 0 && !c.Key.is(KeyLength) && r.cacheable(o, holder) {
@@ -199,6 +254,7 @@ func (c *Cache) rememberStore(r *Run, o *Object, before *Shape) {
 	}
 	if o.shape != before {
 		e.next = o.shape
+		c.heir, c.grown, c.epoch = before, o.shape, r.protoEpoch
 	} else if c.shape == nil {
 		c.shape, c.slot = before, e.slot
 	}

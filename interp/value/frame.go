@@ -34,6 +34,12 @@ func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
 		switch f := r.TryPush(fn, this, argc); {
 		case f != nil:
 			return f
+		case fn.Code.compile != nil:
+			mark := r.Hold(fn.Value())
+			r.Hold(this)
+			fn.Code.compile()
+			fn.Code.compile = nil
+			r.Release(mark)
 		case r.depth == len(r.frames):
 			r.addFrame()
 		default:
@@ -159,7 +165,10 @@ func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
 		}
 		r.Step(len(args) / 4)
 	}
-	f := r.Push(fn, this, len(args))
+	f := r.TryPush(fn, this, len(args))
+	if f == nil {
+		f = r.Push(fn, this, len(args))
+	}
 	slots := f.Args()
 	for i := len(args) - 1; i >= 0; i-- { // for so few, copy is slower
 		slots[i] = args[i]

@@ -1,5 +1,7 @@
 package value
 
+import "math"
+
 // Args are the arguments of a built-in. They are valid until it returns.
 type Args []Value
 
@@ -16,6 +18,11 @@ func (a Args) From(i int) Args { return a[min(i, len(a)):] }
 
 // Native is a function written in Go.
 type Native func(r *Run, this Value, args Args) Value
+
+// Shortcut does the commonest case of a built-in that takes up to two arguments, and
+// needs no frame. So it runs no script code and holds nothing. In any other case it
+// changes nothing and reports false.
+type Shortcut func(r *Run, this, a, b Value) (Value, bool)
 
 // NativeConstructor is what `new` does for a function written in Go.
 type NativeConstructor func(r *Run, newTarget *Object, args Args) *Object
@@ -43,6 +50,8 @@ type Node interface {
 type Code struct {
 	Body   Node
 	Native Native
+	// Shortcut, if set, is tried first for a call of a built-in with just Length arguments.
+	Shortcut Shortcut
 	// Slots is the size of a script function's frame.
 	Slots int
 	// Reads is one more than the number of arguments that it can see, or zero if it may see all.
@@ -51,6 +60,9 @@ type Code struct {
 	Cost int
 	// Stack estimates the bytes of Go stack that a call needs beyond nestStack.
 	Stack int
+
+	// compile is set until a script function is first called.
+	compile func()
 
 	// One of these is set if the function is a constructor.
 	Construct       Node
@@ -69,6 +81,15 @@ type Code struct {
 	// Source and the span [Start, End) in it are set for a script function.
 	Source     *Source
 	Start, End int32
+}
+
+// Defer has compile called before the first call. It must set Body, Slots, Cost and
+// Stack, and Construct if the function constructs.
+func (c *Code) Defer(constructs bool, compile func()) {
+	c.compile, c.Slots = compile, math.MaxInt32 // no frame is ready for so many
+	if constructs {
+		c.Construct = nativeConstruction{} // for IsConstructor
+	}
 }
 
 // Ignores reports whether the arguments from the nth on, counting from zero, need not be passed.
@@ -106,6 +127,9 @@ func (r *Run) materialize(o *Object) {
 		r.materializeFunction(o.Value().Function())
 	}
 }
+
+// isLazyKey reports whether key is one that materialize adds.
+func isLazyKey(key Key) bool { return key.is(KeyPrototype) || key.is(KeyLength) || key.is(KeyName) }
 
 func (r *Run) materializeFunction(fn *Function) {
 	fn.flags &^= flagLazy

@@ -14,14 +14,22 @@ const (
 	maxUnindexed = 8
 )
 
-// newHashIndex returns an index that stays at most half full for a list of that capacity.
-func (r *Run) newHashIndex(capacity int) hashIndex {
+// makeHashIndex returns an index that stays at most half full for a list of that capacity.
+func makeHashIndex(capacity int) hashIndex {
 	if capacity <= maxUnindexed {
 		return nil
 	}
-	size := 1 << bits.Len(uint(2*capacity-1))
-	r.Alloc(4 * size)
-	return make(hashIndex, size)
+	return make(hashIndex, indexSize(capacity))
+}
+
+func indexSize(capacity int) int { return 1 << bits.Len(uint(2*capacity-1)) }
+
+// newHashIndex is makeHashIndex for a run, which pays.
+func (r *Run) newHashIndex(capacity int) hashIndex {
+	if capacity > maxUnindexed {
+		r.Alloc(4 * indexSize(capacity))
+	}
+	return makeHashIndex(capacity)
 }
 
 func (x hashIndex) first(hash uint32) uint32  { return hash & uint32(len(x)-1) }

@@ -216,7 +216,7 @@ func decimalEnd(text string, at int) int {
 }
 
 // PowSteps is the price of Pow.
-const PowSteps = 12
+const PowSteps = 6
 
 // Pow is the ** operator for Numbers.
 func Pow(base, exponent float64) float64 { return libm.Pow(base, exponent) }

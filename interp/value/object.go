@@ -103,8 +103,13 @@ func AllocInline[Head any](n int) (*Head, []Value) {
 func (r *Run) NewObject() *Object { return r.NewShaped(ObjectShape, 3) }
 
 // NewObjectWithProto returns an empty object with that prototype, which may be nil.
-func (r *Run) NewObjectWithProto(proto *Object) *Object {
-	return r.NewShaped(r.InstanceShape(proto), 2)
+func (r *Run) NewObjectWithProto(proto *Object) *Object { return r.NewInstance(proto, 2) }
+
+// NewInstance is NewObjectWithProto with room for at least capacity properties, and for
+// as many as the earlier small ones came to have.
+func (r *Run) NewInstance(proto *Object, capacity int) *Object {
+	shape := r.InstanceShape(proto)
+	return r.NewShaped(shape, max(capacity, int(shape.expected)))
 }
 
 // NewShaped returns an object of the given shape, which is no dictionary, with
@@ -117,21 +122,6 @@ func (r *Run) NewShaped(shape *Shape, capacity int) *Object {
 	o.setSlots(slots)
 	return o
 }
-
-// NewArguments returns the arguments object of a strict function.
-func (r *Run) NewArguments(args []Value) *Object {
-	o := r.NewShaped(ObjectShape, len(args)+3)
-	o.class = ClassArguments
-	for i, arg := range args {
-		r.Put(o, indexKey(uint32(i)), arg, Plain)
-	}
-	r.Put(o, KeyLength, Int(len(args)), Hidden)
-	r.PutAccessor(o, keyCallee, r.Realm.Thrower, r.Realm.Thrower, 0)
-	r.Put(o, SymbolIterator.Key(), r.Get(ArrayPrototype, SymbolIterator.Key()), Hidden)
-	return o
-}
-
-var keyCallee = StaticKey("callee")
 
 // initObject gives a new object of any class its shape and slots.
 func (r *Run) initObject(o *Object, class Class, shape *Shape) {
@@ -209,6 +199,12 @@ func (r *Run) rebuildDictionary(o *Object, capacity int) {
 
 // remove deletes the property in slot i.
 func (r *Run) remove(o *Object, i int) {
+	if shape := r.without(o.shape, i); shape != nil {
+		slots := o.Slots()
+		copy(slots[i:], slots[i+1:])
+		slots[len(slots)-1], o.shape = Undefined, shape
+		return
+	}
 	r.toDictionary(o)
 	s := o.shape
 	s.index.remove(s.props[i].hash, i)

@@ -84,7 +84,9 @@ func (r *Run) NewLazy(proto *Object, resolver Resolver) *Object {
 func (r *Run) resolve(o *Object, key Key) {
 	lazy := o.Value().opaque()
 	if lazy == nil {
-		r.materialize(o)
+		if isLazyKey(key) {
+			r.materialize(o)
+		}
 	} else if !key.IsSymbol() && o.shape.find(key) < 0 {
 		if v, listed, ok := lazy.data.(Resolver).Resolve(r, r.UTF8(r.KeyValue(key).Str())); ok {
 			attrs := Enumerable

@@ -5,8 +5,8 @@ type Realm struct {
 	// Globals holds the built-in global names. One that is built on first use is an
 	// accessor, whose getter always gives the same object.
 	Globals *Object
-	// Thrower is the function that poisons `arguments.callee`.
-	Thrower Value
+	// Poisoned is the accessor that `arguments.callee` is, and ArrayValues is its iterator method.
+	Poisoned, ArrayValues Value
 	// Call and HasInstance are those methods of Function.prototype.
 	Call, HasInstance Value
 	// NewRegExp evaluates a regular expression literal.
@@ -105,6 +105,7 @@ func (o *Object) install(key Key, v Value, attrs Attrs) {
 	}
 	if n := len(o.shape.props); n == int(o.capacity) {
 		o.setSlots(append(make([]Value, 0, 2*n+4), o.Slots()...))
+		o.shape.reindex(makeHashIndex(int(o.capacity)))
 	}
 	*o.slot(len(o.shape.props)) = v
 	o.shape.append(key, attrs)

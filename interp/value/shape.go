@@ -37,6 +37,7 @@ type Shape struct {
 	instances   *Shape // the first shape of objects whose prototype owns this one
 	filter      uint64 // a bit for each hash in props, to turn most misses away
 	deleted     uint32
+	expected    uint8  // on the first shape of instances: the most properties that one has had, up to maxInlineValues
 	sharedID    uint16 // nonzero when all runs share it
 	dictionary  bool
 	irregular   bool // it has an index, a symbol or a property that is not Plain
@@ -96,6 +97,13 @@ func (s *Shape) append(key Key, attrs Attrs) {
 	s.props = append(s.props, shapeProperty{key.name, key.hash, attrs})
 	s.filter |= filterBit(key.hash)
 	s.irregular = s.irregular || attrs != Plain || !key.name.IsString()
+}
+
+func (s *Shape) reindex(index hashIndex) {
+	s.index = index
+	for i := range s.props {
+		index.insert(s.props[i].hash, i)
+	}
 }
 
 // find returns the slot of key, or -1.
@@ -178,6 +186,10 @@ func (r *Run) extend(s *Shape, key Key, attrs Attrs, maxKeys int) *Shape {
 		key.name = r.copyString(key.name.Str()).Value()
 	}
 	next.append(key, attrs)
+	if s.proto != nil && !s.proto.Shared() {
+		first := s.proto.shape.instances
+		first.expected = max(first.expected, uint8(min(n+1, maxInlineValues)))
+	}
 	*transitions = append(*transitions, transition{key.hash, next})
 	r.shapeCount++
 	if r.shapeCount%maxRememberedShapes == 0 {
@@ -185,6 +197,21 @@ func (r *Run) extend(s *Shape, key Key, attrs Attrs, maxKeys int) *Shape {
 		r.forgetsShapes = true
 	}
 	return next
+}
+
+// without returns the shape of a small record that has lost slot i, or nil if the object
+// is better kept as a dictionary.
+func (r *Run) without(s *Shape, i int) *Shape {
+	if !s.Regular() || len(s.props) > maxUnindexed {
+		return nil
+	}
+	rest := r.InstanceShape(s.proto)
+	for slot := 0; slot < len(s.props) && rest != nil; slot++ {
+		if slot != i {
+			rest = r.extend(rest, s.Key(slot), Plain, maxComputedShapeKeys)
+		}
+	}
+	return rest
 }
 
 // InstanceShape returns the shape of an empty object with that prototype, which may be nil.
