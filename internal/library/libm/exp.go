@@ -1,29 +1,20 @@
 // Package libm has the functions of Math for which Go's are visibly off: there,
 // log10(1000) is not 3 and 10**308 is not 1e308. It is not API.
 //
-// Each sums a Taylor series in double width, so it almost always rounds correctly.
+// Each starts from the nearest entry of a table in double width, and adds a short Taylor
+// series for the rest of the way, so it almost always rounds correctly.
 // V8's are within one unit in the last place of that.
 package libm
 
 import "math"
 
 var (
-	one   = wide{high: 1}
-	third = one.over(wide{high: 3})
-	fifth = one.over(wide{high: 5})
-	sixth = one.over(wide{high: 6})
-	ln2   = wide{math.Ln2, 2.3190468138462996e-17}
-	ln10  = wideLog(10)
-)
+	one  = wide{high: 1}
+	ln2  = wide{math.Ln2, 2.3190468138462996e-17}
+	ln10 = wide{math.Ln10, -2.1707562233822494e-16}
 
-// horner evaluates c[0] + x*(c[1] + x*(…)).
-func horner(x float64, c ...float64) float64 {
-	sum := c[len(c)-1]
-	for i := len(c) - 2; i >= 0; i-- {
-		sum = c[i] + float64(x*sum) // the conversion keeps the two from being fused
-	}
-	return sum
-}
+	log2E, log10E = one.over(ln2), one.over(ln10)
+)
 
 // ordinary reports whether x is positive and finite.
 func ordinary(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
@@ -37,42 +28,61 @@ func Exp(x float64) float64 {
 }
 
 // Log2 returns the logarithm of x to base 2.
-func Log2(x float64) float64 { return logOver(x, ln2) }
+func Log2(x float64) float64 { return scaledLog(x, log2E) }
 
 // Log10 returns the logarithm of x to base 10.
-func Log10(x float64) float64 { return logOver(x, ln10) }
+func Log10(x float64) float64 { return scaledLog(x, log10E) }
 
-func logOver(x float64, divisor wide) float64 {
+func scaledLog(x float64, factor wide) float64 {
 	if !ordinary(x) {
 		return math.Log(x)
 	}
-	return wideLog(x).over(divisor).high
+	return wideLog(x).times(factor).high
 }
 
-// wideLog sums 2(s + s³/3 + s⁵/5 + …), the first terms in full width.
+// wideLog splits x into 2**k * (1+r) / inverse, where r is small and the table has the inverse.
 func wideLog(x float64) wide {
-	fraction, k := math.Frexp(x)
-	if fraction < math.Sqrt2/2 {
-		fraction, k = 2*fraction, k-1
+	k := 0
+	if x < 0x1p-1000 {
+		x, k = x*0x1p64, -64
 	}
-	f := fraction - 1
-	s := wide{high: f}.over(exactSum(2, f))
-	z := s.times(s)
-	sum := wide{high: horner(z.high, 1.0/7, 1.0/9, 1.0/11, 1.0/13, 1.0/15, 1.0/17, 1.0/19, 1.0/21, 1.0/23, 1.0/25, 1.0/27)}
-	for _, c := range [...]wide{fifth, third, {high: 1}} {
-		sum = c.add(sum.times(z))
-	}
-	return ln2.times(wide{high: float64(k)}).add(sum.times(wide{2 * s.high, 2 * s.low}))
+	const halfRootTwo = 0x3FE6A09E667F3BCD
+	bits := math.Float64bits(x)
+	exponent := int64(bits-halfRootTwo) >> 52
+	fraction, whole := math.Float64frombits(bits-uint64(exponent)<<52), float64(k+int(exponent))
+
+	entry := &logTable[int(fraction*tableSteps+0.5)-firstLogEntry]
+	scaled := exactProduct(fraction, entry.inverse)
+	r := scaled.high - 1
+	square := exactProduct(r, r)
+	z := square.high
+	series := 1.0/3 - mul(r, 1.0/4) + mul(z, 1.0/5-mul(r, 1.0/6)+mul(z, 1.0/7-mul(r, 1.0/8)+mul(z, 1.0/9-mul(r, 1.0/10))))
+	small := mul(mul(r, z), series) + mul(scaled.low, 1-r+z) - square.low/2
+
+	powers := exactProduct(whole, ln2.high)
+	base, near := normalized(powers.high, entry.log.high), normalized(r, -z/2)
+	sum := exactSum(base.high, near.high)
+	return normalized(sum.high, sum.low+((base.low+powers.low)+(mul(whole, ln2.low)+entry.log.low)+(near.low+small)))
 }
 
-// wideExp sums 1 + r + r²/2 + …, likewise, for what is left of x after the powers of two.
+// wideExp splits x into n * ln 2 / tableSteps and a small rest.
 func wideExp(x wide) float64 {
-	k := math.Round(x.high * math.Log2E)
-	r := x.add(ln2.times(wide{high: -k}))
-	sum := wide{high: horner(r.high, 1.0/24, 1.0/120, 1.0/720, 1.0/5040, 1.0/40320, 1.0/362880, 1.0/3628800,
-		1.0/39916800, 1.0/479001600, 1.0/6227020800, 1.0/87178291200, 1.0/1307674368000, 1.0/20922789888000)}
-	for _, c := range [...]wide{sixth, {high: 0.5}, {high: 1}, {high: 1}} {
-		sum = c.add(sum.times(r))
+	n := math.RoundToEven(x.high * (tableSteps * math.Log2E))
+	rest := exactSum(math.FMA(-n, ln2.high/tableSteps, x.high), x.low-mul(n, ln2.low/tableSteps))
+	r, z := rest.high, mul(rest.high, rest.high)
+	small := rest.low + mul(z, 1.0/2+mul(r, 1.0/6)+mul(z, 1.0/24+mul(r, 1.0/120)+mul(z, 1.0/720)))
+
+	entry := powerTable[int(n)&(tableSteps-1)]
+	result, k := advanced(entry, entry, r, mul(entry.high, small)).high, int(n)>>tableBits
+	if k < -1000 || k > 1000 {
+		return math.Ldexp(result, k)
 	}
-	return math.Ldexp(sum.high, int(k))
+	return result * math.Float64frombits(uint64(1023+k)<<52)
+}
+
+// advanced returns start + slope*distance + small, where start is zero or the largest.
+func advanced(start, slope wide, distance, small float64) wide {
+	rise := exactProduct(slope.high, distance)
+	sum := normalized(start.high, rise.high)
+	return normalized(sum.high, sum.low+((start.low+rise.low)+mul(slope.low, distance)+small))
 }

@@ -17,9 +17,10 @@ func reduce(x float64) (angle wide, quarters int) {
 	if math.Abs(x) <= math.Pi/4 {
 		return wide{high: x}, 0
 	}
-	n := math.Round(x * (2 / math.Pi))
-	rest := wide{halfPiLow, halfPiLowest}.times(wide{high: -n})
-	return wide{high: math.FMA(-n, halfPi, x)}.add(rest), int(int64(n) & 3)
+	n := math.RoundToEven(x * (2 / math.Pi))
+	rest := exactProduct(-n, halfPiLow)
+	sum := exactSum(math.FMA(-n, halfPi, x), rest.high)
+	return normalized(sum.high, sum.low+(rest.low-mul(n, halfPiLowest))), int(int64(n) & 3)
 }
 
 // Sin returns the sine of x.
@@ -48,23 +49,25 @@ func Tan(x float64) float64 {
 	return sineAfter(angle, quarters).over(sineAfter(angle, quarters+1)).high
 }
 
-// sineAfter returns the sine of a reduced angle and some quarter turns. Both series
-// are 1 - x²/(n(n+1)) * (1 - x²/((n+2)(n+3)) * …), the outer terms in full width.
+// sineAfter returns the sine of a reduced angle and some quarter turns.
 func sineAfter(angle wide, quarters int) wide {
-	const terms, wideTerms = 10, 3
-	square, first, sum := angle.times(angle), float64(2-quarters&1), one
-	for i := terms - 1; i >= 0; i-- {
-		n := first + float64(2*i)
-		if divisor := -n * (n + 1); i < wideTerms {
-			sum = one.add(sum.times(square).over(wide{high: divisor}))
-		} else {
-			sum = exactSum(1, sum.high*square.high/divisor)
-		}
+	if angle.high < 0 { // sin(q - a) is -sin(a - q)
+		angle, quarters = angle.negated(), 2-quarters
 	}
-	if quarters&1 == 0 {
-		sum = sum.times(angle)
+	i := int(angle.high*tableSteps + 0.5)
+	start, slope := circleTable[i].y, circleTable[i].x
+	if quarters&1 != 0 {
+		start, slope = slope, start.negated()
 	}
-	return sum.times(wide{high: float64(1 - quarters&2)})
+	t := angle.high - float64(i)/tableSteps
+	z := mul(t, t)
+	cosineRest := mul(z, -1.0/2+mul(z, 1.0/24-mul(z, 1.0/720))) - mul(t, angle.low)
+	sineRest := mul(mul(t, z), -1.0/6+mul(z, 1.0/120-mul(z, 1.0/5040))) + mul(angle.low, 1-z/2)
+	sine := advanced(start, slope, t, mul(start.high, cosineRest)+mul(slope.high, sineRest))
+	if quarters&2 != 0 {
+		return sine.negated()
+	}
+	return sine
 }
 
 // Asin returns the arcsine of x.
@@ -97,5 +100,5 @@ func angleOf(y, x wide) float64 {
 	}
 	angle, quarters := reduce(guess)
 	minusSine, cosine := sineAfter(angle, quarters+2), sineAfter(angle, quarters+1)
-	return guess + y.times(cosine).add(x.times(minusSine)).high/(x.high*cosine.high-y.high*minusSine.high)
+	return guess + y.times(cosine).add(x.times(minusSine)).high/(mul(x.high, cosine.high)-mul(y.high, minusSine.high))
 }

@@ -5,6 +5,16 @@ import "math"
 // wide is a number of about 106 bits: the sum of a float and what rounding left out of it.
 type wide struct{ high, low float64 }
 
+// mul is a product that no compiler may fuse with a sum, so that every machine gives the same digits.
+func mul(a, b float64) float64 { return float64(a * b) }
+
+func exactProduct(a, b float64) wide {
+	product := mul(a, b)
+	return wide{product, math.FMA(a, b, -product)}
+}
+
+func (a wide) negated() wide { return wide{-a.high, -a.low} }
+
 func exactSum(a, b float64) wide {
 	sum := a + b
 	fromB := sum - a
@@ -17,13 +27,13 @@ func (a wide) add(b wide) wide {
 }
 
 func (a wide) times(b wide) wide {
-	product := float64(a.high * b.high)
-	return normalized(product, math.FMA(a.high, b.high, -product)+(a.high*b.low+a.low*b.high))
+	product := exactProduct(a.high, b.high)
+	return normalized(product.high, product.low+(mul(a.high, b.low)+mul(a.low, b.high)))
 }
 
 func (a wide) over(b wide) wide {
 	quotient := a.high / b.high
-	return normalized(quotient, (math.FMA(-quotient, b.high, a.high)+a.low-quotient*b.low)/b.high)
+	return normalized(quotient, (math.FMA(-quotient, b.high, a.high)+a.low-mul(quotient, b.low))/b.high)
 }
 
 // normalized is exactSum where low is known to be the smaller.
