@@ -15,7 +15,7 @@ var (
 	keyLastModified = value.StaticKey("lastModified")
 )
 
-func init() { blobLibrary.declare(defineBlob, "Blob", "File") }
+func init() { blobLibrary.declare(defineBlob, "Blob", "File", "FormData") }
 
 func defineBlob() {
 	blobPrototype = value.NewSharedPrototype(value.ObjectPrototype)
@@ -38,6 +38,7 @@ func defineBlob() {
 		field("File", "lastModified", func(_ *value.Run, b *blob) value.Value { return b.lastModified }),
 		toStringTag("File"),
 	)
+	defineFormData()
 }
 
 // blob is a Blob or a File. Its data is a part of block, which never changes and which its slices share.
@@ -58,8 +59,17 @@ func (b *blob) Trace(w *value.Walker) {
 	w.Value(b.name)
 }
 
-// PlainData gives the bytes.
-func (b *blob) PlainData(r *value.Run) value.Value { return copyBytes(r, b.data) }
+// PlainData gives the bytes, or {name, type, data} for a File.
+func (b *blob) PlainData(r *value.Run) value.Value {
+	if !b.name.IsString() {
+		return copyBytes(r, b.data)
+	}
+	file := r.NewObject()
+	r.Put(file, value.KeyName, b.name, value.Plain)
+	r.Put(file, keyType, b.mediaType.Value(), value.Plain)
+	r.Put(file, keyData, copyBytes(r, b.data), value.Plain)
+	return file.Value()
+}
 
 // Inspect leaves out the bytes.
 func (b *blob) Inspect(*value.Run) inspect.View {

@@ -24,13 +24,11 @@ func defineHeaders() {
 		method("getSetCookie", 0, scales(4), headersGetSetCookie),
 		method("has", 1, scales(4), headersHas),
 		method("set", 2, scales(5), headersSet),
-		method("forEach", 1, scales(4), headersForEach),
-		method("entries", 0, scales(4), headersIterate(arrayEntries)),
-		method("keys", 0, scales(4), headersIterate(arrayKeys)),
-		method("values", 0, scales(4), headersIterate(arrayValues)),
-		alias("@@iterator", "entries"),
 		toStringTag("Headers"),
 	)
+	definePairIteration("Headers.prototype", headersPrototype, func(r *value.Run, this value.Value) *value.Array {
+		return receiver[*headers](r, this, "Headers").pairs(r)
+	})
 }
 
 // headers maps each name, in lower case, to an array of its values.
@@ -54,32 +52,19 @@ func (h *headers) PlainData(r *value.Run) value.Value {
 	return o.Value()
 }
 
-// Inspect shows the names in the order in which they were added.
-func (h *headers) Inspect(r *value.Run) (view inspect.View) {
-	r.Scratch(h.byName.Len() * value.SizeOf[inspect.Field]())
-	for _, name := range h.names(r) {
-		text := h.get(r, name)
-		r.Hold(text)
-		view.Fields = append(view.Fields, inspect.Field{Name: r.UTF8(name.Str()), Value: text})
-	}
-	return view
-}
+// Inspect shows what a tool would get.
+func (h *headers) Inspect(r *value.Run) inspect.View { return viewOfProperties(r, h.PlainData(r)) }
 
-// names returns a held list.
-func (h *headers) names(r *value.Run) []value.Value {
+// sortedNames returns a held list.
+func (h *headers) sortedNames(r *value.Run) []value.Value {
 	names := r.NewArray(h.byName.Len())
 	r.Hold(names.Value())
 	var cursor value.Cursor
 	for name, _, ok := h.byName.Next(r, &cursor); ok; name, _, ok = h.byName.Next(r, &cursor) {
 		r.Append(names, name)
 	}
+	sortValues(r, names.Elements, nil)
 	return names.Elements
-}
-
-func (h *headers) sortedNames(r *value.Run) []value.Value {
-	names := h.names(r)
-	sortValues(r, names, nil)
-	return names
 }
 
 // get returns the joined values of name, or null.
@@ -203,28 +188,4 @@ func headersSet(r *value.Run, this value.Value, args value.Args) value.Value {
 	name, text := headerName(r, args[0]), headerValue(r, args[1])
 	h.byName.Put(r, name, r.NewArrayOf(text).Value())
 	return value.Undefined
-}
-
-func headersForEach(r *value.Run, this value.Value, args value.Args) value.Value {
-	h, visit := thisHeaders(r, this, args, 1), r.Callable(args.At(0)).Value()
-	for _, pair := range h.pairs(r).Elements {
-		r.Call(visit, args.At(1), pair.Array().Elements[1], pair.Array().Elements[0], this)
-	}
-	return value.Undefined
-}
-
-// headersIterate goes over a copy, so it does not see later changes.
-func headersIterate(gives arrayIteration) value.Native {
-	return func(r *value.Run, this value.Value, args value.Args) value.Value {
-		items := thisHeaders(r, this, args, 0).pairs(r)
-		for i, pair := range items.Elements {
-			switch gives {
-			case arrayKeys:
-				items.Elements[i] = pair.Array().Elements[0]
-			case arrayValues:
-				items.Elements[i] = pair.Array().Elements[1]
-			}
-		}
-		return arrayIterate(arrayValues)(r, items.Value(), nil)
-	}
 }

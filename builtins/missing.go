@@ -14,7 +14,7 @@ func init() {
 
 // missing lists names that models reach for and the subset lacks, with what to write instead.
 var missing = [...]struct{ names, hint string }{
-	{"fetch XMLHttpRequest WebSocket Request Response FormData axios",
+	{"fetch XMLHttpRequest WebSocket Request Response axios",
 		"A script has no network. Call one of the tools instead, as in `await tools.namespace.name(input)`; search(query) finds them."},
 	{"require module exports define importScripts",
 		"There are no modules. The standard library is global, with Buffer, URL and crypto.subtle. Everything else is in `tools`; search(query) finds a tool."},
@@ -26,7 +26,8 @@ var missing = [...]struct{ names, hint string }{
 		"The host has not granted timers. Await the tool calls themselves, and retry without a delay."},
 	{"sleep", "Where the host grants timers, write `await new Promise((done) => setTimeout(done, ms))`."},
 	{"requestAnimationFrame requestIdleCallback", "Use setImmediate(fn)."},
-	{"performance.mark performance.measure", "Subtract two readings of performance.now()."},
+	{"Number.prototype.ref Number.prototype.unref", "A timer is a number here. Leave out unref(), and call clearTimeout(timer) when it is no longer needed."},
+	{"URLPattern", "Match new URL(text).pathname with a regular expression."},
 	{"print alert echo", "Use console.log(…), or return the value."},
 	{"True False None len range str int float dict list enumerate sorted",
 		"This is JavaScript, not Python: write true, false, null, x.length, String(x), Number(x) and for (const x of xs)."},

@@ -83,12 +83,29 @@ const (
 	charsetUTF8    charset = "utf-8"
 	charsetUTF16LE charset = "utf-16le"
 	charsetUTF16BE charset = "utf-16be"
-	// charsetLatin is what the web means by Latin-1 and ASCII.
-	charsetLatin charset = "windows-1252"
 )
+
+// singleByteCharsets are the others. The first label of each is its name.
+var singleByteCharsets = [...]struct {
+	labels string
+	table  *charmap.Charmap
+}{
+	{"windows-1252 cp1252 latin1 iso-8859-1 iso8859-1 ascii us-ascii", charmap.Windows1252},
+	{"windows-1250 cp1250", charmap.Windows1250},
+	{"windows-1251 cp1251", charmap.Windows1251},
+	{"windows-1253 cp1253", charmap.Windows1253},
+	{"windows-1254 cp1254 latin5 iso-8859-9", charmap.Windows1254},
+	{"windows-1255 cp1255", charmap.Windows1255},
+	{"windows-1256 cp1256", charmap.Windows1256},
+	{"windows-1257 cp1257", charmap.Windows1257},
+	{"iso-8859-2 latin2", charmap.ISO8859_2},
+	{"iso-8859-15", charmap.ISO8859_15},
+	{"koi8-r", charmap.KOI8R},
+}
 
 type textDecoder struct {
 	charset        charset
+	table          *charmap.Charmap // if it has one byte for each character
 	fatal, keepBOM bool
 	started        bool   // the stream is past the place of a byte order mark
 	pending        []byte // the start of a character that the next chunk completes
@@ -99,7 +116,7 @@ func (d *textDecoder) Trace(w *value.Walker) { w.Bytes(value.SizeOf[textDecoder]
 func textDecoderConstruct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
 	decoder := textDecoder{charset: charsetUTF8}
 	if !args.At(0).IsUndefined() {
-		decoder.charset = findCharset(r, r.ToString(args[0]))
+		decoder.charset, decoder.table = findCharset(r, r.ToString(args[0]))
 	}
 	decoder.fatal = webOption(r, args.At(1), keyFatal).Truthy()
 	decoder.keepBOM = webOption(r, args.At(1), keyIgnoreBOM).Truthy()
@@ -107,20 +124,25 @@ func textDecoderConstruct(r *value.Run, newTarget *value.Object, args value.Args
 	return o
 }
 
-func findCharset(r *value.Run, label value.String) charset {
-	name := value.Shorten(label.View(r.TrimBounds(label, true, true)))
-	switch strings.ToLower(name) {
+func findCharset(r *value.Run, given value.String) (charset, *charmap.Charmap) {
+	label := strings.ToLower(value.Shorten(given.View(r.TrimBounds(given, true, true))))
+	switch label {
 	case "utf-8", "utf8":
-		return charsetUTF8
+		return charsetUTF8, nil
 	case "utf-16le", "utf-16", "ucs-2":
-		return charsetUTF16LE
+		return charsetUTF16LE, nil
 	case "utf-16be":
-		return charsetUTF16BE
-	case "latin1", "iso-8859-1", "windows-1252", "cp1252", "ascii", "us-ascii":
-		return charsetLatin
+		return charsetUTF16BE, nil
 	}
-	r.ThrowRangeError(`The %q encoding is not supported; only "utf-8", "utf-16le", "utf-16be" and "latin1" are`, name)
-	return ""
+	for _, known := range singleByteCharsets {
+		r.Step(15)
+		if labels := strings.Fields(known.labels); slices.Contains(labels, label) {
+			return charset(labels[0]), known.table
+		}
+	}
+	r.Throw(r.Errorf(value.RangeErrorPrototype, "The %q encoding is not supported", label).
+		Hint("The encodings are utf-8, utf-16le, utf-16be, latin1, windows-1250 to windows-1257, iso-8859-2, iso-8859-15 and koi8-r.").Value())
+	return "", nil
 }
 
 func textDecoderDecode(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -129,8 +151,8 @@ func textDecoderDecode(r *value.Run, this value.Value, args value.Args) value.Va
 	if !args.At(0).IsUndefined() {
 		chunk = bytesArgument(r, args[0])
 	}
-	if d.charset == charsetLatin {
-		return decodeWindows1252(r, chunk)
+	if d.table != nil {
+		return decodeSingleBytes(r, d.table, chunk)
 	}
 	more := webOption(r, args.At(1), keyStream).Truthy()
 	data, valid := d.take(r, chunk, more), true
@@ -169,7 +191,7 @@ func (d *textDecoder) take(r *value.Run, data []byte, more bool) []byte {
 func (d *textDecoder) wholeCharacters(data []byte) int {
 	if d.charset != charsetUTF8 {
 		end := len(data) &^ 1
-		if end > 0 && d.unit(data[end-2:])&0xfc00 == 0xd800 { // the first of a pair
+		if end > 0 && startsPair(d.unit(data[end-2:])) {
 			end -= 2
 		}
 		return end
@@ -189,6 +211,8 @@ func (d *textDecoder) unit(data []byte) rune {
 	return rune(binary.LittleEndian.Uint16(data))
 }
 
+func startsPair(unit rune) bool { return 0xd800 <= unit && unit < 0xdc00 }
+
 // transcode turns UTF-16 into UTF-8, and reports whether it had nothing to replace.
 func (d *textDecoder) transcode(r *value.Run, data []byte) (text []byte, valid bool) {
 	r.Step(len(data) / 2)
@@ -198,10 +222,12 @@ func (d *textDecoder) transcode(r *value.Run, data []byte) (text []byte, valid b
 		if size == 2 {
 			c = d.unit(data)
 		}
-		if utf16.IsSurrogate(c) && len(data) >= 4 {
-			if pair := utf16.DecodeRune(c, d.unit(data[2:])); pair != utf8.RuneError {
-				c, size = pair, 4
-			}
+		switch {
+		case !startsPair(c):
+		case len(data) < 4:
+			size = len(data)
+		case utf16.DecodeRune(c, d.unit(data[2:])) != utf8.RuneError:
+			c, size = utf16.DecodeRune(c, d.unit(data[2:])), 4
 		}
 		valid = valid && utf8.ValidRune(c)
 		text, data = utf8.AppendRune(text, c), data[size:]
@@ -220,11 +246,12 @@ func decodeUTF8(r *value.Run, data []byte) value.Value {
 	return r.NewStringBytes(data).Value()
 }
 
-func decodeWindows1252(r *value.Run, data []byte) value.Value {
+func decodeSingleBytes(r *value.Run, table *charmap.Charmap, data []byte) value.Value {
 	return buildString(r, len(data), func(i int) uint16 {
-		if c := charmap.Windows1252.DecodeByte(data[i]); c != utf8.RuneError {
-			return uint16(c)
+		c := table.DecodeByte(data[i])
+		if c == utf8.RuneError && data[i] < 0xa0 { // the web keeps the control bytes that a table leaves unassigned
+			return uint16(data[i])
 		}
-		return uint16(data[i]) // the web keeps the five bytes that Windows leaves unassigned
+		return uint16(c)
 	})
 }

@@ -103,7 +103,7 @@ func mustParseURL(r *value.Run, args value.Args) weburl.URL {
 	for _, arg := range args[:min(len(args), 2)] {
 		given = append(given, r.Describe(arg))
 	}
-	r.Throw(r.Errorf(value.TypeErrorPrototype, "Invalid URL").
+	r.Throw(codedError(r, value.TypeErrorPrototype, "ERR_INVALID_URL", "Invalid URL").
 		Hint("Cannot parse new URL(" + strings.Join(given, ", ") + `). A URL needs a scheme such as "https://", ` +
 			"or an absolute base as the second argument; URL.canParse(text) tests one.").Value())
 	return u

@@ -1,6 +1,9 @@
 package builtins
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"github.com/codemode/codemode/internal/library/inspect"
+	"github.com/codemode/codemode/interp/value"
+)
 
 // The conventions that the web's interfaces share.
 
@@ -65,4 +68,41 @@ func eachNamedValue(r *value.Run, source value.Value, subject string, visit func
 		visit(pair.Elements[0], pair.Elements[1])
 		r.Release(mark)
 	})
+}
+
+// definePairIteration adds forEach and the iterators of a collection of named values. They go
+// over what pairsOf returns, a new and held list of [name, value], so they see no later change.
+func definePairIteration(owner string, prototype *value.Object, pairsOf func(*value.Run, value.Value) *value.Array) {
+	forEach := func(r *value.Run, this value.Value, args value.Args) value.Value {
+		visit := r.Callable(args.At(0)).Value()
+		for _, pair := range pairsOf(r, this).Elements {
+			r.Call(visit, args.At(1), pair.Array().Elements[1], pair.Array().Elements[0], this)
+		}
+		return value.Undefined
+	}
+	iterate := func(item func(pair *value.Array) value.Value) value.Native {
+		return func(r *value.Run, this value.Value, _ value.Args) value.Value {
+			items := pairsOf(r, this)
+			for i, pair := range items.Elements {
+				items.Elements[i] = item(pair.Array())
+			}
+			return r.CallMethod(items.Value(), value.SymbolIterator.Key())
+		}
+	}
+	define(owner, prototype,
+		method("forEach", 1, scales(4), forEach),
+		method("entries", 0, scales(4), iterate(func(pair *value.Array) value.Value { return pair.Value() })),
+		method("keys", 0, scales(4), iterate(func(pair *value.Array) value.Value { return pair.Elements[0] })),
+		method("values", 0, scales(4), iterate(func(pair *value.Array) value.Value { return pair.Elements[1] })),
+		alias("@@iterator", "entries"),
+	)
+}
+
+// viewOfProperties shows the properties of a plain object as those of a built-in one.
+func viewOfProperties(r *value.Run, plain value.Value) (view inspect.View) {
+	r.Scratch(plain.Object().Shape().Len() * value.SizeOf[inspect.Field]())
+	r.EachEntry(plain.Object(), value.StringKeys, func(key value.Key, v value.Value) {
+		view.Fields = append(view.Fields, inspect.Field{Name: r.UTF8(r.KeyValue(key).Str()), Value: v})
+	})
+	return view
 }

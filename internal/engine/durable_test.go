@@ -68,6 +68,9 @@ func expectReproduced(t *testing.T, journal *codemode.MemoryJournal, want *codem
 func TestFinishedJournalsReproduceTheResult(t *testing.T) {
 	for _, c := range []struct{ name, script, want string }{
 		{"the world", `console.log(Math.random(), crypto.randomUUID(), Date.now(), Object.keys(lab)); await new Promise((r) => setTimeout(r, 7)); text(new Date())`, ""},
+		{"the web's clock and chance", `const signal = AbortSignal.timeout(3); text(crypto.getRandomValues(new Int32Array(3))); text(performance.now())
+			await new Promise(setImmediate); await new Promise((r) => signal.onabort = r); text(performance.now()); signal.aborted`, "true"},
+		{"binary data", `const r = await lab.echo_cbor([Buffer.from("a"), new ArrayBuffer(1), Int8Array.of(-1)]); r.map((x) => x.constructor.name).join()`, `"Uint8Array,Uint8Array,Array" ok`},
 		{"helpers", `text(search("order")); text(describe("lab.echo")); try { describe("nope") } catch (e) { text(e.message) } store("k", 1); load("k") + (load("x") ?? lastOutput() ?? 1)`, "2"},
 		{"failures", `for (const r of await Promise.allSettled([lab.misbehave("panic"), lab.get_order({id: "" + 1}), lab.get_order({id: 2 ** 60}), lab.misbehave("garbage"), lab.echo(() => 1)])) text(r.reason)`,
 			"failed failed failed failed failed"},

@@ -37,6 +37,8 @@ func init() {
 	define("load", 1, false, load)
 	define("lastOutput", 0, false, lastOutput)
 	define("lastCalls", 0, false, lastCalls)
+	define("setImmediate", 1, false, setImmediate)
+	define("clearImmediate", 1, false, clearTimer)
 	define("setTimeout", 2, true, setTimeout)
 	define("setInterval", 2, true, setInterval)
 	define("clearTimeout", 1, true, clearTimer)
