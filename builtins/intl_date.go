@@ -20,9 +20,9 @@ func init() {
 func defineIntlDates() {
 	type dates = intlMethod[*intl.DateFormat]
 	defineIntlClass(intlClass[*intl.DateFormat]{name: "DateTimeFormat", steps: dateFormatSteps, build: constructDateFormat,
-		bound: dates{"format", 1, scales(2), asText(formatDate)},
+		bound: dates{"format", 1, scales(2), formatDate},
 		methods: []dates{
-			{"formatToParts", 1, scales(2), asParts(plainParts, formatDate)},
+			{"formatToParts", 1, scales(2), asParts(plainParts, formatDateToParts)},
 			{"formatRange", 2, fixed(dateRangeSteps), asText(formatDateRange)},
 			{"formatRangeToParts", 2, fixed(dateRangeSteps), asParts(rangeParts, formatDateRange)},
 		}})
@@ -61,16 +61,18 @@ func dateToLocale(caller intl.Caller) value.Native {
 		if math.IsNaN(t) {
 			return invalidDate
 		}
-		return partsText(r, formatDate(r, newDateFormat(r, args.At(0), args.At(1), caller), value.Args{value.Number(t)}))
+		return formatDate(r, newDateFormat(r, args.At(0), args.At(1), caller), value.Args{value.Number(t)})
 	}
 }
 
-func formatDate(r *value.Run, format *intl.DateFormat, args value.Args) intl.Parts {
-	date := args.At(0)
-	if date.IsUndefined() {
-		date = value.Number(r.Host.Now())
-	}
-	parts, err := format.Format(timeToFormat(r, format, date))
+func formatDate(r *value.Run, format *intl.DateFormat, args value.Args) value.Value {
+	text, err := format.Format(timeToFormat(r, format, args.At(0)))
+	checkIntl(r, err)
+	return r.NewString(text).Value()
+}
+
+func formatDateToParts(r *value.Run, format *intl.DateFormat, args value.Args) intl.Parts {
+	parts, err := format.FormatToParts(timeToFormat(r, format, args.At(0)))
 	checkIntl(r, err)
 	return parts
 }
@@ -82,9 +84,12 @@ func formatDateRange(r *value.Run, format *intl.DateFormat, args value.Args) int
 	return parts
 }
 
-// timeToFormat converts a date, and pays for writing it.
+// timeToFormat converts a date, or takes the present, and pays for writing it.
 func timeToFormat(r *value.Run, format *intl.DateFormat, date value.Value) int64 {
-	const fieldSteps, zoneNameSteps = 100, 400
+	const fieldSteps, zoneNameSteps = 80, 300
+	if date.IsUndefined() {
+		date = value.Number(r.Host.Now())
+	}
 	r.Step(fieldSteps)
 	if format.NamesZone() {
 		r.Step(zoneNameSteps)

@@ -28,6 +28,7 @@ func defineIntlLocale() {
 		getter("calendar", fixed(4), localeKeyword("ca")),
 		getter("caseFirst", fixed(4), localeKeyword("kf")),
 		getter("collation", fixed(4), localeKeyword("co")),
+		getter("firstDayOfWeek", fixed(4), localeKeyword("fw")),
 		getter("hourCycle", fixed(4), localeKeyword("hc")),
 		getter("numberingSystem", fixed(4), localeKeyword("nu")),
 		getter("numeric", fixed(4), func(r *value.Run, this value.Value, _ value.Args) value.Value {
@@ -36,7 +37,7 @@ func defineIntlLocale() {
 		toStringTag("Intl.Locale"),
 	)
 	defineIntlClass(intlClass[*intl.DisplayNames]{name: "DisplayNames", steps: 30, build: intlBuilder(intl.NewDisplayNames),
-		methods: []intlMethod[*intl.DisplayNames]{{"of", 1, fixed(2 * tagSteps), displayNameOf}}})
+		methods: []intlMethod[*intl.DisplayNames]{{"of", 1, fixed(3 * tagSteps), displayNameOf}}})
 }
 
 // tagSteps pays for reading or writing a language tag.

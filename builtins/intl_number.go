@@ -17,9 +17,9 @@ func init() {
 func defineIntlNumbers() {
 	type format = intlMethod[*intl.NumberFormat]
 	defineIntlClass(intlClass[*intl.NumberFormat]{name: "NumberFormat", steps: numberFormatSteps, build: newNumberFormat,
-		bound: format{"format", 1, scales(2), asText(formatNumber)},
+		bound: format{"format", 1, scales(2), formatNumber},
 		methods: []format{
-			{"formatToParts", 1, scales(2), asParts(plainParts, formatNumber)},
+			{"formatToParts", 1, scales(2), asParts(plainParts, formatNumberToParts)},
 			{"formatRange", 2, scales(2 * numberFormatSteps), asText(formatNumberRange)},
 			{"formatRangeToParts", 2, scales(2 * numberFormatSteps), asParts(rangeParts, formatNumberRange)},
 		}})
@@ -31,19 +31,23 @@ func defineIntlNumbers() {
 }
 
 // numberFormatSteps pays for building a format, or for using one on a short number.
-const numberFormatSteps = 60
+const numberFormatSteps = 75
 
 var newNumberFormat = intlBuilder(intl.NewNumberFormat)
 
 func numericToLocaleString(t value.Type, class string) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		n := thisPrimitive(r, this, t, class)
-		return partsText(r, formatNumber(r, newNumberFormat(r, args.At(0), args.At(1)), value.Args{n}))
+		return formatNumber(r, newNumberFormat(r, args.At(0), args.At(1)), value.Args{n})
 	}
 }
 
-func formatNumber(r *value.Run, format *intl.NumberFormat, args value.Args) intl.Parts {
-	return format.Format(numberToFormat(r, args.At(0)))
+func formatNumber(r *value.Run, format *intl.NumberFormat, args value.Args) value.Value {
+	return r.NewString(format.Format(numberToFormat(r, args.At(0)))).Value()
+}
+
+func formatNumberToParts(r *value.Run, format *intl.NumberFormat, args value.Args) intl.Parts {
+	return format.FormatToParts(numberToFormat(r, args.At(0)))
 }
 
 func formatNumberRange(r *value.Run, format *intl.NumberFormat, args value.Args) intl.Parts {

@@ -10,12 +10,8 @@ type formatter[S any] func(r *value.Run, format S, args value.Args) intl.Parts
 
 func asText[S any](write formatter[S]) func(*value.Run, S, value.Args) value.Value {
 	return func(r *value.Run, format S, args value.Args) value.Value {
-		return partsText(r, write(r, format, args))
+		return r.NewString(write(r, format, args).String()).Value()
 	}
-}
-
-func partsText(r *value.Run, parts intl.Parts) value.Value {
-	return r.NewString(parts.String()).Value()
 }
 
 // The shapes of a part. The third key is for its note, if it has one.

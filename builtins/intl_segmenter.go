@@ -43,14 +43,14 @@ func (s *segments) Trace(w *value.Walker) {
 }
 
 func segmenterSegment(r *value.Run, segmenter *intl.Segmenter, args value.Args) value.Value {
-	const stepsPerCharacter = 20
+	const stepsPerCharacter = 12
 	s := segments{text: heldString(r, args.At(0)), shape: segmentShape}
 	if segmenter.FindsWords() {
 		s.shape = wordSegmentShape
 	}
 	r.Step(stepsPerCharacter * s.text.Len())
 	text := r.UTF8(s.text)
-	r.Step(stepsPerCharacter / 4 * segmenter.Lookahead(text))
+	r.Step(stepsPerCharacter / 3 * segmenter.Lookahead(text))
 	r.Scratch(2*len(text) + s.text.Len()*value.SizeOf[intl.Segment]())
 	var err error
 	s.pieces, err = segmenter.Split(text)

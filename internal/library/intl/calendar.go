@@ -34,6 +34,7 @@ type calendarData struct {
 	joiners   []string // of a time and a date: for each style, then for a range of times
 	appenders []string // add each field to a pattern that lacks it
 	formats   []knownFormat
+	recent    recentPatterns
 	// Months and weekdays are listed as they are in a date, and then as they stand alone.
 	// Periods are AM and PM, the name of each hour's part of the day, and noon.
 	eras, months, weekdays, periods names

@@ -8,12 +8,23 @@ import (
 )
 
 // Format writes an instant, given in milliseconds since 1970.
-func (f *DateFormat) Format(ms int64) (Parts, error) {
+func (f *DateFormat) Format(ms int64) (string, error) {
+	var room [usualParts]Part
+	parts, err := f.write(room[:0], ms)
+	return parts.String(), err
+}
+
+// FormatToParts writes an instant in pieces.
+func (f *DateFormat) FormatToParts(ms int64) (Parts, error) {
+	return f.write(make(Parts, 0, len(f.pattern)), ms)
+}
+
+func (f *DateFormat) write(room Parts, ms int64) (Parts, error) {
 	m, err := toCalendar(f.calendarID, f.zone, ms)
 	if err != nil {
 		return nil, err
 	}
-	return f.appendPattern(make(Parts, 0, len(f.pattern)), f.pattern, &m), nil
+	return f.appendPattern(room, f.pattern, &m), nil
 }
 
 func (f *DateFormat) appendPattern(parts Parts, p datePattern, m *moment) Parts {

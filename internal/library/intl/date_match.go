@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // A locale has patterns for some dozens of skeletons. This file finds the nearest
@@ -129,6 +130,34 @@ type patternRequest struct {
 	decimal string // goes before a fraction of a second
 	// padsHour lets the skeleton, and not the locale, choose between 9 and 09.
 	padsHour bool
+	// hourLetter replaces that of the locale's pattern, unless it is 0.
+	hourLetter uint8
+}
+
+// recentPatterns has the last few answers, since a loop asks the same thing each time.
+type recentPatterns struct {
+	answers [4]atomic.Pointer[patternAnswer]
+	count   atomic.Uint32
+}
+
+type patternAnswer struct {
+	request patternRequest
+	pattern datePattern
+}
+
+func (r patternRequest) remembered() datePattern {
+	answers := &r.recent.answers
+	for i := range answers {
+		if answer := answers[i].Load(); answer != nil && answer.request == r {
+			return answer.pattern
+		}
+	}
+	p := r.pattern()
+	if r.hourLetter != 0 {
+		p = p.withHourLetter(r.hourLetter)
+	}
+	answers[r.recent.count.Add(1)%uint32(len(answers))].Store(&patternAnswer{r, p})
+	return p
 }
 
 func (r patternRequest) pattern() datePattern {

@@ -94,7 +94,12 @@ func NewDateFormat(locale Locale, options Options, zone datetime.Zone, caller Ca
 	case f.hasStyle():
 		f.pattern = f.stylePattern()
 	default:
-		f.pattern = f.match(want.withDefaults(caller), true)
+		request := f.request(want.withDefaults(caller), true)
+		// An hour that nobody asked for is counted as the locale's pattern counts it, from 0 or from 1.
+		if !want[fieldHour].isShown() && locale.keywords["hc"] == "" {
+			request.hourLetter = 0
+		}
+		f.pattern = request.remembered()
 	}
 	return f, nil
 }
@@ -152,12 +157,16 @@ func (s skeleton) withDefaults(caller Caller) skeleton {
 	return s
 }
 
-// match finds the pattern for a skeleton, in the format's hour cycle.
+// match finds the pattern for a skeleton, in the format's hour cycle. Do not change the result.
 func (f *DateFormat) match(want skeleton, padsHour bool) datePattern {
+	return f.request(want, padsHour).remembered()
+}
+
+func (f *DateFormat) request(want skeleton, padsHour bool) patternRequest {
 	if want[fieldHour].isShown() {
 		want[fieldHour].letter = f.hourLetter()
 	}
-	return patternRequest{f.calendar, want, f.system.decimal, padsHour}.pattern().withHourLetter(f.hourLetter())
+	return patternRequest{f.calendar, want, f.system.decimal, padsHour, f.hourLetter()}
 }
 
 func (f *DateFormat) stylePattern() datePattern {

@@ -35,7 +35,7 @@ func TestDateFormat(t *testing.T) {
 		f, err := NewDateFormat(mustFind(t, test.locale), test.options, datetime.Zone{}, test.caller)
 		var parts Parts
 		if err == nil {
-			parts, err = f.Format(1.7e12)
+			parts, err = f.FormatToParts(1.7e12)
 		}
 		if err != nil && !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s %v: %v", test.locale, test.options, err)
@@ -112,7 +112,28 @@ func compareDatesWithNode(t *testing.T, call string, all []sample, use func(*Dat
 
 func TestDateFormatAgainstNode(t *testing.T) {
 	compareDatesWithNode(t, "f.formatToParts(a)", samples(6, 60, dateSample),
-		func(f *DateFormat, args []any) (Parts, error) { return f.Format(args[0].(int64)) })
+		func(f *DateFormat, args []any) (Parts, error) { return f.FormatToParts(args[0].(int64)) })
+}
+
+func TestToLocaleMethodsAgainstNode(t *testing.T) {
+	t.Parallel()
+	all := samples(1, 8, func(r *rand.Rand, s *sample) {
+		s.Options["timeZone"] = "UTC"
+		s.Options.maybe(r, 2, "hour12", true, false)
+		s.Options.maybe(r, 4, "hourCycle", "h11", "h12", "h23", "h24")
+		s.Options.maybe(r, 6, nodetest.Pick(r, "weekday", "timeZoneName", "month"), "short")
+		s.Args = []any{nodetest.Pick[int64](r, 0, 9, 12, 15)*datetime.Hour + r.Int64N(20000)*datetime.Day}
+	})
+	inNode := `({Locale, Options, Args: [a]}) => ["", "Date", "Time"].map((kind) => new Date(a)["toLocale" + kind + "String"](Locale, Options)).join("|")`
+	nodetest.Compare(t, inNode, all, func(s sample) string {
+		var texts []string
+		for _, caller := range []Caller{ToLocaleString, ToLocaleDateString, ToLocaleTimeString} {
+			f, _ := NewDateFormat(mustFind(t, s.Locale), s.Options, datetime.Zone{}, caller)
+			text, _ := f.Format(s.Args[0].(int64))
+			texts = append(texts, text)
+		}
+		return strings.Join(texts, "|")
+	})
 }
 
 func TestDateRangesAgainstNode(t *testing.T) {
@@ -166,8 +187,7 @@ func BenchmarkDateFormat(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				f, _ := NewDateFormat(locale, options, datetime.Zone{}, ToLocaleString)
-				parts, _ := f.Format(1.7e12)
-				_ = parts.String()
+				f.Format(1.7e12)
 			}
 		})
 	}

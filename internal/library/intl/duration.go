@@ -163,7 +163,7 @@ func (f *DurationFormat) formatUnit(i int, count Decimal, hasFraction bool) Part
 	default:
 		number.names, _ = f.locale.unitForms(unit, style)
 	}
-	return number.Format(count).note(unit)
+	return number.FormatToParts(count).note(unit)
 }
 
 // Resolved returns the entries of resolvedOptions.

@@ -17,14 +17,16 @@ type Locale struct {
 // localeData is what all formats of one locale share. Each part is read on first use.
 type localeData struct {
 	cldr.Locale
-	tag, language string
-	numbers       cache[string, *numberSymbols] // by numbering system
-	calendars     cache[string, *calendarData]
-	plurals       cache[string, *pluralRules] // by type
-	collations    cache[string, *collation]
-	system        func() numberingSystem // the usual one
-	region        func() string          // the likeliest one, if the tag names none
-	dateDefaults  func() cldr.Record     // the usual calendar, hour cycle, and cycle of twelve hours
+	tag, language     string
+	numbers           cache[string, *numberSymbols] // by numbering system
+	calendars         cache[string, *calendarData]
+	plurals           cache[string, *pluralRules] // by type
+	collations        cache[string, *collation]
+	system            func() numberingSystem // the usual one
+	region            func() string          // the likeliest one, if the tag names none
+	usualNumberFormat func() *NumberFormat
+	localCurrency     func() cldr.Record
+	dateDefaults      func() cldr.Record // the usual calendar, hour cycle, and cycle of twelve hours
 }
 
 // cache remembers a value for each key, for all runs. Its keys must come from the
@@ -59,16 +61,23 @@ func CommonLocale(tag string) (Locale, bool) {
 		return Locale{}, false
 	}
 	tag = strings.Clone(tag)
-	return Locale{localeData: locales.get(tag, func() *localeData {
-		l := &localeData{Locale: data, tag: tag, language: cldr.Field(tag, "-", 0)}
-		l.system = sync.OnceValue(l.usualSystem)
-		l.region = sync.OnceValue(func() string {
-			parsed, _ := parseTag(tag)
-			return parsed.Maximize().Region
-		})
-		l.dateDefaults = sync.OnceValue(func() cldr.Record { return l.Get("gregorian", "default") })
-		return l
-	})}, true
+	return Locale{localeData: locales.get(tag, func() *localeData { return newLocaleData(tag, data) })}, true
+}
+
+func newLocaleData(tag string, data cldr.Locale) *localeData {
+	l := &localeData{Locale: data, tag: tag, language: cldr.Field(tag, "-", 0)}
+	l.system = sync.OnceValue(l.usualSystem)
+	l.region = sync.OnceValue(func() string {
+		parsed, _ := parseTag(tag)
+		return parsed.Maximize().Region
+	})
+	l.usualNumberFormat = sync.OnceValue(func() *NumberFormat {
+		f, _ := readNumberFormat(Locale{localeData: l}, nil)
+		return f
+	})
+	l.localCurrency = sync.OnceValue(func() cldr.Record { return l.Get("currency", "local") })
+	l.dateDefaults = sync.OnceValue(func() cldr.Record { return l.Get("gregorian", "default") })
+	return l
 }
 
 // FindLocale returns the locale that a tag selects. As in JavaScript, a region

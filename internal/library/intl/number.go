@@ -16,9 +16,17 @@ type rounded struct {
 }
 
 // Format writes a number.
-func (f *NumberFormat) Format(d Decimal) Parts {
+func (f *NumberFormat) Format(d Decimal) string {
+	var room [usualParts]Part
+	return f.write(room[:0], d).String()
+}
+
+// FormatToParts writes a number in pieces.
+func (f *NumberFormat) FormatToParts(d Decimal) Parts { return f.write(make(Parts, 0, usualParts), d) }
+
+func (f *NumberFormat) write(room Parts, d Decimal) Parts {
 	n := f.round(d)
-	return f.withName(f.appendSigned(make(Parts, 0, 8), n, false), f.nameCategory(n))
+	return f.withName(f.appendSigned(room, n, false), f.nameCategory(n))
 }
 
 func (f *NumberFormat) round(d Decimal) rounded {
@@ -129,14 +137,13 @@ type frame struct {
 
 func (f *NumberFormat) frame(n rounded, isApproximate bool) frame {
 	fr := frame{sign: f.sign(n.Decimal), isApproximate: isApproximate, textType: literal}
-	pattern := *f.pattern
+	pattern := f.pattern
 	if f.notation == "compact" && n.exponent != 0 {
-		pattern, fr.textType = parseNumberPattern(f.compactPattern(n)), "compact"
+		pattern, fr.textType = new(parseNumberPattern(f.compactPattern(n))), "compact"
 	}
 	isSigned := fr.sign.Value != "" || isApproximate
-	negativeHasSign := strings.Contains(pattern.negative.before, "-") || strings.Contains(pattern.negative.after, "-")
 	fr.affixes = pattern.positive
-	if pattern.hasNegative && (fr.sign.Type == "minusSign" || isSigned && negativeHasSign) {
+	if pattern.hasNegative && (fr.sign.Type == "minusSign" || isSigned && pattern.negative.hasSign()) {
 		fr.affixes = pattern.negative
 	} else if isSigned {
 		fr.before = "-" + fr.before
@@ -188,7 +195,7 @@ func (f *NumberFormat) needsSpace(edge rune, n rounded) bool {
 func (f *NumberFormat) appendAffix(parts Parts, fr *frame, affix string) Parts {
 	text, quoted := "", false
 	for affix != "" {
-		end := strings.IndexAny(affix, "'-%¤")
+		end := strings.IndexFunc(affix, func(r rune) bool { return r == '\'' || r == '-' || r == '%' || r == '¤' })
 		if end < 0 {
 			break
 		}

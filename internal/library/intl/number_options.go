@@ -46,6 +46,13 @@ func plainNumberFormat(locale resolvedLocale, system numberingSystem) NumberForm
 
 // NewNumberFormat builds a format from options, which may be nil.
 func NewNumberFormat(locale Locale, options Options) (*NumberFormat, error) {
+	if options == nil && locale.keywords == nil {
+		return locale.usualNumberFormat(), nil
+	}
+	return readNumberFormat(locale, options)
+}
+
+func readNumberFormat(locale Locale, options Options) (*NumberFormat, error) {
 	r := &reader{options: options}
 	r.localeMatcher()
 	resolved := resolvedLocale{Locale: locale}
@@ -110,7 +117,7 @@ func (f *NumberFormat) chooseCurrencyPattern(r *reader) {
 	f.symbol = currencySymbol(record, f.currency, f.currencyDisplay)
 	// A few currencies have a pattern and separators of their own in some locales.
 	if record.At(2) == "" {
-		record = f.locale.Get("currency", "local")
+		record = f.locale.localCurrency()
 	}
 	f.decimal = cmp.Or(record.At(3), f.system.currencyDecimal, f.decimal)
 	f.group = cmp.Or(record.At(4), f.system.currencyGroup, f.group)

@@ -108,6 +108,10 @@ type affixes struct {
 	hidesDigits   bool
 }
 
+func (a affixes) hasSign() bool {
+	return strings.Contains(a.before, "-") || strings.Contains(a.after, "-")
+}
+
 // numberPattern is a pattern such as "¤#,##0.00;(¤#,##0.00)".
 type numberPattern struct {
 	positive, negative affixes

@@ -31,7 +31,7 @@ func TestNumberFormat(t *testing.T) {
 		f, err := NewNumberFormat(DefaultLocale(), test.options)
 		if err != nil && !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%v: %v", test.options, err)
-		} else if err == nil && f.Format(Float(test.x)).String() != test.want {
+		} else if err == nil && f.Format(Float(test.x)) != test.want {
 			t.Errorf("%v: got %s, want %s", test.options, f.Format(Float(test.x)), test.want)
 		}
 	}
@@ -92,7 +92,7 @@ func numberSample(r *rand.Rand, s *sample) {
 
 func TestNumberFormatAgainstNode(t *testing.T) {
 	compareWithNode(t, "NumberFormat", "f.formatToParts(+a)", samples(8, 100, numberSample), NewNumberFormat,
-		func(f *NumberFormat, args []any) (Parts, error) { return f.Format(toDecimal(args[0])), nil })
+		func(f *NumberFormat, args []any) (Parts, error) { return f.FormatToParts(toDecimal(args[0])), nil })
 }
 
 func TestNumberRangesAgainstNode(t *testing.T) {
@@ -133,7 +133,7 @@ func BenchmarkNumberFormat(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				f, _ := NewNumberFormat(locale, options)
-				_ = f.Format(Float(1234567.891)).String()
+				f.Format(Float(1234567.891))
 			}
 		})
 	}

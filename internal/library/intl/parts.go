@@ -15,6 +15,9 @@ type Part struct {
 // Parts is formatted text, in pieces.
 type Parts []Part
 
+// usualParts is enough for most numbers and dates.
+const usualParts = 16
+
 // String joins the pieces.
 func (p Parts) String() string {
 	text := make([]byte, 0, 64)

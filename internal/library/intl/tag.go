@@ -150,6 +150,10 @@ func keywordsText(keywords map[string]string) string {
 	return text
 }
 
+var keywordOptions = [...]struct{ name, key string }{
+	{"calendar", "ca"}, {"collation", "co"}, {"firstDayOfWeek", "fw"}, {"hourCycle", "hc"}, {"caseFirst", "kf"}, {"numeric", "kn"}, {"numberingSystem", "nu"},
+}
+
 // With returns the tag as the options of Intl.Locale change it.
 func (t Tag) With(options Options) (Tag, error) {
 	r := &reader{options: options}
@@ -160,9 +164,13 @@ func (t Tag) With(options Options) (Tag, error) {
 			*subtag = r.code(name, text)
 		}
 	}
-	for _, option := range [...][2]string{{"calendar", "ca"}, {"collation", "co"}, {"hourCycle", "hc"}, {"caseFirst", "kf"}, {"numeric", "kn"}, {"numberingSystem", "nu"}} {
-		if text, given := r.text(option[0]); given {
-			t.setKeyword(option[1], text)
+	for _, option := range keywordOptions {
+		if option.key == "kn" {
+			if value := r.flag(option.name); value != "" {
+				t.setKeyword(option.key, value)
+			}
+		} else if text, given := r.text(option.name); given {
+			t.setKeyword(option.key, text)
 		}
 	}
 	if r.err != nil {
@@ -173,15 +181,15 @@ func (t Tag) With(options Options) (Tag, error) {
 
 // code checks the form of a language, script, region or currency code, and returns it in its usual case.
 func (r *reader) code(kind, text string) string {
-	lower := strings.Clone(strings.ToLower(text))
-	isWord, n := strings.Trim(lower, letters) == "", len(lower)
+	isWord, n := !strings.ContainsFunc(text, func(c rune) bool { return c > 'z' || !isLetter(byte(c)) }), len(text)
+	text = strings.Clone(text)
 	switch {
 	case kind == "language" && isWord && n >= 2 && n <= 8 && n != 4:
-		return lower
+		return strings.ToLower(text)
 	case kind == "script" && isWord && n == 4:
-		return titleCase(lower)
-	case kind == "region" && (isWord && n == 2 || strings.Trim(lower, digits) == "" && n == 3), kind == "currency" && isWord && n == 3:
-		return strings.ToUpper(lower)
+		return titleCase(text)
+	case kind == "region" && (isWord && n == 2 || strings.Trim(text, digits) == "" && n == 3), kind == "currency" && isWord && n == 3:
+		return strings.ToUpper(text)
 	}
 	example := map[string]string{"language": "de", "script": "Latn", "region": "DE", "currency": "USD"}[kind]
 	r.fail("Invalid %s code: %.40q; write it like %q", kind, text, example)
