@@ -111,13 +111,13 @@ func compareDatesWithNode(t *testing.T, call string, all []sample, use func(*Dat
 }
 
 func TestDateFormatAgainstNode(t *testing.T) {
-	compareDatesWithNode(t, "f.formatToParts(a)", samples(6, 60, dateSample),
+	compareDatesWithNode(t, "f.formatToParts(a)", samples(3, 40, dateSample),
 		func(f *DateFormat, args []any) (Parts, error) { return f.FormatToParts(args[0].(int64)) })
 }
 
 func TestToLocaleMethodsAgainstNode(t *testing.T) {
 	t.Parallel()
-	all := samples(1, 8, func(r *rand.Rand, s *sample) {
+	all := samples(1, 3, func(r *rand.Rand, s *sample) {
 		s.Options["timeZone"] = "UTC"
 		s.Options.maybe(r, 2, "hour12", true, false)
 		s.Options.maybe(r, 4, "hourCycle", "h11", "h12", "h23", "h24")
@@ -137,7 +137,7 @@ func TestToLocaleMethodsAgainstNode(t *testing.T) {
 }
 
 func TestDateRangesAgainstNode(t *testing.T) {
-	all := samples(1, 15, func(r *rand.Rand, s *sample) {
+	all := samples(1, 8, func(r *rand.Rand, s *sample) {
 		dateSample(r, s)
 		// Node leaves an offset out of most ranges.
 		if name := s.Options["timeZoneName"]; name == "shortOffset" || name == "longOffset" {

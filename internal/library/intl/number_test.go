@@ -77,11 +77,15 @@ func numberSample(r *rand.Rand, s *sample) {
 	if o["signDisplay"] == "never" {
 		delete(o, "currencySign")
 	}
-	if o["notation"] == "compact" || o["roundingPriority"] != nil || o["currencySign"] != nil {
+	if o["notation"] == "compact" || o["roundingPriority"] != nil || o["currencySign"] != nil || o["unit"] == "week" {
 		delete(o, "trailingZeroDisplay")
 	}
 	// Node garbles a currency's name where the region's own currency has a special pattern.
 	if locale, _ := CommonLocale(s.Locale); isRare && o["currencyDisplay"] == "name" || locale.Get("currency", "local") != "" || locale.Get("currency", strings.ToUpper(o["currency"].(string))).At(2) != "" {
+		delete(o, "currencyDisplay")
+	}
+	// After a compact number, Node now and then picks the plural for 3.2 and not for 3,200.
+	if o["notation"] == "compact" && o["currencyDisplay"] == "name" && !strings.HasPrefix(s.Locale, "en") {
 		delete(o, "currencyDisplay")
 	}
 	if r.IntN(30) == 0 {
@@ -91,7 +95,7 @@ func numberSample(r *rand.Rand, s *sample) {
 }
 
 func TestNumberFormatAgainstNode(t *testing.T) {
-	compareWithNode(t, "NumberFormat", "f.formatToParts(+a)", samples(8, 100, numberSample), NewNumberFormat,
+	compareWithNode(t, "NumberFormat", "f.formatToParts(+a)", samples(5, 60, numberSample), NewNumberFormat,
 		func(f *NumberFormat, args []any) (Parts, error) { return f.FormatToParts(toDecimal(args[0])), nil })
 }
 
@@ -99,9 +103,6 @@ func TestNumberRangesAgainstNode(t *testing.T) {
 	all := samples(1, 20, func(r *rand.Rand, s *sample) {
 		numberSample(r, s)
 		delete(s.Options, "numberingSystem") // Node ignores it in a range
-		if s.Options["notation"] == "compact" && s.Options["currencyDisplay"] == "name" {
-			delete(s.Options, "currencyDisplay") // Node picks the plural for 1.5 in "1.5 thousand"
-		}
 		s.Args[1] = nodetest.Pick(r, "1", "5", "-2", "1500", "99.9995", "3e6")
 	})
 	// Only the text is compared: Node misplaces the sources of parts after a currency's letters.

@@ -6,7 +6,8 @@
 // which lists its keys in order, and one for each group and topic, which has a
 // line for each of those keys. A line holds the record of the group's first
 // locale, and then each other record as 0x1E, the marks of the locales that have
-// it, 0x1F and the record. A line of index.txt names a group, its blocks and its locales.
+// it, 0x1F and the record. A group's block is packed with the topic's model, which
+// is its English text, as the preset dictionary. A line of index.txt names a group, its blocks and its locales.
 package cldr
 
 import (
@@ -27,8 +28,33 @@ var indexText string
 //go:embed data.bin
 var packed string
 
-// blocks maps a topic to its lines.
-type blocks map[string]func() []string
+// block is a stretch of data.bin.
+type block struct {
+	packed string
+	model  *block // or nil
+	once   sync.Once
+	lines  []string
+}
+
+func (b *block) unpack() []byte {
+	var dictionary []byte
+	if b.model != nil {
+		dictionary = b.model.unpack()
+	}
+	text, err := io.ReadAll(flate.NewReaderDict(strings.NewReader(b.packed), dictionary))
+	if err != nil {
+		panic("cldr: data.bin does not match index.txt: " + err.Error())
+	}
+	return text
+}
+
+func (b *block) read() []string {
+	b.once.Do(func() { b.lines = strings.Split(string(b.unpack()), "\n") })
+	return b.lines
+}
+
+// blocks maps a topic to its block.
+type blocks map[string]*block
 
 type group struct {
 	name   string
@@ -48,11 +74,15 @@ type index struct {
 
 var readIndex = sync.OnceValue(func() index {
 	all := index{locales: make(map[string]Locale, 512)}
+	var models blocks
 	for line := range strings.Lines(indexText) {
 		columns := Record(strings.TrimSpace(line))
-		g := &group{columns.At(0), sync.OnceValue(func() blocks { return readBlocks(columns.At(1)) })}
-		if g.name == "keys" {
-			all.keys = g.blocks()
+		g := &group{columns.At(0), sync.OnceValue(func() blocks { return readBlocks(columns.At(1), models) })}
+		switch g.name {
+		case "keys":
+			all.keys = readBlocks(columns.At(1), nil)
+		case "models":
+			models = readBlocks(columns.At(1), nil)
 		}
 		for i, tags := range strings.Fields(columns.At(2)) {
 			for tag := range strings.SplitSeq(tags, ",") {
@@ -64,19 +94,13 @@ var readIndex = sync.OnceValue(func() index {
 })
 
 // readBlocks reads entries such as "zone:120:480", which give a topic's place in data.bin.
-func readBlocks(entries string) blocks {
+func readBlocks(entries string, models blocks) blocks {
 	all := make(blocks)
 	for entry := range strings.FieldsSeq(entries) {
 		fields := strings.Split(entry, ":")
 		start, _ := strconv.Atoi(fields[1])
 		end, _ := strconv.Atoi(fields[2])
-		all[fields[0]] = sync.OnceValue(func() []string {
-			text, err := io.ReadAll(flate.NewReader(strings.NewReader(packed[start:end])))
-			if err != nil {
-				panic("cldr: data.bin does not match index.txt: " + err.Error())
-			}
-			return strings.Split(string(text), "\n")
-		})
+		all[fields[0]] = &block{packed: packed[start:end], model: models[fields[0]]}
 	}
 	return all
 }
@@ -109,19 +133,19 @@ func (l Locale) HasData() bool { return strings.Contains(l.group.name, "-") }
 func (l Locale) Group() string { return l.group.name }
 
 // Keys lists a topic's keys, in order. Do not change the result.
-func Keys(topic string) []string { return readIndex().keys[topic]() }
+func Keys(topic string) []string { return readIndex().keys[topic].read() }
 
 // Get returns the record of a key, which is empty if the locale has none.
 func (l Locale) Get(topic, key string) Record {
-	lines := l.group.blocks()[topic]
-	if lines == nil {
+	block := l.group.blocks()[topic]
+	if block == nil {
 		return ""
 	}
 	i, found := slices.BinarySearch(Keys(topic), key)
 	if !found {
 		return ""
 	}
-	usual, others, _ := strings.Cut(lines()[i], "\x1e")
+	usual, others, _ := strings.Cut(block.read()[i], "\x1e")
 	for others != "" && l.mark != ' ' {
 		var other string
 		other, others, _ = strings.Cut(others, "\x1e")
