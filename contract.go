@@ -48,6 +48,8 @@ type (
 	Middleware = boundary.Middleware
 	// Next goes on with a call from a [Middleware].
 	Next = boundary.Next
+	// Scheduler shares processors and memory among runs.
+	Scheduler = boundary.Scheduler
 	// Journal is the place where a durable run is recorded.
 	Journal = boundary.Journal
 	// JournalInfo is what a journal says of its run.

@@ -50,6 +50,11 @@ func WithMiddleware(middleware ...Middleware) Option {
 	return func(s *setup) { s.settings.Middleware = append(s.settings.Middleware, middleware...) }
 }
 
+// WithScheduler has the run ask the host for its turns to compute, and for its memory.
+func WithScheduler(scheduler Scheduler) Option {
+	return func(s *setup) { s.settings.Scheduler = scheduler }
+}
+
 // WithState gives store, load, lastOutput and lastCalls a place to last beyond the run. Give
 // each conversation its own.
 func WithState(state *State) Option { return func(s *setup) { s.settings.State = state } }

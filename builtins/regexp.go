@@ -74,8 +74,13 @@ type recentPattern struct {
 
 // Trace empties the cache, so that only the patterns in use count.
 func (c *patternCache) Trace(w *value.Walker) {
-	c.compiled = nil
-	clear(c.recent[:])
+	if !w.Surveying() {
+		c.compiled = nil
+		clear(c.recent[:])
+	}
+	for _, p := range c.compiled {
+		w.Visit(&regExp{p})
+	}
 	w.Bytes(c.matcher.Size())
 }
 

@@ -44,7 +44,11 @@ type missedPlaces struct{ list []missedPlace }
 // Trace describes the objects and lets go of them, so that a warning keeps no data alive.
 func (m *missedPlaces) Trace(w *value.Walker) {
 	for i := range m.list {
-		m.list[i].describe()
+		if w.Surveying() {
+			w.Value(m.list[i].object)
+		} else {
+			m.list[i].describe()
+		}
 		w.Bytes(value.SizeOf[missedPlace]() + len(m.list[i].shape))
 	}
 }

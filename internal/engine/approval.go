@@ -43,6 +43,7 @@ func (e *execution) askApprover(call boundary.Call) boundary.Decision {
 		defer func() { answer <- decision }()
 		callHook(ctx, logger, func() { decision = approve(ctx, call) })
 	}()
+	e.beginWait()
 	var decision boundary.Decision
 	select {
 	case decision = <-answer:

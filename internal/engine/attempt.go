@@ -72,6 +72,9 @@ func (a *attempt) run() {
 		a.settle(a.outcomeOf(ctx, reply, err), p == nil && !returned)
 	}()
 	reply, err = a.invoke(ctx, a.pool.middleware)
+	if err == nil {
+		err = a.holdReply(&reply)
+	}
 	returned = true
 }
 
@@ -210,9 +213,11 @@ func (a *attempt) Charge(bytes int) error {
 		return &boundary.Failure{Kind: boundary.InvalidToolOutput,
 			Message: fmt.Sprintf("the reply is larger than the %d bytes of memory that the script has; ask for less at a time", p.memoryLimit)}
 	case mustWait:
-		return a.awaitOverdraft()
+		if err := a.awaitOverdraft(); err != nil {
+			return err
+		}
 	}
-	return nil
+	return a.awaitRoom(bytes >= wholeReply)
 }
 
 func (a *attempt) awaitOverdraft() error {

@@ -22,6 +22,8 @@ type Settings struct {
 	Approver   boundary.Approver
 	Observer   boundary.Observer
 	Middleware []boundary.Middleware
+	// Scheduler may be nil.
+	Scheduler boundary.Scheduler
 	// State may be nil, and then what the script stores is lost.
 	State *boundary.State
 	// Input is the JSON of the global input, or nil if there is none.

@@ -27,6 +27,8 @@ type execution struct {
 	limits          boundary.Limits
 	began, deadline time.Time
 	alarm           alarm
+	// schedule is nil unless the host has a scheduler.
+	schedule *schedule
 	// retained is the memory outside the heap that the run is charged for.
 	retained int
 
@@ -63,7 +65,7 @@ var errExit = errors.New("exit")
 func (m *machine) newExecution(ctx context.Context, source string, began time.Time) *execution {
 	e := &execution{
 		machine: m, r: m.r, settings: m.settings, ctx: ctx, script: &script{source: source},
-		limits: m.settings.LimitsInForce(), began: began, result: new(boundary.Result),
+		limits: m.settings.LimitsInForce(), began: began, result: new(boundary.Result), schedule: newSchedule(m.settings.Scheduler),
 	}
 	e.timeline, e.record.Result, e.draft.Before = live{e}, e.result, e.state().Snapshot()
 	return e
@@ -114,6 +116,7 @@ func (e *execution) enter() error {
 // session's heap, may go on referring to e.
 func (e *execution) leave() *boundary.Result {
 	result := e.result
+	e.endTurn()
 	e.alarm.stop()
 	e.machine.current = nil
 	*e = execution{phase: scriptEnded}
@@ -126,6 +129,7 @@ func (e *execution) protect(fn func()) error { return e.machine.protect(e.ctx, f
 // is outstanding or the script's own code waits for a call or a timer.
 func (e *execution) drive() {
 	r := e.r
+	e.takeTurn()
 	e.machine.rejectOrphans()
 	if refusal := e.prepare(); refusal != nil {
 		r.Abort(refusal)
@@ -174,12 +178,15 @@ func (e *execution) awaitEvent() event {
 	}
 }
 
-// interruption says why the run must end now, if it must.
+// interruption says why the run must end now, if it must. Otherwise it returns in the run's turn.
 func (e *execution) interruption() error {
 	if stop := pastDeadline(e.ctx, e.deadline, e.limits.Timeout); stop != nil {
 		return stop
 	}
-	return e.timeline.interruption()
+	if err := e.timeline.interruption(); err != nil {
+		return err
+	}
+	return e.awaitTurn()
 }
 
 func pastDeadline(ctx context.Context, deadline time.Time, timeout time.Duration) *boundary.Diagnostic {
@@ -203,12 +210,14 @@ func (e *execution) poll() {
 
 // sleep returns when a tool has replied or made progress, when done is closed, or at the given time.
 func (e *execution) sleep(until time.Time, done <-chan struct{}) {
+	e.beginWait()
 	select {
 	case <-e.dispatcher.arrivals():
 	case <-done:
 	case <-e.alarm.set(until):
 		e.alarm.at = time.Time{}
 	}
+	e.takeTurn()
 }
 
 // alarm is a timer that is reset only when its time changes.

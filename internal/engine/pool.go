@@ -26,12 +26,14 @@ type pool struct {
 	incoming    atomic.Int64
 	memoryLimit int64
 	overdraft   chan struct{}
+	// schedule is nil unless the host has a scheduler.
+	schedule *schedule
 }
 
 func (e *execution) newPool() *pool {
 	return &pool{
 		timeline: e.timeline, runKey: e.timeline.runKey(), middleware: e.settings.Middleware, logger: e.settings.Logger,
-		callTimeout: e.limits.CallTimeout, wantsProgress: e.settings.Observer.Progress != nil,
+		callTimeout: e.limits.CallTimeout, wantsProgress: e.settings.Observer.Progress != nil, schedule: e.schedule,
 		inbox: inbox{arrived: make(chan struct{}, 1)}, memoryLimit: int64(e.limits.Memory), overdraft: make(chan struct{}, 1),
 	}
 }

@@ -64,7 +64,11 @@ func (e *ErrorObject) hintsSize() (bytes int) {
 }
 
 func (e *ErrorObject) trace(w *Walker) {
-	e.explain = nil
+	if !w.Surveying() {
+		e.explain = nil
+	} else if e.explain != nil {
+		w.pages.unseen = maxSize // there is no telling what the function holds
+	}
 	w.Bytes(SizeOf[ErrorObject]() + cap(e.Sites)*SizeOf[Site]() + e.hintsSize())
 	for _, site := range e.Sites {
 		w.Source(site.Code.Source)

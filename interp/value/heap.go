@@ -6,7 +6,8 @@ type Mark uint8
 
 // Tracer is Go data that holds script memory.
 type Tracer interface {
-	// Trace reports its own size and the values that it refers to.
+	// Trace reports its own size and the values that it refers to. It may drop a cache,
+	// unless the walk is [Walker.Surveying].
 	Trace(w *Walker)
 }
 

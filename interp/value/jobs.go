@@ -56,7 +56,7 @@ func (r *Run) RunJobs() {
 func (r *Run) DropJobs() { r.jobs, r.unhandled = jobQueue{}, nil }
 
 func (q *jobQueue) trace(w *Walker) {
-	if needed := 16 << bits.Len(uint(q.count/8)); len(q.ring) > 4*needed {
+	if needed := 16 << bits.Len(uint(q.count/8)); len(q.ring) > 4*needed && !w.Surveying() {
 		q.resize(needed)
 	}
 	w.Bytes(len(q.ring) * jobSize)

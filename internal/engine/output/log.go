@@ -66,3 +66,6 @@ func clipEntries(text string, size, limit int) []string {
 
 // Empty reports whether nothing was logged.
 func (b *Log) Empty() bool { return b.size == 0 }
+
+// Memory returns the bytes that the log takes.
+func (b *Log) Memory() int { return cap(b.head) + cap(b.ring) }

@@ -35,7 +35,9 @@ type member struct {
 func (m *memory) Trace(w *value.Walker) {
 	w.Bytes(cap(m.stack) * value.ValueSize)
 	w.Slots(m.stack)
-	m.root, m.spare = guesses{}, nil
+	if !w.Surveying() {
+		m.root, m.spare = guesses{}, nil
+	}
 }
 
 // learn returns the member for the last key of shape. Its values are guessed to
