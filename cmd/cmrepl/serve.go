@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/gateway"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
@@ -29,7 +30,9 @@ Gateway:
                              HOST:PORT. Clients send the bearer token in
                              $` + tokenVariable + `; if that is unset, one is made and printed
   --audit FILE               append a JSON line for each run and each call
-  --max-runs N               scripts at once; the rest queue (default 8)
+  --direct GLOB              also offer these tools beside execute (repeatable)
+  --max-runs N               scripts that compute at once; one that waits for a
+                             tool or a person does not count (default 8)
   --idle-timeout DURATION    end an HTTP session that is silent (default 30m)
   --approval-timeout DURATION
                              deny a call that nobody answers for (default 10m)
@@ -46,12 +49,17 @@ type serveFlags struct {
 func serveCommand(args []string, streams cli.Streams) int {
 	command := cli.NewCommand("serve", serveHelp)
 	f := serveFlags{
+		host:   host.Flags{Elicitation: true},
 		config: gateway.Config{Version: version(), MaxRuns: 8, ApprovalTimeout: 10 * time.Minute, DrainTimeout: 30 * time.Second},
-		web:    gateway.HTTPConfig{IdleTimeout: 30 * time.Minute},
+		web:    gateway.HTTPConfig{IdleTimeout: 30 * time.Minute, WriteTimeout: 10 * time.Second},
 	}
 	f.host.Register(command.FlagSet)
 	command.Func("http", "", cli.Into(&f.address, cli.ParseText))
 	command.Func("audit", "", cli.Into(&f.audit, cli.ParseText))
+	command.Func("direct", "", func(glob string) error {
+		f.config.Direct = append(f.config.Direct, glob)
+		return nil
+	})
 	command.Func("max-runs", "", cli.Into(&f.config.MaxRuns, cli.ParseCount[int]))
 	command.Func("idle-timeout", "", cli.Into(&f.web.IdleTimeout, cli.ParseDuration))
 	command.Func("approval-timeout", "", cli.Into(&f.config.ApprovalTimeout, cli.ParseDuration))
@@ -84,12 +92,22 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 		}
 		defer f.web.Listener.Close()
 	}
-	h, err := f.host.Open(ctx, streams.Err)
+	h, err := f.host.OpenAtOnce(ctx, streams.Err)
 	if err != nil {
 		return err
 	}
 	defer h.Close()
-	f.config.Runtime, f.config.Options, f.config.Logger = h.Runtime, h.Options(), slog.New(slog.NewTextHandler(streams.Err, nil))
+	if glob, found := f.unmatchedDirect(h); found {
+		return cli.Usagef("--direct %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", glob)
+	}
+	f.config.Runtime, f.config.Upstream, f.config.Options = h.Runtime, h, h.Options()
+	f.config.Logger = slog.New(slog.NewTextHandler(streams.Err, nil))
+	go func() {
+		h.AwaitServers(ctx)
+		if glob, found := f.unmatchedDirect(h); found {
+			fmt.Fprintf(streams.Err, "cmrepl: warning: --direct %q matches no tool\n", glob)
+		}
+	}()
 	// Go's limit leaves out the program itself, and is soft, so it is set below the bound.
 	host.LimitMemory(f.config.MemoryBound() / 8 * 7)
 	if f.web.Listener != nil {
@@ -98,14 +116,25 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 	return gateway.ServeStdio(ctx, f.config, streams.In, streams.Out)
 }
 
+// unmatchedDirect finds a glob of --direct that names no tool, and no server that has yet to start.
+func (f *serveFlags) unmatchedDirect(h *host.Host) (glob string, found bool) {
+	tools := h.Tools(h.Options()...)
+	for _, glob := range f.config.Direct {
+		if len(tools.Narrow(catalog.Matching(glob)).Root().Names()) == 0 && !tools.MayMatchLater(glob) {
+			return glob, true
+		}
+	}
+	return "", false
+}
+
 func (f *serveFlags) serveHTTP(ctx context.Context, stderr io.Writer) error {
 	f.web.Token = strings.TrimSpace(os.Getenv(tokenVariable))
 	if f.web.Token == "" {
 		f.web.Token = rand.Text()
 		fmt.Fprintf(stderr, "cmrepl: %s is not set, so the bearer token is %s\n", tokenVariable, f.web.Token)
 	}
-	address := f.web.Listener.Addr().(*net.TCPAddr)
-	if !address.IP.IsLoopback() {
+	address := f.web.Listener.Addr()
+	if tcp, ok := address.(*net.TCPAddr); ok && !tcp.IP.IsLoopback() {
 		fmt.Fprintln(stderr, "cmrepl: warning: other machines can connect, and plain HTTP does not hide the token; put TLS in front")
 	}
 	fmt.Fprintf(stderr, "cmrepl: serving http://%s/mcp within %d MiB of memory\n", address, f.config.MemoryBound()>>20)

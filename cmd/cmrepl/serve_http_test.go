@@ -37,7 +37,7 @@ func rawExecution(code string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":"raw","method":"tools/call","params":{"name":"execute","arguments":{"code":%q}}}`, code)
 }
 
-func TestGatewayGuardsItsDoor(t *testing.T) {
+func TestGatewayRefusesStrangersAndBadRequests(t *testing.T) {
 	s := serveHTTP(t)
 	session := s.connect(t, nil).ID()
 	for name, c := range map[string]struct {
@@ -137,25 +137,50 @@ func TestGatewayStopsScriptsThatNobodyWaitsFor(t *testing.T) {
 	receive(t, shop.cancelled, "a deleted session to cancel its script")
 }
 
-func TestOneClientCannotCrowdOutAnother(t *testing.T) {
+func TestWaitingScriptsHoldNoPlace(t *testing.T) {
 	shop := startShop(t)
-	s := serveHTTP(t, shop.flags("--max-runs", "2")...)
-	greedy, answers := s.connect(t, nil), make(chan string, 129)
-	for range cap(answers) {
-		go func() { answers <- greedy.call(t.Context(), execution(`await shop.hold()`)) }()
+	s := serveHTTP(t, shop.flags("--max-runs", "1", "--timers")...)
+	questions := make(chan string, 1)
+	waiting, other := s.connect(t, person(t, questions)), s.connect(t, nil)
+	large := "//" + strings.Repeat("x", 40_000) + "\n"
+	var answers []<-chan string
+	for range 9 {
+		answers = append(answers, waiting.start(t.Context(), large+`await shop.hold()`))
+		receive(t, shop.holding, "the call")
 	}
-	if got := receive(t, answers, "a refusal"); !strings.Contains(got, "too many scripts are waiting") {
-		t.Fatalf("past its share of the queue: %s", got)
-	}
+	waiting.start(t.Context(), `await shop.order()`)
+	receive(t, questions, "the question")
+	waiting.start(t.Context(), `shop.hold(); await new Promise((wake) => setTimeout(wake, 2e5))`)
 	receive(t, shop.holding, "the call")
-	s.connect(t, nil).expect(`1 + 1`, "2")
-	if len(shop.holding) > 0 {
-		t.Error("it ran more than its share at once")
-	}
+
+	other.expect(large+`1 + 1`, "2")
+	waiting.expect(`1 + 1`, "2")
 	close(shop.release)
-	for range cap(answers) - 1 {
-		if got := receive(t, answers, "a queued script"); got != "released" {
-			t.Fatal(got)
+	for _, answer := range answers {
+		if got := receive(t, answer, "a waiting script"); got != "released" {
+			t.Error(got)
 		}
 	}
+}
+
+func TestAScriptThatNeverWaitsYieldsItsPlace(t *testing.T) {
+	shop := startShop(t)
+	c := serveHTTP(t, shop.flags("--max-runs", "1", "--max-steps", "1e15")...).connect(t, nil)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	c.start(ctx, `shop.hold(); for (;;);`)
+	receive(t, shop.holding, "the call")
+	c.expect(`1 + 1`, "2")
+}
+
+func TestGatewayCountsTheCallsOfFailedScripts(t *testing.T) {
+	s := serveHTTP(t, "--root", writeFiles(t, map[string]string{"a.txt": strings.Repeat("x", 500_000)}))
+	const failing = `for (let i = 0; i < %d; i++) await files.read({path: "a.txt"}); throw 1`
+	greediest := s.connect(t, nil)
+	greediest.expect(fmt.Sprintf(failing, 32), "error: ")
+	greediest.expect(`lastCalls().length`, "32")
+	for range 6 {
+		s.connect(t, nil).expect(fmt.Sprintf(failing, 30), "error: ")
+	}
+	greediest.expect(`lastCalls().length`, "0")
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 var runaways = []struct{ code, kind string }{
@@ -21,10 +22,15 @@ var runaways = []struct{ code, kind string }{
 	{`const all = []; for (;;) all.push(new Promise(() => {}).then(() => all))`, "MemoryLimitExceeded"},
 }
 
-func TestFiftyClientsWithRunaways(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); testing.Short() || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+func skipUnlessMemoryIsTrue(t *testing.T) {
+	info, _ := debug.ReadBuildInfo()
+	if testing.Short() || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("takes seconds, and the race detector would multiply its memory")
 	}
+}
+
+func TestFiftyClientsWithRunaways(t *testing.T) {
+	skipUnlessMemoryIsTrue(t)
 	s := serveHTTP(t, startShop(t).flags()...)
 	var clients sync.WaitGroup
 	for i := range 50 {
@@ -45,16 +51,78 @@ func TestFiftyClientsWithRunaways(t *testing.T) {
 		})
 	}
 	clients.Wait()
+	s.stopWithinBound(t)
+}
+
+func TestAThousandWaitingScripts(t *testing.T) {
+	skipUnlessMemoryIsTrue(t)
+	const clients, each = 10, 100
+	shop := startShop(t)
+	s := serveHTTP(t, shop.flags()...)
+	var answers []<-chan string
+	for range clients {
+		c := s.connect(t, nil)
+		for range each {
+			answers = append(answers, c.start(t.Context(), `await shop.hold()`))
+			receive(t, shop.holding, "the call")
+		}
+	}
+	c := s.connect(t, nil)
+	var times []time.Duration
+	for range 100 {
+		began := time.Now()
+		c.expect(`1 + 1`, "2")
+		times = append(times, time.Since(began))
+	}
+	slices.Sort(times)
+	t.Logf("a short script took %v at the median, and %v at most", times[len(times)/2], slices.Max(times))
+	close(shop.release)
+	for _, answer := range answers {
+		if got := receive(t, answer, "a waiting script"); got != "released" {
+			t.Fatal(got)
+		}
+	}
+	s.stopWithinBound(t)
+}
+
+// Together these scripts hold three times the bound, if all are let in at once.
+func TestWaitingScriptsAreCountedAtWhatTheyHold(t *testing.T) {
+	skipUnlessMemoryIsTrue(t)
+	s := serveHTTP(t, "--timers", "--max-runs", "2", "--max-memory", "32MiB")
+	var answers []<-chan string
+	for range 4 {
+		c := s.connect(t, nil)
+		for range 16 {
+			answers = append(answers, c.start(t.Context(), `const kept = "x".repeat(24e6); await new Promise((wake) => setTimeout(wake, 100)); kept.length`))
+		}
+	}
+	for _, answer := range answers {
+		if got := receive(t, answer, "a script"); got != "24000000" {
+			t.Error(got)
+		}
+	}
+	s.stopWithinBound(t)
+}
+
+func TestTheManualStatesTheDefaultBound(t *testing.T) {
+	docs, _ := os.ReadFile("../../docs/gateway.md")
+	if stated := fmt.Sprintf("%d MiB", serveHTTP(t).boundMiB()); !strings.Contains(string(docs), stated) {
+		t.Errorf("the docs do not state the bound of %s", stated)
+	}
+}
+
+func (s *served) boundMiB() int {
+	bound, _ := strconv.Atoi(regexp.MustCompile(`(\d+) MiB`).FindStringSubmatch(s.banner)[1])
+	return bound
+}
+
+func (s *served) stopWithinBound(t *testing.T) {
 	s.Process.Signal(syscall.SIGTERM)
 	if err := s.Wait(); err != nil {
 		t.Fatal(err)
 	}
 
-	stated := regexp.MustCompile(`(\d+) MiB`).FindStringSubmatch(s.banner)
-	if docs, _ := os.ReadFile("../../docs/gateway.md"); !strings.Contains(string(docs), stated[0]) {
-		t.Errorf("the docs do not state the bound of %s", stated[0])
-	}
-	bound, _ := strconv.Atoi(stated[1])
+	bound := s.boundMiB()
 	peak := int(s.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10)
 	t.Logf("peak resident memory: %d MiB of %d MiB", peak, bound)
 	if peak > bound {

@@ -346,6 +346,7 @@ func TestServeRefusesBadUsage(t *testing.T) {
 		{args: args("serve")}, // the client has left at once
 		{args: args("serve", "script.js"), code: 2, stderr: `"script.js" is not a flag`},
 		{args: args("serve", "--max-runs", "0"), code: 2, stderr: "positive"},
+		{args: args("serve", "--root", ".", "--direct", "file.read"), code: 2, stderr: `--direct "file.read" matches no tool`},
 		{args: args("serve", "--http", ""), code: 2, stderr: "want a value"},
 		{args: args("serve", "--http", "localhost"), code: 2, stderr: "missing port"},
 		{args: args("serve", "--audit", "no/such/dir"), code: 2, stderr: "--audit"},

@@ -3,15 +3,12 @@ package gateway
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode"
-	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 )
@@ -19,73 +16,61 @@ import (
 // maxShownInput is the most that a person is asked to approve. An input is never shown in part.
 const maxShownInput = 1 << 20
 
-const approvalForm = `{"type":"object","properties":{"always":{"type":"boolean","default":false,` +
-	`"title":"Also allow this script's other calls to this tool"}}}`
+// The checkboxes of the approval form.
+const (
+	scriptBox  = `"always":{"type":"boolean","default":false,"title":"Also allow this script's other calls to this tool"}`
+	sessionBox = `"session":{"type":"boolean","default":false,"title":"Allow this tool for the rest of this session"}`
+)
 
-// approvals puts the calls of one run to the person behind a client. A run asks one
-// question at a time.
+// approvals puts the calls of one run to the user.
 type approvals struct {
-	capabilities  *mcp.ClientCapabilities
-	send          func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error)
-	questionsLeft int
-	timeout       time.Duration
-	always        []boundary.Tool
-	// unanswered is why a question got no answer. No more are asked after that, or a
-	// script that nobody attends would keep its place for one timeout after another.
-	unanswered error
+	user   *user
+	script *script
+	// allowed holds the paths of the tools that the user has allowed for this script.
+	allowed map[string]bool
 }
 
-func (g *gateway) newApprovals(request *mcp.CallToolRequest, s *script) *approvals {
-	a := &approvals{capabilities: request.ClientCapabilities(), send: request.Session.Elicit, questionsLeft: math.MaxInt, timeout: g.ApprovalTimeout}
-	if request.ProtocolVersion() >= sessionlessVersion {
-		a.questionsLeft = maxRoundTrips
-		a.send = func(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
-			return g.roundTrip(ctx, s, params)
-		}
-	}
-	return a
+func newApprovals(u *user, s *script) *approvals {
+	return &approvals{user: u, script: s, allowed: map[string]bool{}}
 }
 
 func (a *approvals) ask(ctx context.Context, call codemode.Call) codemode.Decision {
+	path, client := call.Tool.Path(), a.script.client
+	_, allowedInSession := client.allowed.Load(path)
 	switch {
-	case slices.Contains(a.always, call.Tool):
+	case a.allowed[path] || allowedInSession:
 		return codemode.Allow()
-	case !a.hasForms():
+	case !a.user.hasForms():
 		return host.DenyUnasked(call, "this MCP client cannot ask for approval, as it lacks elicitation")
 	case len(call.Input) > maxShownInput:
 		return host.DenyUnasked(call, "its input is too long to show for approval")
-	case a.questionsLeft == 0:
-		return host.DenyUnasked(call, fmt.Sprintf("one script may ask this MCP client only %d times, so leave the call to another script", maxRoundTrips))
 	}
-	a.questionsLeft--
-	var answer *mcp.ElicitResult
-	if a.unanswered == nil {
-		answer, a.unanswered = a.elicit(ctx, call)
-	}
+	answer, err := a.user.ask(ctx, a.question(call))
 	switch {
-	case a.unanswered != nil:
-		return host.DenyUnasked(call, fmt.Sprintf("the request for approval got no answer (%v)", a.unanswered))
+	case errors.Is(err, errTooManyQuestions):
+		return host.DenyUnasked(call, err.Error()+", so leave the call to another script")
+	case err != nil:
+		return host.DenyUnasked(call, fmt.Sprintf("the request for approval got no answer (%v)", err))
 	case answer.Action != "accept":
 		return codemode.Deny("the user did not approve it")
-	case answer.Content["always"] == true:
-		a.always = append(a.always, call.Tool)
+	}
+	a.allowed[path] = answer.Content["always"] == true
+	if answer.Content["session"] == true && client.isKnown() {
+		client.allowed.Store(path, true)
 	}
 	return codemode.Allow()
 }
 
-func (a *approvals) hasForms() bool {
-	if a.capabilities == nil || a.capabilities.Elicitation == nil {
-		return false
+func (a *approvals) question(call codemode.Call) *mcp.ElicitParams {
+	caller, boxes := "a script", scriptBox
+	if a.script.client.isKnown() {
+		boxes += "," + sessionBox
 	}
-	// A client that names no mode has forms.
-	return a.capabilities.Elicitation.Form != nil || a.capabilities.Elicitation.URL == nil
-}
-
-func (a *approvals) elicit(ctx context.Context, call codemode.Call) (*mcp.ElicitResult, error) {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
-	defer cancel()
-	return a.send(ctx, &mcp.ElicitParams{
-		Message:         fmt.Sprintf("Allow a script to call %s with this input?\n\n%s", terminal.EscapeLine(call.Tool.Path()), host.ShowInput(call)),
-		RequestedSchema: json.RawMessage(approvalForm),
-	})
+	if a.script.direct {
+		caller = "the model"
+	}
+	return &mcp.ElicitParams{
+		Message:         fmt.Sprintf("Allow %s to call %s with this input?\n\n%s", caller, terminal.EscapeLine(call.Tool.Path()), host.ShowInput(call)),
+		RequestedSchema: json.RawMessage(`{"type":"object","properties":{` + boxes + `}}`),
+	}
 }

@@ -11,17 +11,26 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode"
-	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/catalog"
 )
 
-// Config describes a gateway. Only Options and Audit may be left zero.
+// Upstream is the servers behind a gateway, which may still be starting.
+type Upstream interface {
+	// AwaitServers returns when each has listed its tools or failed once, or when ctx is done.
+	AwaitServers(ctx context.Context)
+	// ToolsChanged gets a value after their tools have changed.
+	ToolsChanged() <-chan struct{}
+}
+
+// Config describes a gateway. Only Options, Direct and Audit may be left zero.
 type Config struct {
-	Runtime *codemode.Runtime
+	Runtime  *codemode.Runtime
+	Upstream Upstream
 	// Options apply to every run.
 	Options []codemode.Option
+	// Direct holds the globs of the tools that are also offered beside execute.
+	Direct  []string
 	Version string
-	// MaxRuns is how many scripts run at once.
+	// MaxRuns is how many scripts compute at once.
 	MaxRuns int
 	// ApprovalTimeout is how long a person has to answer.
 	ApprovalTimeout time.Duration
@@ -31,22 +40,29 @@ type Config struct {
 	Logger       *slog.Logger
 }
 
-// MemoryBound is the resident memory that a gateway stays within.
-func (c Config) MemoryBound() int64 {
-	const (
-		shared     = 256 << 20 // the catalog, the queue, and what clients keep
-		outputRoom = 64 << 20  // a run's logs and images, and the copies made to clip them
-	)
-	perRun := 2*float64(c.Runtime.Limits(c.Options...).Memory) + outputRoom
-	return int64(min(shared+float64(c.MaxRuns)*perRun, 1<<62))
-}
-
 const (
+	// outputRoom is for a run's logs and images, and the copies made to clip and send them.
+	outputRoom = 32 << 20
+	// spareRoom lets small scripts run even when as many large ones do as MaxRuns allows.
+	spareRoom = 64 << 20
+	// unpooledMemory is for the program, the catalog, the sessions and what they keep.
+	unpooledMemory = 128 << 20
 	// maxMessageBytes has room for the longest script, with its escapes.
 	maxMessageBytes = 2 << 20
-	// catalogPoll is how soon a change that an upstream server announces is passed on.
-	catalogPoll = time.Second
 )
+
+// maxClaim is the most that one script is counted as holding.
+func (c Config) maxClaim() int {
+	return min(c.Runtime.Limits(c.Options...).Memory, 1<<50) + outputRoom
+}
+
+func (c Config) poolBytes() int {
+	return int(min(float64(c.MaxRuns)*float64(c.maxClaim()), 1<<60)) + spareRoom
+}
+
+// MemoryBound is the resident memory that a gateway stays within. The pool counts
+// twice, as Go's collector needs as much again.
+func (c Config) MemoryBound() int64 { return unpooledMemory + 2*int64(c.poolBytes()) }
 
 // sessionlessVersion is the first version of the protocol that has no sessions, and in
 // which a server cannot ask a question in the middle of a request. Versions sort as text.
@@ -55,73 +71,42 @@ const sessionlessVersion = "2026-07-28"
 type gateway struct {
 	Config
 	server  *mcp.Server
+	listing listing
 	clients *clients
-	queue   *queue
+	pool    *pool
+	intake  intake
 	audit   *audit
-	// posts maps the postHeader of each open HTTP request to its context.
+	// posts maps the postHeader of each open HTTP request to its *post.
 	posts sync.Map
 	// questions maps the id of each open question to it.
 	questions sync.Map
-
-	publishing sync.Mutex
-	published  struct {
-		tools       catalog.View
-		description string
-		readOnly    bool
-	}
 }
 
-// newGateway returns a gateway that runs up to clientShare of one client's scripts at
-// once. Requests without a session share unnamedState, which may be nil.
-func newGateway(config Config, clientShare int, unnamedState *codemode.State) *gateway {
-	g := &gateway{Config: config, clients: newClients(clientShare, unnamedState), queue: newQueue(config.MaxRuns), audit: newAudit(config.Audit, config.Logger)}
+// newGateway returns a gateway whose requests without a session share unnamedState, which may be nil.
+func newGateway(config Config, unnamedState *codemode.State) *gateway {
+	g := &gateway{Config: config, audit: newAudit(config.Audit, config.Logger)}
+	g.pool = newPool(config.poolBytes(), config.maxClaim(), config.MaxRuns)
+	g.clients = newClients(g.pool, unnamedState)
+	g.listing.ready = make(chan struct{})
 	g.server = mcp.NewServer(&mcp.Implementation{Name: "cmrepl", Version: config.Version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
-	g.server.AddReceivingMiddleware(g.clients.welcome)
-	g.publish()
+	g.server.AddReceivingMiddleware(g.clients.register, g.route)
+	g.registerExecute()
 	return g
 }
 
-// publish offers the tool anew if its definition has changed, which notifies the clients.
-func (g *gateway) publish() {
-	g.publishing.Lock()
-	defer g.publishing.Unlock()
-	last, tools := g.published, g.Runtime.Tools(g.Options...)
-	if !tools.Newer(last.tools) {
-		return
-	}
-	definition, readOnly := g.Runtime.Definition(g.Options...), onlyReads(tools)
-	g.published.tools, g.published.description, g.published.readOnly = tools, definition.Description, readOnly
-	if g.published.description != last.description || readOnly != last.readOnly {
-		g.server.AddTool(&mcp.Tool{
-			Name: definition.Name, Description: definition.Description, InputSchema: definition.InputSchema,
-			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly},
-		}, g.execute)
-	}
-}
-
-func onlyReads(tools catalog.View) bool {
-	for tool := range tools.Tools() {
-		if tool.Effect() != boundary.ReadOnly {
-			return false
-		}
-	}
-	return true
-}
-
-// attend follows the catalog until ctx is done or the transport ends, and then drains.
-func (g *gateway) attend(ctx context.Context, ended <-chan error) error {
+// runUntil follows the catalog until ctx is done or the transport ends, and then drains.
+func (g *gateway) runUntil(ctx context.Context, ended <-chan error) error {
 	defer g.drain()
-	for poll := time.Tick(catalogPoll); ; {
-		select {
-		case <-poll:
-			g.publish()
-		case err := <-ended:
-			return err
-		case <-ctx.Done():
-			return nil
-		}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go g.followCatalog(ctx)
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		return nil
 	}
 }
 
@@ -130,5 +115,32 @@ func (g *gateway) attend(ctx context.Context, ended <-chan error) error {
 func (g *gateway) drain() {
 	overdue := time.AfterFunc(g.DrainTimeout, g.clients.cancelAll)
 	defer overdue.Stop()
-	g.queue.close()
+	g.intake.close()
+}
+
+// intake counts the scripts that are not yet answered.
+type intake struct {
+	mu         sync.Mutex
+	closed     bool
+	unanswered sync.WaitGroup
+}
+
+// enter counts a script until leave is called, unless the gateway is stopping.
+func (in *intake) enter() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if !in.closed {
+		in.unanswered.Add(1)
+	}
+	return !in.closed
+}
+
+func (in *intake) leave() { in.unanswered.Done() }
+
+// close lets no more enter, and waits until all have left.
+func (in *intake) close() {
+	in.mu.Lock()
+	in.closed = true
+	in.mu.Unlock()
+	in.unanswered.Wait()
 }

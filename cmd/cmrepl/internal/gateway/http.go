@@ -1,12 +1,9 @@
 package gateway
 
 import (
-	"bufio"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
-	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -24,14 +21,9 @@ const (
 	// sessionlessPath ends the URL at which sessionlessVersion is served. Elsewhere it is refused,
 	// so that a client that has the choice falls back to a session, and its scripts can store.
 	sessionlessPath = "/sessionless"
-	// postHeader names an HTTP request to the tool's handler, which the SDK gives only its headers.
-	postHeader = "Cmrepl-Post"
-
-	// Only maxLargePosts requests longer than minRequestBytes are read or served at once.
-	// The short ones never wait, as they carry the cancellations and the approvals.
-	maxLargePosts = 8
-	// stallTimeout is how long a client may take to send a request, or to accept a write.
-	stallTimeout = 30 * time.Second
+	// readTimeout is how long a client may take to send a request.
+	readTimeout    = 30 * time.Second
+	maxHeaderBytes = 32 << 10
 )
 
 // HTTPConfig is what serving over HTTP needs besides a [Config].
@@ -41,6 +33,8 @@ type HTTPConfig struct {
 	Token string
 	// IdleTimeout ends a session that has sent nothing for so long.
 	IdleTimeout time.Duration
+	// WriteTimeout ends a session that has stopped reading for so long.
+	WriteTimeout time.Duration
 }
 
 // Listen listens on HOST:PORT. With only a port, it listens on loopback.
@@ -53,18 +47,20 @@ func Listen(address string) (net.Listener, error) {
 
 // ServeHTTP serves streamable HTTP until ctx is done and the scripts have ended.
 func ServeHTTP(ctx context.Context, config Config, web HTTPConfig) error {
-	g := newGateway(config, (config.MaxRuns+1)/2, nil)
-	door := &door{gateway: g, tokenHash: sha256.Sum256([]byte(web.Token)), largePosts: make(chan struct{}, maxLargePosts)}
+	g := newGateway(config, nil)
 	serverOf := func(*http.Request) *mcp.Server { return g.server }
-	door.sessions = mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{SessionTimeout: web.IdleTimeout, MaxRequestBodyBytes: maxMessageBytes})
-	door.sessionless = mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: maxMessageBytes})
+	handler := &httpHandler{
+		gateway: g, tokenHash: sha256.Sum256([]byte(web.Token)), writeTimeout: web.WriteTimeout,
+		sessions:    mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{SessionTimeout: web.IdleTimeout, MaxRequestBodyBytes: maxMessageBytes}),
+		sessionless: mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: maxMessageBytes}),
+	}
 	server := &http.Server{
-		Handler: door, ReadTimeout: stallTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: minRequestBytes,
+		Handler: handler, ReadTimeout: readTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn),
 	}
 	ended := make(chan error, 1)
-	go func() { ended <- server.Serve(impatientListener{web.Listener}) }()
-	err := g.attend(ctx, ended)
+	go func() { ended <- server.Serve(web.Listener) }()
+	err := g.runUntil(ctx, ended)
 
 	var closing sync.WaitGroup
 	for session := range g.server.Sessions() {
@@ -80,28 +76,31 @@ func ServeHTTP(ctx context.Context, config Config, web HTTPConfig) error {
 	return err
 }
 
-// door decides which requests reach the SDK's handlers.
-type door struct {
+// httpHandler decides which requests reach the SDK's handlers.
+type httpHandler struct {
 	*gateway
 	sessions, sessionless http.Handler
 	tokenHash             [sha256.Size]byte
-	largePosts            chan struct{}
+	writeTimeout          time.Duration
 }
 
-func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	sessionID := r.Header.Get(sessionHeader)
+	stream := &deadlineWriter{ResponseWriter: w, timeout: h.writeTimeout, stalled: func() { h.clients.end(sessionID) }}
+	defer stream.renewDeadline() // for the end of the response
 	switch {
 	case isForeign(r):
 		http.Error(w, "requests from another origin are refused", http.StatusForbidden)
-	case !d.hasToken(r):
+	case !h.hasToken(r):
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cmrepl"`)
 		http.Error(w, `send the gateway's token as "Authorization: Bearer TOKEN"`, http.StatusUnauthorized)
 	case r.Method == http.MethodPost:
-		d.post(w, r)
+		h.servePost(stream, r)
 	case r.Method == http.MethodDelete:
-		d.clients.remove(r.Header.Get(sessionHeader)) // or the SDK would wait for its scripts
+		h.clients.remove(sessionID) // or the SDK would wait for its scripts
 		fallthrough
 	default:
-		d.sessions.ServeHTTP(w, r)
+		h.sessions.ServeHTTP(stream, r)
 	}
 }
 
@@ -116,70 +115,8 @@ func isForeign(r *http.Request) bool {
 }
 
 // hasToken compares hashes, so that the time taken does not tell even the token's length.
-func (d *door) hasToken(r *http.Request) bool {
+func (h *httpHandler) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	hash := sha256.Sum256([]byte(strings.TrimSpace(token)))
-	return subtle.ConstantTimeCompare(hash[:], d.tokenHash[:]) == 1 && strings.EqualFold(scheme, "Bearer")
-}
-
-func (d *door) post(w http.ResponseWriter, r *http.Request) {
-	handler := d.sessions
-	if r.Header.Get(versionHeader) >= sessionlessVersion && strings.HasSuffix(r.URL.Path, sessionlessPath) {
-		handler = d.sessionless
-	}
-	body := bufio.NewReaderSize(r.Body, minRequestBytes)
-	if _, err := body.Peek(minRequestBytes); err == nil {
-		if handler == d.sessions && r.Header.Get(sessionHeader) == "" { // a session keeps its first request for life
-			http.Error(w, fmt.Sprintf("the request that starts a session must be under %d bytes", minRequestBytes), http.StatusRequestEntityTooLarge)
-			return
-		}
-		select {
-		case d.largePosts <- struct{}{}:
-			defer func() { <-d.largePosts }()
-		case <-r.Context().Done():
-			return
-		}
-		http.NewResponseController(w).SetReadDeadline(time.Now().Add(stallTimeout))
-	}
-	id := newID()
-	d.posts.Store(id, r.Context())
-	defer d.posts.Delete(id)
-	r = r.Clone(r.Context())
-	r.Body = io.NopCloser(body)
-	r.Header.Set(postHeader, id)
-	handler.ServeHTTP(w, r)
-}
-
-// postOf returns a context that is done when the connection that waits for the answer
-// to a request has closed. Streams cannot be resumed, so nobody could get it then. The
-// SDK's PropagateRequestCancellation does this only for protocol versions without sessions.
-func (g *gateway) postOf(request *mcp.CallToolRequest) context.Context {
-	if request.Extra == nil || request.Extra.Header == nil {
-		return context.Background()
-	}
-	if post, open := g.posts.Load(request.Extra.Header.Get(postHeader)); open {
-		return post.(context.Context)
-	}
-	closed, cancel := context.WithCancel(context.Background())
-	cancel()
-	return closed
-}
-
-// impatientListener drops a connection that stops reading. A server's WriteTimeout
-// would cut every long stream too.
-type impatientListener struct{ net.Listener }
-
-func (l impatientListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return impatientConn{conn.(*net.TCPConn)}, nil
-}
-
-type impatientConn struct{ *net.TCPConn }
-
-func (c impatientConn) Write(data []byte) (int, error) {
-	c.SetWriteDeadline(time.Now().Add(stallTimeout))
-	return c.TCPConn.Write(data)
+	return subtle.ConstantTimeCompare(hash[:], h.tokenHash[:]) == 1 && strings.EqualFold(scheme, "Bearer")
 }

@@ -49,16 +49,16 @@ func (q *question) reply() *mcp.CallToolResult {
 	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: q.params}, RequestState: q.id}
 }
 
-// resume hands a reply to the script that waits for it. It never starts a script.
-func (g *gateway) resume(ctx context.Context, request *mcp.CallToolRequest, code string) *mcp.CallToolResult {
+// deliverAnswer hands a reply to the script that waits for it. It never starts a script.
+func (g *gateway) deliverAnswer(ctx context.Context, request *mcp.CallToolRequest, j job) *mcp.CallToolResult {
 	open, _ := g.questions.LoadAndDelete(request.Params.RequestState)
 	q, ok := open.(*question)
-	if ok && q.script.code != code {
+	if ok && q.script.job != j {
 		q.script.cancel()
 		ok = false
 	}
 	if !ok {
-		return reply(failure(boundary.Cancelled, "No script waits for this approval: it came too late, twice, or with other code. "+
+		return reply(failure(boundary.Cancelled, "No script waits for this answer: it came too late, twice, or with other code. "+
 			"The calls that the script made before it asked have taken effect."))
 	}
 	answer, _ := request.Params.InputResponses[questionKey].(*mcp.ElicitResult)

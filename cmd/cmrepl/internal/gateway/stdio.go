@@ -22,10 +22,13 @@ import (
 // That is how a client says goodbye, but also how a pipe from a file ends.
 const lastAnswersTimeout = 2 * time.Second
 
+// maxReadAhead is how much input is taken while a client does not read its answers.
+const maxReadAhead = 32 << 20
+
 // ServeStdio serves one client until it closes in, or until ctx is done and its
 // scripts have ended.
 func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	g := newGateway(config, config.MaxRuns, new(codemode.State))
+	g := newGateway(config, new(codemode.State))
 	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(in, maxMessageBytes), out: out}, nil)
 	if err != nil {
 		return err
@@ -36,7 +39,7 @@ func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer)
 		ended <- session.Wait()
 		g.clients.cancelAll()
 	}()
-	if err := g.attend(ctx, ended); err != nil {
+	if err := g.runUntil(ctx, ended); err != nil {
 		return fmt.Errorf("the connection to the client failed: %w", err)
 	}
 	return nil
@@ -47,6 +50,8 @@ func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer)
 type lines struct {
 	in     *bufio.Reader
 	unread []byte // of the last good line
+	// readAhead is the memory of the requests since the client was last seen to read.
+	readAhead int
 
 	writing sync.Mutex
 	out     io.Writer
@@ -54,7 +59,7 @@ type lines struct {
 
 func (l *lines) Connect(ctx context.Context) (mcp.Connection, error) {
 	connection, err := (&mcp.IOTransport{Reader: l, Writer: l}).Connect(ctx)
-	return &lingering{Connection: connection, answered: make(chan struct{}, 1)}, err
+	return &drainingConnection{Connection: connection, answered: make(chan struct{}, 1)}, err
 }
 
 func (l *lines) Read(buffer []byte) (int, error) {
@@ -69,6 +74,7 @@ func (l *lines) Read(buffer []byte) (int, error) {
 			line = bytes.Trim(line, "\uFEFF \t\r\n")
 			if len(line) > 0 && l.accepts(line) {
 				l.unread = append(bytes.Clone(line), '\n')
+				l.throttle(len(line))
 			}
 		}
 		if err != nil && len(l.unread) == 0 {
@@ -78,6 +84,17 @@ func (l *lines) Read(buffer []byte) (int, error) {
 	n := copy(buffer, l.unread)
 	l.unread = l.unread[n:]
 	return n, nil
+}
+
+// throttle waits now and then for the write in progress. The pool does not count the
+// answers to requests that it refuses, so those must not pile up.
+func (l *lines) throttle(messageBytes int) {
+	l.readAhead += 16<<10 + messageBytes
+	if l.readAhead > maxReadAhead {
+		l.writing.Lock()
+		l.readAhead = 0
+		l.writing.Unlock()
+	}
 }
 
 func (l *lines) accepts(line []byte) bool {
@@ -110,14 +127,14 @@ func (l *lines) Write(message []byte) (int, error) {
 
 func (*lines) Close() error { return nil }
 
-// lingering holds back the end of the input, at which the SDK drops every request.
-type lingering struct {
+// drainingConnection holds back the end of the input, at which the SDK drops every request.
+type drainingConnection struct {
 	mcp.Connection
 	unanswered atomic.Int64
 	answered   chan struct{}
 }
 
-func (c *lingering) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (c *drainingConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := c.Connection.Read(ctx)
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		c.unanswered.Add(1)
@@ -128,7 +145,7 @@ func (c *lingering) Read(ctx context.Context) (jsonrpc.Message, error) {
 	return message, err
 }
 
-func (c *lingering) awaitAnswers() {
+func (c *drainingConnection) awaitAnswers() {
 	for overdue := time.After(lastAnswersTimeout); c.unanswered.Load() > 0; {
 		select {
 		case <-c.answered:
@@ -138,7 +155,7 @@ func (c *lingering) awaitAnswers() {
 	}
 }
 
-func (c *lingering) Write(ctx context.Context, message jsonrpc.Message) error {
+func (c *drainingConnection) Write(ctx context.Context, message jsonrpc.Message) error {
 	err := c.Connection.Write(ctx, message)
 	if _, ok := message.(*jsonrpc.Response); ok {
 		c.unanswered.Add(-1)
