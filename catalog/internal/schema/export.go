@@ -12,9 +12,15 @@ var annotations = []string{
 	"title", "description", "default", "examples", "deprecated", "format", "contentEncoding", "contentMediaType", "readOnly", "writeOnly",
 }
 
+const draft2020 = "https://json-schema.org/draft/2020-12/schema"
+
 // Export writes s as a JSON Schema of draft 2020-12 that stands alone, whatever its dialect
-// and document. It has the keywords that validation honours, and the annotations.
+// and document. It has the keywords that validation honours, and the annotations. One that
+// is all that already is kept as its author wrote it.
 func (s *Schema) Export(d Direction) []byte {
+	if s != nil && s.node == s.doc.refs.Root && s.node.Get("$schema").Text() == draft2020 && new(Audit).Broken(s, d) == nil {
+		return s.node.AppendJSON(nil)
+	}
 	s = s.resolved()
 	if s == nil {
 		return []byte("{}")
