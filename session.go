@@ -19,8 +19,8 @@ type Session struct {
 	setup   *setup
 }
 
-// NewSession starts a session with the tools as they are now. Unless an option gives
-// it a [State], it has one of its own.
+// NewSession starts a session with the tools as they are now, and those of a namespace that
+// is unavailable now once it comes up. Unless an option gives it a [State], it has one of its own.
 func (rt *Runtime) NewSession(options ...Option) *Session {
 	s := rt.setUp(options)
 	return &Session{engine.NewSession(s.settings), s}
@@ -38,7 +38,7 @@ func (s *Session) Run(ctx context.Context, input string) *Result {
 }
 
 // Tools returns the tools that the session's inputs see.
-func (s *Session) Tools() catalog.View { return s.setup.settings.Tools }
+func (s *Session) Tools() catalog.View { return s.session.Tools() }
 
 // Limits returns the limits of the next input.
 func (s *Session) Limits() Limits { return s.session.Limits() }

@@ -24,6 +24,7 @@ func New(members ...Member) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.catalog = c
 	c.current.Store(t)
 	return c, nil
 }
@@ -39,6 +40,7 @@ func (c *Catalog) Snapshot() View {
 	if c.current.Load().stale() {
 		// New has ruled out every mistake but a filter that no longer names a tool.
 		t, _ := build(c.members)
+		t.catalog = c
 		c.current.Store(t)
 	}
 	return View{tree: c.current.Load()}
@@ -53,6 +55,8 @@ type tree struct {
 	index    func() *index // built on first use
 	// base is the tree that this one extends, if any. Then byPath and index cover only what was added.
 	base *tree
+	// catalog is what it was built from, or what was added to its base.
+	catalog *Catalog
 }
 
 // node is a tool or a namespace.

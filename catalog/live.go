@@ -84,15 +84,29 @@ func (v View) CanWake() bool {
 	return slices.ContainsFunc(v.tree.sources, func(s source) bool { return s.state.wake != nil })
 }
 
-// Wake waits for the unavailable namespaces that have one of the names, exact or
-// aliased, and with all set for the others too. A later snapshot has what came of it.
-func (v View) Wake(ctx context.Context, names map[string]bool, all bool) {
+// Wake waits for the unavailable namespaces that have one of the paths, exact or
+// aliased, and with all set for the others too. It returns the view as it then is.
+func (v View) Wake(ctx context.Context, paths map[string]bool, all bool) View {
 	var waking sync.WaitGroup
 	for _, s := range v.tree.sources {
-		named := names[s.live.name] || names[Alias(s.live.name)]
-		if s.state.wake != nil && (named || all) {
+		if s.state.wake == nil || s.node == nil {
+			continue
+		}
+		if named := paths[s.node.path] || paths[s.node.aliasPath]; named || all {
 			waking.Go(func() { s.state.wake(ctx, named) })
 		}
 	}
 	waking.Wait()
+	if !v.tree.stale() {
+		return v
+	}
+	return v.tree.latest().Narrow(v.keep)
+}
+
+func (t *tree) latest() View {
+	if t.base == nil {
+		return t.catalog.Snapshot()
+	}
+	extended, _ := t.base.latest().Extend(t.catalog) // the names at the top have not changed
+	return extended
 }

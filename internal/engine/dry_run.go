@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
@@ -16,7 +15,8 @@ const maxProblems = 20
 // Check finds the problems of a script without running it, under a run's limits. It also
 // lists the tools that the script may call, itself or through saved scripts.
 func Check(ctx context.Context, settings *Settings, source string) (problems []*boundary.Diagnostic, tools []boundary.Tool) {
-	e := newMachine(settings).newExecution(ctx, source, time.Now())
+	began := settings.AwaitTools(ctx, source)
+	e := newMachine(settings).newExecution(ctx, source, began)
 	defer e.leave()
 	err := e.enter()
 	if err == nil {

@@ -48,7 +48,8 @@ const (
 
 // Record is [Run] with a journal.
 func Record(ctx context.Context, settings *Settings, source string, store boundary.Journal) *boundary.Result {
-	m, began, limits := newMachine(settings), time.Now(), settings.LimitsInForce()
+	began := settings.AwaitTools(ctx, source)
+	m, limits := newMachine(settings), settings.LimitsInForce()
 	limits.Calls = settings.Limits.Calls
 	start := &journal.Start{
 		Script: []byte(source), Key: rand.Text(), Seed: m.world.seed(), Zone: journal.ZoneOf(m.world.zone()), Timers: settings.Timers,

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/interp"
 	"github.com/codemode/codemode/interp/value"
 )
@@ -21,6 +22,7 @@ type Session struct {
 	turn    sync.Mutex
 	machine *machine
 	running atomic.Bool
+	tools   atomic.Pointer[catalog.View]
 	// memory is the size of the heap when it was last measured.
 	memory atomic.Int64
 
@@ -35,7 +37,9 @@ func NewSession(settings Settings) *Session {
 	}
 	m := newMachine(&settings)
 	m.bindings = interp.NewBindings(m.r)
-	return &Session{machine: m, limits: settings.Limits}
+	s := &Session{machine: m, limits: settings.Limits}
+	s.tools.Store(new(settings.Tools))
+	return s
 }
 
 // Run runs the next input.
@@ -44,8 +48,17 @@ func (s *Session) Run(ctx context.Context, input string) *boundary.Result {
 	defer s.turn.Unlock()
 	s.running.Store(true)
 	defer s.running.Store(false)
-	return s.machine.newExecution(ctx, input, time.Now()).run()
+	began, settings := time.Now(), s.machine.settings
+	if settings.Tools.CanWake() {
+		began = settings.AwaitTools(ctx, input)
+		*s.machine.root = *settings.Tools.Root() // the heap's tools object points to it
+		s.tools.Store(new(settings.Tools))
+	}
+	return s.machine.newExecution(ctx, input, began).run()
 }
+
+// Tools returns the tools that the inputs see.
+func (s *Session) Tools() catalog.View { return *s.tools.Load() }
 
 func (s *Session) takeTurn() {
 	s.turn.Lock()
