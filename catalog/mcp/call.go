@@ -1,124 +1,172 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
-	"slices"
-	"strings"
+	"strconv"
+	"sync/atomic"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/catalog"
-	"github.com/codemode/codemode/catalog/internal/remote"
+	"github.com/codemode/codemode/internal/wire/callscope"
 )
 
-func (c *client) handler(name string) boundary.Handler {
+// A call is a script's call to a tool of a server. It may take several requests.
+type call struct {
+	session *session
+	ctx     context.Context
+	writes  bool
+	number  int64
+	// deadline is nil if the server has no CallTimeout.
+	deadline *time.Timer
+}
+
+// A request sends one message through the SDK. Its meta asks for progress.
+type request func(ctx context.Context, server *sdk.ClientSession, meta sdk.Meta) error
+
+// An operation does the work of a tool, and returns the JSON of its data.
+type operation func(c *call, input json.RawMessage) ([]byte, error)
+
+var callCount atomic.Int64
+
+func (c *client) handler(effect boundary.Effect, operate operation) boundary.Handler {
 	return func(ctx context.Context, input boundary.Data) (boundary.Data, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(c.life, cancel)()
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		defer context.AfterFunc(c.life, func() { cancel(errClosed) })()
+		current := &call{ctx: ctx, writes: !callscope.ReadOnly(ctx, effect == boundary.ReadOnly), number: callCount.Add(1)}
+		if timeout := c.server.CallTimeout; timeout > 0 {
+			current.deadline = time.AfterFunc(timeout, func() { cancel(timeoutError(timeout)) })
+			defer current.deadline.Stop()
+		}
+		s, release, err := c.sessionFor(ctx)
+		if errors.Is(err, errClosed) || err != nil && ctx.Err() != nil {
+			return boundary.Data{}, c.notMade(err, interruption(err))
+		} else if err != nil {
+			return boundary.Data{}, err // the host's own
+		}
+		defer release()
+		current.session = s
+		data, err := operate(current, input.Bytes)
+		return boundary.Data{Bytes: data}, err
+	}
+}
 
-		params := &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(input.Bytes)}
-		result, err := c.call(ctx, params, true)
-		if err != nil {
-			if c.life.Err() != nil {
-				err = catalog.Failf("the host has disconnected from the MCP server %q", c.server.Name)
+func callTool(name string, declaresOutput bool) operation {
+	return func(c *call, input json.RawMessage) ([]byte, error) {
+		result, err := c.converse(func(answers sdk.InputResponseMap, state string) request {
+			return func(ctx context.Context, server *sdk.ClientSession, meta sdk.Meta) error {
+				_, err := server.CallTool(ctx, &sdk.CallToolParams{Meta: meta, Name: name, Arguments: input, InputResponses: answers, RequestState: state})
+				return err
 			}
-			return boundary.Data{}, err
+		})
+		if err != nil {
+			return nil, err
 		}
-		value, err := valueOf(result)
-		return boundary.Data{Bytes: value}, err
+		return result.data(c.ctx, declaresOutput)
 	}
 }
 
-// call returns a tool's raw result. What goes wrong on the way is told to the script
-// only in outline, since the details may hold addresses and secrets.
-func (c *client) call(ctx context.Context, params *sdk.CallToolParams, mayRenew bool) (json.RawMessage, error) {
-	l, err := c.connected(ctx)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		c.log("restart failed", err)
-		return nil, catalog.Failf("the MCP server %q is down and could not be restarted; the call was not made", c.server.Name)
+// send makes a request and returns its result. A request is made a second time only with
+// proof that the first did nothing.
+func (c *call) send(r request) (json.RawMessage, error) {
+	for mayRepeat := true; ; mayRepeat = false {
+		l, err := c.link()
+		if err != nil {
+			return nil, err
+		}
+		e := &exchange{call: c}
+		reply := observe(c.ctx, e, func(ctx context.Context) error {
+			return r(ctx, l.sdk, sdk.Meta{"progressToken": c.progressToken()})
+		})
+		if reply.result != nil {
+			if err := e.charge(len(reply.result)); err != nil && c.ctx.Err() == nil {
+				return nil, c.failure(outcome{unusable: err})
+			}
+			return reply.result, nil
+		}
+		if didNothing := c.recover(l, reply); !didNothing || !mayRepeat {
+			return nil, c.failure(reply)
+		}
+		if reply.sent {
+			c.noteRepeat(reply.failure().Error())
+		}
 	}
-	reply := observe(ctx, func(ctx context.Context) error {
-		_, err := l.session.CallTool(ctx, params)
-		return err
-	})
+}
+
+// link returns a link that is fit to carry the call.
+func (c *call) link() (*link, error) {
+	for {
+		l, err := c.session.connected(c.ctx)
+		switch {
+		case c.ctx.Err() != nil:
+			return nil, c.session.client.notMade(context.Cause(c.ctx), interruption(context.Cause(c.ctx)))
+		case err != nil:
+			return nil, c.session.client.notMade(err, "is down: "+c.session.secrets.outline(err))
+		case l.responds(c):
+			return l, nil
+		}
+	}
+}
+
+// recover prepares a link for the next request after one has failed, and reports whether
+// the same request may now succeed, and surely did nothing.
+func (c *call) recover(l *link, reply outcome) bool {
 	switch {
-	case reply.result != nil && reply.rpcError == nil:
-		return reply.result, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case !reply.answered():
+	case c.ctx.Err() != nil:
+		if reply.sent && !reply.answered() {
+			l.doubt()
+		}
+	case reply.unusable != nil || isAboutReply(reply.lost):
+	case reply.refusal == nil:
 		l.retire()
-		c.log("connection lost", l.explain(ctx, reply.failure()))
-		return nil, c.lost(reply.err)
-	case l.session.ID() != "" && (reply.status == http.StatusNotFound || reply.status == http.StatusBadRequest):
+		c.session.log("connection lost", l.explain(c.ctx, reply.failure()))
+		return !reply.sent
+	case reply.refusal.rpc != nil && reply.refusal.rpc.Code == sdk.CodeHeaderMismatch:
+		return l.refresh(c.ctx) == nil
+	case l.sdk.ID() != "" || l.route.transport == SSE:
 		// The protocol's 404 says that the session had expired, so the tool did not run.
-		// Many servers send 400 instead, but that proves nothing.
-		l.retire()
-		if reply.status == http.StatusNotFound && mayRenew {
-			return c.call(ctx, params, false)
+		// Servers also send the others for that, but they prove nothing.
+		switch reply.refusal.status {
+		case http.StatusNotFound:
+			l.retire()
+			return true
+		case http.StatusBadRequest, http.StatusUnauthorized, http.StatusGone, http.StatusServiceUnavailable:
+			l.retire()
 		}
 	}
-	return nil, catalog.Failf("%v", reply.failure())
+	return false
 }
 
-func (c *client) lost(cause error) error {
-	what := "stopped or lost its connection"
-	if tooLarge, ok := errors.AsType[remote.TooLargeError](cause); ok {
-		what = "was disconnected (" + tooLarge.Error() + ")"
+// noteRepeat says that a write was sent again, after a refusal that proves it did nothing.
+func (c *call) noteRepeat(why string) {
+	if c.writes {
+		boundary.Warn(c.ctx, fmt.Sprintf("the server turned the call away without running it (%s), so it was sent once more", why))
 	}
-	return catalog.Failf("the MCP server %q %s during the call, which may or may not have taken effect and was not repeated; the next call reconnects",
-		c.server.Name, what)
 }
 
-// valueOf gives what a script sees of a result: its structured content, else its
-// text, else its blocks.
-func valueOf(raw json.RawMessage) ([]byte, error) {
-	var result struct {
-		Content           json.RawMessage
-		StructuredContent json.RawMessage
-		IsError           bool
-		ResultType        string
+func (c *call) progressToken() string { return strconv.FormatInt(c.number, 10) }
+
+func (c *call) progress(done, total float64, message string) {
+	if c.deadline != nil {
+		c.deadline.Reset(c.session.client.server.CallTimeout)
 	}
-	if json.Unmarshal(raw, &result) != nil {
-		return nil, catalog.Failf("the MCP server's reply is not a tool result")
-	}
-	structured := isPresent(result.StructuredContent)
-	if structured && !result.IsError {
-		return result.StructuredContent, nil
-	}
-	text, onlyText := joinText(result.Content)
-	switch {
-	case result.IsError:
-		return nil, catalog.Failf("%s", cmp.Or(text, string(result.StructuredContent), "the tool failed without saying why"))
-	case result.ResultType == "input_required":
-		return nil, catalog.Failf("the tool asks its client for more input, which a script cannot give")
-	case onlyText:
-		return json.Marshal(text)
-	case !isPresent(result.Content):
-		result.Content = json.RawMessage("[]")
-	}
-	return slices.Concat([]byte(`{"content":`), result.Content, []byte("}")), nil
+	boundary.ReportProgress(c.ctx, boundary.Progress{Done: done, Total: total, Message: c.session.secrets.redactor().Text(message)})
 }
 
-func isPresent(field json.RawMessage) bool { return field != nil && string(field) != "null" }
-
-// joinText returns the text blocks, a line each, and whether there is text and nothing else.
-func joinText(content json.RawMessage) (text string, onlyText bool) {
-	var blocks []struct{ Type, Text string }
-	err := json.Unmarshal(content, &blocks)
-	var texts []string
-	for _, block := range blocks {
-		if block.Type == "text" {
-			texts = append(texts, block.Text)
+// hold keeps the call's timeouts from passing while it waits for something other than its tool.
+func (c *call) hold(message string) (release func()) {
+	const interval = 250 * time.Millisecond
+	ctx, release := context.WithCancel(c.ctx)
+	go func() {
+		for sleep(ctx, interval) {
+			c.progress(0, 0, message)
 		}
-	}
-	return strings.Join(texts, "\n"), err == nil && len(texts) > 0 && len(texts) == len(blocks)
+	}()
+	return release
 }

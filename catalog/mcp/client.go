@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,135 +11,138 @@ import (
 	"github.com/codemode/codemode/catalog"
 )
 
+const (
+	// retryInterval is the least time from a failed start to the next.
+	retryInterval = time.Second
+	maxBackoff    = 5 * time.Minute
+	// searchPatience is how long after opening a script waits for a server that it does not name.
+	searchPatience = 5 * time.Second
+)
+
 var errClosed = errors.New("the host has disconnected")
 
-// A client keeps one server's namespace current, and a link to it alive.
+// A client brings one server up, and keeps its namespace current.
 type client struct {
 	server    Server
 	options   Options
 	namespace *catalog.Live
-	tried     chan struct{}
-	failure   error
+	sessions  pool
+	opened    time.Time
+	// tried is closed when the first start has succeeded or failed.
+	tried chan struct{}
 
 	life    context.Context
 	end     context.CancelCauseFunc
 	workers sync.WaitGroup
 
-	mu      sync.Mutex
-	current *attempt // the latest
-}
-
-// An attempt is one try at connecting, shared by every call that needs it.
-type attempt struct {
-	done chan struct{}
-	link *link
-	err  error
+	mu sync.Mutex
+	// failure says why there are no tools. Once there are, it is nil for good, and lister
+	// is the key of the session whose list they follow.
+	failure error
+	lister  string
 }
 
 func newClient(server Server, options Options) *client {
-	c := &client{server: server, options: options, namespace: catalog.NewLive(server.Name), tried: make(chan struct{})}
+	options.StartTimeout = cmp.Or(server.StartTimeout, options.StartTimeout)
+	c := &client{server: server, options: options, namespace: catalog.NewLive(server.Name), opened: time.Now(), tried: make(chan struct{})}
 	c.life, c.end = context.WithCancelCause(context.Background())
+	c.failure = fmt.Errorf("MCP server %q is still starting", server.Name)
+	c.namespace.SetUnavailable("the MCP server is still starting; a script that calls it waits for it", c.wake)
 	return c
 }
 
-// connected returns a link, and starts the server if there is none.
-func (c *client) connected(ctx context.Context) (*link, error) {
-	c.mu.Lock()
-	if c.life.Err() != nil {
-		c.mu.Unlock()
-		return nil, errClosed
-	}
-	if c.current == nil || c.current.isLost() {
-		fresh := &attempt{done: make(chan struct{})}
-		c.current = fresh
-		c.workers.Go(func() { c.run(fresh) })
-	}
-	a := c.current
-	c.mu.Unlock()
-
-	select {
-	case <-a.done:
-		return a.link, a.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
+// bringUp starts the server, and with longer and longer pauses tries again until it has listed its tools.
+func (c *client) bringUp(caller context.Context) {
+	ctx := withValuesOf(c.life, caller)
+	mayRecover := c.try(ctx)
+	close(c.tried)
+	for pause := 2 * retryInterval; mayRecover; pause = min(2*pause, maxBackoff) {
+		if !sleep(ctx, pause) || c.isListed() {
+			return
+		}
+		mayRecover = c.try(ctx)
 	}
 }
 
-func (a *attempt) isLost() bool {
-	select {
-	case <-a.done:
-		return a.err != nil || a.link.usable.Err() != nil
-	default:
+// try connects as the caller, and reports whether it failed in a way that time may mend.
+func (c *client) try(ctx context.Context) (mayRecover bool) {
+	if err := c.server.check(); err != nil {
+		c.noteFailure(err, err.Error())
 		return false
 	}
+	s, release, err := c.sessionFor(ctx)
+	if err != nil {
+		if ctx.Err() == nil {
+			c.noteFailure(err, "the host has no credentials for it")
+		}
+		return false
+	}
+	defer release()
+	_, err = s.connected(ctx)
+	return err != nil
 }
 
-// run owns a link from its start to its end.
-func (c *client) run(a *attempt) {
-	a.link, a.err = c.start()
-	close(a.done)
-	if a.err != nil {
+// wake is how a run waits for a server that has no tools yet.
+func (c *client) wake(ctx context.Context, named bool) {
+	if named {
+		c.try(ctx)
 		return
 	}
-	defer a.link.close()
-	c.workers.Go(func() {
-		a.link.session.Wait()
-		a.link.retire()
-	})
-	c.followChanges(a.link)
-}
-
-func (c *client) start() (*link, error) {
-	if err := c.server.check(); err != nil {
-		return nil, err
-	}
-	ctx, cancel := c.withStartTimeout(c.life)
-	defer cancel()
-	l, err := c.dial(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.refresh(ctx, l); err != nil {
-		l.close()
-		return nil, fmt.Errorf("listing its tools: %w", l.explain(ctx, err))
-	}
-	return l, nil
-}
-
-func (c *client) withStartTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	timeout := c.options.StartTimeout
-	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %v", timeout))
-}
-
-// followChanges lists the tools again whenever the server says that they have
-// changed, for as long as the link is usable.
-func (c *client) followChanges(l *link) {
-	const pause = 100 * time.Millisecond // a server may announce changes without end
-	for {
-		select {
-		case <-l.usable.Done():
-			return
-		case <-l.changed:
-		}
-		ctx, cancel := c.withStartTimeout(l.usable)
-		if err := c.refresh(ctx, l); err != nil && l.usable.Err() == nil {
-			c.log("keeping the old list of tools", l.explain(ctx, err))
-		}
-		cancel()
-		select {
-		case <-l.usable.Done():
-		case <-time.After(pause):
-		}
+	select {
+	case <-c.tried:
+	case <-ctx.Done():
+	case <-time.After(searchPatience - time.Since(c.opened)):
 	}
 }
 
-func (c *client) log(event string, cause error) {
-	c.options.Logger.Warn("MCP: "+event, "server", c.server.Name, "cause", cause)
+func (c *client) isListed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.failure == nil
+}
+
+// noteFailure records why the server did not start: the cause for the host, and the reason for a model.
+func (c *client) noteFailure(cause error, reason string) {
+	failure := fmt.Errorf("MCP server %q did not start: %w", c.server.Name, cause)
+	c.mu.Lock()
+	isNews := c.failure != nil && c.failure.Error() != failure.Error() && c.life.Err() == nil
+	if isNews {
+		c.failure = failure
+		c.namespace.SetUnavailable("the MCP server did not start: "+reason, c.wake)
+	}
+	c.mu.Unlock()
+	if isNews {
+		c.options.OnChange(c.server.Name, failure)
+	}
+}
+
+// publish puts a session's list in the namespace. All identities share one list: that of
+// the first to connect.
+func (c *client) publish(key, description string, members []catalog.Member) {
+	c.mu.Lock()
+	counts := c.failure != nil || c.lister == key
+	if counts {
+		c.failure, c.lister = nil, key
+		c.namespace.Set(description, members...)
+	}
+	c.mu.Unlock()
+	if counts {
+		c.options.OnChange(c.server.Name, nil)
+	}
 }
 
 func (c *client) close() {
-	c.mu.Lock()
 	c.end(errClosed)
-	c.mu.Unlock()
+	c.sessions.close()
 	c.workers.Wait()
+}
+
+// sleep reports whether the whole pause passed before ctx was done.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
 }

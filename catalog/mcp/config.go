@@ -1,176 +1,191 @@
 package mcp
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/jsonc"
 
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
-// Transport is a way to reach a server.
-type Transport string
-
-// The transports. Without one, a Command means Stdio, and a URL is tried with
-// HTTP and then with SSE.
-const (
-	Stdio Transport = "stdio"
-	HTTP  Transport = "http" // streamable HTTP
-	SSE   Transport = "sse"  // the older HTTP with server-sent events
-)
-
-// Server says how to reach one server: by Command or by URL.
-type Server struct {
-	Name        string // of its namespace
-	Description string // by default, the title that the server gives itself
-	Transport   Transport
-
-	Command string
-	Args    []string
-	Env     map[string]string // added to a minimal environment
-	Dir     string
-
-	URL     string
-	Headers map[string]string // sent to the URL's origin and to no other
-
-	// fault is a mistake in this entry of a file, which must not stop the others.
-	fault error
-}
-
-func (s *Server) check() error {
-	switch {
-	case s.fault != nil:
-		return s.fault
-	case s.Transport != "" && s.Transport != Stdio && s.Transport != HTTP && s.Transport != SSE:
-		return fmt.Errorf("its type is %q, not stdio, http or sse", s.Transport)
-	case (s.Command == "") == (s.URL == ""):
-		return errors.New(`it needs either a "command" or a "url"`)
-	case s.Transport != "" && (s.Transport == Stdio) != (s.Command != ""):
-		return fmt.Errorf(`its type is %s, but only stdio goes with "command", and only http and sse with "url"`, s.Transport)
-	}
-	return nil
-}
-
-// LoadConfig reads a file with [ParseConfig], in the environment of this process.
+// LoadConfig reads a file with [ParseConfig], in the environment of this process. The file's
+// place also counts: it tells Gemini CLI's variables, and an editor's workspace folder.
 func LoadConfig(path string) ([]Server, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	servers, err := ParseConfig(data, os.LookupEnv)
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	servers, err := (&configFile{path: absolute, lookupEnv: os.LookupEnv}).servers(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return servers, nil
 }
 
-// ParseConfig reads the usual {"mcpServers": {…}} file, with the comments and trailing
-// commas that editors allow, and expands ${VAR} and ${VAR:-default} in its values. A mistake
-// in one entry, such as an unset variable, is reported when that server is started.
+// ParseConfig reads the MCP servers in a file of Claude Desktop, Claude Code, Cursor, VS Code,
+// Gemini CLI, Codex or OpenCode, and leaves out those that it switches off. A mistake in one
+// entry, such as an unset variable, is reported when that server is started.
 func ParseConfig(data []byte, lookupEnv func(string) (string, bool)) ([]Server, error) {
-	root, err := plain.ParseJSON(jsonc.ToJSON(data), nil)
+	return (&configFile{lookupEnv: lookupEnv}).servers(data)
+}
+
+// A dialect is a client's way of writing variables and timeouts.
+type dialect uint8
+
+const (
+	common dialect = iota // Claude's, Cursor's and VS Code's, which do not clash
+	gemini
+	codex
+	openCode
+)
+
+type configFile struct {
+	path      string // absolute, or empty
+	lookupEnv func(string) (string, bool)
+	dialect   dialect
+	root      *plain.Node
+	// project is the part of Claude Code's ~/.claude.json for the working directory.
+	project *plain.Node
+}
+
+func (f *configFile) servers(data []byte) (servers []Server, err error) {
+	if err := f.parse(bytes.TrimPrefix(data, []byte("\ufeff"))); err != nil {
+		return nil, err
+	}
+	tables, err := f.tables()
 	if err != nil {
 		return nil, err
 	}
-	entries := cmp.Or(root.Get("mcpServers"), root.Get("servers"))
-	if entries.Kind() != plain.Object {
-		return nil, errors.New(`expected {"mcpServers": {"NAME": {"command": …} or {"url": …}}}`)
-	}
-	var servers []Server
-	named := map[string]bool{}
-	for _, entry := range entries.Members() {
-		if named[entry.Key] {
-			return nil, fmt.Errorf("there are two servers called %q", entry.Key)
-		}
-		named[entry.Key] = true
-		if !entry.Get("disabled").IsTrue() {
-			reader := entryReader{lookupEnv: lookupEnv}
-			servers = append(servers, reader.server(&entry))
+	overridden := map[string]bool{}
+	for _, table := range tables {
+		named := map[string]bool{}
+		for _, entry := range table.Members() {
+			if named[entry.Key] {
+				return nil, fmt.Errorf("there are two servers called %q", entry.Key)
+			}
+			named[entry.Key] = true
+			if overridden[entry.Key] || !f.allows(entry.Key) {
+				continue
+			}
+			overridden[entry.Key] = true
+			if server, enabled := f.read(&entry); enabled {
+				servers = append(servers, server)
+			}
 		}
 	}
 	return servers, nil
 }
 
-// An entryReader reads one server's entry and keeps its first mistake.
-type entryReader struct {
-	lookupEnv func(string) (string, bool)
-	fault     error
+func (f *configFile) parse(data []byte) (err error) {
+	if filepath.Ext(f.path) != ".toml" && !regexp.MustCompile(`(?m)^\s*\[?mcp_servers\b`).Match(data) {
+		f.root, err = plain.ParseJSON(jsonc.ToJSON(data), nil)
+		return err
+	}
+	f.dialect = codex
+	var file struct {
+		Servers map[string]any `toml:"mcp_servers" json:"mcp_servers"`
+	}
+	err = toml.Unmarshal(data, &file)
+	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column := fault.Position()
+		return fmt.Errorf("invalid TOML at line %d, column %d: %s", line, column, strings.TrimPrefix(fault.Error(), "toml: "))
+	}
+	if err == nil {
+		data, err = json.Marshal(file)
+	}
+	if err == nil {
+		f.root, err = plain.ParseJSON(data, nil)
+	}
+	return err
 }
 
-func (r *entryReader) failf(format string, args ...any) {
-	r.fault = cmp.Or(r.fault, fmt.Errorf(format, args...))
+// tables finds the objects that hold servers, the one that wins first, and settles the dialect.
+func (f *configFile) tables() ([]*plain.Node, error) {
+	root, section := f.root, f.root.Get("mcp")
+	f.project = projectOf(root.Get("projects"))
+	table := cmp.Or(root.Get("mcpServers"), root.Get("servers"), root.Get("mcp_servers"), section.Get("servers"))
+	switch {
+	case table == nil && section != nil && section.Get("allowed") == nil && section.Get("excluded") == nil:
+		f.dialect, table = openCode, section
+	case root.Get("mcpServers") != nil && (f.folder() == ".gemini" || filepath.Base(f.path) == "settings.json" ||
+		filepath.Base(f.path) == "gemini-extension.json" || slices.ContainsFunc(table.Members(), isGeminiEntry)):
+		f.dialect = gemini
+	}
+	if table.Kind() != plain.Object && (table != nil || root.Get("projects").Kind() != plain.Object) {
+		return nil, errors.New(`expected servers under "mcpServers", "servers", "mcp" or [mcp_servers], as in {"mcpServers": {"NAME": {"command": …}}}`)
+	}
+	return []*plain.Node{f.project.Get("mcpServers"), table}, nil
 }
 
-func (r *entryReader) server(entry *plain.Node) Server {
-	s := Server{
-		Name:        entry.Key,
-		Description: entry.Get("description").Text(),
-		Transport:   Transport(r.text(cmp.Or(entry.Get("type"), entry.Get("transport")))),
-		Command:     r.text(entry.Get("command")),
-		Env:         r.table(entry.Get("env")),
-		Dir:         r.text(entry.Get("cwd")),
-		URL:         r.text(entry.Get("url")),
-		Headers:     r.table(entry.Get("headers")),
-	}
-	if args := entry.Get("args"); r.present(args, plain.Array) {
-		for _, arg := range args.Items() {
-			s.Args = append(s.Args, r.text(new(arg.Named("args"))))
-		}
-	}
-	switch s.Transport {
-	case "streamable-http", "streamable_http", "streamableHttp":
-		s.Transport = HTTP
-	}
-	s.fault = r.fault
-	return s
+func isGeminiEntry(entry plain.Node) bool {
+	return entry.Get("httpUrl") != nil || entry.Get("trust") != nil
 }
 
-// present reports whether a field is there and of the right kind.
-func (r *entryReader) present(field *plain.Node, want plain.Kind) bool {
-	kind := field.Kind()
-	if kind != want && kind != plain.Missing && kind != plain.Null {
-		r.failf("%q: expected %s, found %s", field.Key, want, kind)
-	}
-	return kind == want
-}
+// folder is the name of the folder that the file is in.
+func (f *configFile) folder() string { return filepath.Base(filepath.Dir(f.path)) }
 
-func (r *entryReader) table(field *plain.Node) map[string]string {
-	if !r.present(field, plain.Object) {
+// projectOf finds the entry for the working directory, or for the repository that it is in.
+func projectOf(projects *plain.Node) *plain.Node {
+	entry := func(dir string) *plain.Node {
+		resolved, _ := filepath.EvalSymlinks(dir)
+		return cmp.Or(projects.Get(dir), projects.Get(filepath.ToSlash(dir)), projects.Get(resolved))
+	}
+	dir, err := os.Getwd()
+	if err != nil || projects == nil {
 		return nil
 	}
-	table := map[string]string{}
-	for _, member := range field.Members() {
-		table[member.Key] = r.text(&member)
+	for own := entry(dir); ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); own != nil || err == nil {
+			return cmp.Or(own, entry(dir))
+		}
+		if dir == filepath.Dir(dir) {
+			return nil
+		}
 	}
-	return table
 }
 
-var variable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}`)
-})
+// allows applies the lists of servers that Gemini CLI and Claude Code keep outside the entries.
+func (f *configFile) allows(name string) bool {
+	names := func(list *plain.Node) bool {
+		return slices.ContainsFunc(list.Items(), func(item plain.Node) bool { return item.Text() == name })
+	}
+	section := f.root.Get("mcp")
+	allowed := cmp.Or(section.Get("allowed"), f.root.Get("allowMCPServers"))
+	excluded := []*plain.Node{section.Get("excluded"), f.root.Get("excludeMCPServers"), f.project.Get("disabledMcpServers")}
+	return (len(allowed.Items()) == 0 || names(allowed)) && !slices.ContainsFunc(excluded, names)
+}
 
-func (r *entryReader) text(field *plain.Node) string {
-	if kind := field.Kind(); kind != plain.Number && kind != plain.Bool && !r.present(field, plain.String) {
-		return ""
-	}
-	if strings.Contains(field.Text(), "${input:") {
-		r.failf("%q has an ${input:…}, which only an editor can ask for; use ${VAR} and set that variable", field.Key)
-	}
-	return variable().ReplaceAllStringFunc(field.Text(), func(reference string) string {
-		parts := variable().FindStringSubmatch(reference)
-		value, set := r.lookupEnv(parts[1])
-		if fallback, has := strings.CutPrefix(parts[2], ":-"); has {
-			return cmp.Or(value, fallback)
+// toolRules reads the rules on tools that OpenCode and Gemini CLI keep outside the entries.
+func (f *configFile) toolRules(server string) (rules []toolRule) {
+	if f.dialect == openCode {
+		prefix := regexp.MustCompile(`[^\w-]`).ReplaceAllString(server, "_") + "_"
+		if f.root.Get("permission").Text() == "deny" {
+			rules = append(rules, toolRule{"", "*", false})
 		}
-		if !set {
-			r.failf("%q needs the environment variable %s, which is not set", field.Key, parts[1])
+		for _, rule := range slices.Concat(f.root.Get("tools").Members(), f.root.Get("permission").Members()) {
+			verdict := cmp.Or(rule.Get("*"), &rule).Text()
+			rules = append(rules, toolRule{prefix, rule.Key, verdict != "false" && verdict != "deny"})
 		}
-		return value
-	})
+		return rules
+	}
+	for _, excluded := range slices.Concat(f.root.Get("excludeTools").Items(), f.root.Get("tools").Get("exclude").Items()) {
+		for _, prefix := range []string{"", server + "__", "mcp_" + server + "_"} {
+			rules = append(rules, toolRule{prefix, excluded.Text(), false})
+		}
+	}
+	return rules
 }

@@ -24,7 +24,8 @@ func TestParseConfig(t *testing.T) {
 	}}`+"\r\n"), lookup)
 	want := []mcp.Server{
 		{Name: "local", Command: "node", Args: []string{"$1", "", "x", "8"}, Env: map[string]string{"T": `t"${EMPTY}`}},
-		{Name: "web", Transport: mcp.HTTP, URL: "https://example.com", Headers: map[string]string{"Authorization": `Bearer t"${EMPTY}`}},
+		{Name: "web", Transport: mcp.HTTP, URL: "https://example.com", Headers: map[string]string{"Authorization": `Bearer t"${EMPTY}`},
+			Warnings: []string{`"other" is not understood, and is ignored`}},
 	}
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(mcp.Server{})); diff != "" || err != nil {
 		t.Error(diff, err)
@@ -45,6 +46,7 @@ func TestABadFileIsAnError(t *testing.T) {
 		`{} /*`:                              "invalid JSON",
 		`{"a": {}}`:                          "mcpServers",
 		`{"mcpServers": {"a": {}, "a": {}}}`: "two servers",
+		"[mcp_servers.a]\ncommand = x":       "invalid TOML at line 2",
 	} {
 		if _, err := mcp.ParseConfig([]byte(text), lookup); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", text, err)
@@ -54,17 +56,25 @@ func TestABadFileIsAnError(t *testing.T) {
 
 func TestABadEntryFailsOnlyItsServer(t *testing.T) {
 	for entry, want := range map[string]string{
-		`{"command": "x", "env": {"K": "${UNSET}"}}`: "UNSET, which is not set",
-		`{"command": "x", "args": "-v"}`:             `"args": expected array, found string`,
-		`{"command": "x", "args": ["${input:key}"]}`: "only an editor",
-		`{"command": ["x"]}`:                         `"command": expected string, found array`,
-		`{"command": "x", "type": "sse"}`:            "its type is sse",
-		`{"url": "x", "type": "ws"}`:                 `its type is "ws"`,
+		`{"command": "x", "env": {"K": "${UNSET}"}}`:   "UNSET, which is not set",
+		`{"command": "x", "args": "-v"}`:               `"args": expected array, found string`,
+		`{"command": "x", "args": ["${input:key}"]}`:   "only an editor",
+		`{"command": {}}`:                              `"command": expected string, found object`,
+		`{"command": "x", "enabled": "no"}`:            `"enabled": expected boolean, found string`,
+		`{"command": "x", "excludeTools": "rm"}`:       `"excludeTools": expected array, found string`,
+		`{"command": "x", "sandboxEnabled": true}`:     "asks for a sandbox",
+		`{"command": "x", "envFile": "/no/such/.env"}`: `"envFile": open /no/such/.env`,
+		`{"command": "x", "cwd": "/no/such/folder"}`:   `its "cwd", /no/such/folder, does not exist`,
+		`{"command": "x", "timeout": "soon"}`:          `"timeout": expected a number`,
+		`"x"`:                                          `"s": expected object, found string`,
+		`{"command": "x", "type": "sse"}`:              "its type is sse",
+		`{"url": "x", "type": "ws"}`:                   `its type is "ws"`,
 	} {
 		config, err := mcp.ParseConfig([]byte(`{"mcpServers": {"s": `+entry+`}}`), lookup)
 		servers, _ := open(mcp.Options{}, config...)
 		if got := fmt.Sprint(servers.Failures()); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, %v", entry, got, err)
 		}
+		servers.Close()
 	}
 }

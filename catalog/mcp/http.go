@@ -2,160 +2,274 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"net/url"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/codemode/codemode/catalog/internal/remote"
 )
 
-func (c *client) httpClient(wire context.Context, kind Transport) (*http.Client, error) {
-	origin, err := remote.ParseURL(c.server.URL)
-	if err != nil {
-		return nil, fmt.Errorf(`its "url" is %w`, err)
-	}
-	return &http.Client{Transport: &roundTripper{c, origin, wire, kind == HTTP}}, nil
+func (l *link) httpClient(kind Transport) *http.Client {
+	origin, _ := remote.ParseURL(l.session.client.server.URL) // the server has been checked
+	return &http.Client{Transport: &roundTripper{l, origin, kind == HTTP}}
 }
 
-// A roundTripper adds the configured headers, keeps requests within the server's
-// origin, caps replies and shows them to the exchange of their request.
+// A roundTripper keeps requests within the server's origin, adds the credentials, and
+// passes the answers through the tap.
 type roundTripper struct {
-	client *client
+	link   *link
 	origin *url.URL
-	wire   context.Context
-	// tapEvents is false for SSE, whose one stream carries the replies to all requests.
-	tapEvents bool
+	// streamable is false for SSE, whose one stream carries the replies to all requests.
+	streamable bool
 }
 
 func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) {
+	e := exchangeOf(request.Context())
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
 	if !remote.SameOrigin(request.URL, t.origin) {
+		e.noteUnsent()
 		return nil, errors.New("the server points to another origin, which is not followed")
 	}
-	ctx, cancel := context.WithCancel(request.Context())
-	unwatch := context.AfterFunc(t.wire, cancel)
-	release := func() { unwatch(); cancel() }
-
-	request = request.Clone(ctx)
-	for name, value := range t.client.server.Headers {
-		request.Header.Set(name, value)
+	if t.streamable && request.Method == http.MethodGet && (e == nil || e.handshake) {
+		return t.listen(request), nil
 	}
-	response, err := t.client.options.HTTPTransport.RoundTrip(request)
-	if err != nil {
-		release()
-		if t.wire.Err() != nil && request.Method == http.MethodGet {
-			// The SDK would retry an error for many seconds, but it accepts a refusal.
-			return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody}, nil
-		}
+	if id, method, isCall := callIn(request); isCall && t.streamable && e != nil {
+		t.link.tap.expect(e, id, method)
+	} else if t.streamable && request.Method != http.MethodGet {
+		return t.sendUnobserved(request, isCall)
+	}
+	response, err := t.send(request, e)
+	switch {
+	case err != nil:
+		e.note(func(o *outcome) { o.lost = err })
 		return nil, err
-	}
-	tap := replyTap{exchange: exchangeOf(ctx), limit: t.client.options.MaxReplyBytes}
-	if request.Method == http.MethodPost {
-		tap.exchange.setStatus(response.StatusCode)
-	}
-	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
-	if mediaType == "text/event-stream" && response.StatusCode == http.StatusOK {
-		stream := &eventStream{body: response.Body, release: release}
-		if t.tapEvents {
-			stream.tap = &tap
+	case response.StatusCode == http.StatusTemporaryRedirect || response.StatusCode == http.StatusPermanentRedirect:
+		// The client follows it if it stays within the origin, and otherwise it is the answer.
+		if target, err := response.Location(); err == nil && remote.SameOrigin(target, t.origin) {
+			return response, nil
 		}
-		response.Body = stream
+		return t.refuse(response, e)
+	case request.Method == http.MethodGet && e != nil && e.call != nil && response.StatusCode >= 300:
+		// This was to resume a reply, so it says nothing of what became of the request.
+		e.giveUp(func(o *outcome) { o.lost = errors.New("the reply could not be resumed") })
 		return response, nil
+	case request.Method == http.MethodGet && response.StatusCode < 400 && response.StatusCode >= 300:
+		return response, nil
+	case response.StatusCode >= 300:
+		return t.refuse(response, e)
+	case !t.streamable:
+		return t.filterEvents(response, nil), nil
+	case isEventStream(response):
+		return t.filterEvents(response, e), nil
 	}
-	defer release()
-	response.Body, err = tap.readWhole(response.Body)
+	return t.readReply(response, e)
+}
+
+// requestStart matches a request as the SDK writes it.
+var requestStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\{"jsonrpc":"2\.0","id":(\d+),"method":"([^"]+)"`)
+})
+
+// callIn reads the start of a POST. The SDK's streamable connection cannot be wrapped
+// to see its requests, as it has methods that are not exported.
+func callIn(request *http.Request) (id jsonrpc.ID, method string, isCall bool) {
+	if request.GetBody == nil {
+		return id, "", false
+	}
+	body, _ := request.GetBody()
+	head := make([]byte, 100)
+	n, _ := io.ReadFull(body, head)
+	match := requestStart().FindSubmatch(head[:n])
+	if match == nil {
+		return id, "", false
+	}
+	number, _ := strconv.ParseFloat(string(match[1]), 64)
+	id, _ = jsonrpc.MakeID(number)
+	return id, string(match[2]), true
+}
+
+// sendUnobserved sends a notification, an answer, a subscription or the end of the session.
+func (t *roundTripper) sendUnobserved(request *http.Request, isCall bool) (*http.Response, error) {
+	response, err := t.send(request, nil)
 	if err != nil {
 		return nil, err
 	}
+	if isCall && isEventStream(response) {
+		return t.filterEvents(response, nil), nil
+	}
+	response.Body.Close()
+	if isCall || response.StatusCode >= 400 && exchangeOf(request.Context()) == nil {
+		// For a status the SDK would close the connection, under the calls in flight.
+		return nil, &refusal{status: response.StatusCode}
+	}
+	response.Body = http.NoBody
 	return response, nil
 }
 
-// A replyTap looks through HTTP bodies for the response to one request.
-type replyTap struct {
-	exchange *exchange
-	limit    int
-	line     []byte // of an event stream, so far
-	data     []byte // of the event that is being read
-}
-
-func (t *replyTap) readWhole(body io.ReadCloser) (io.ReadCloser, error) {
-	defer body.Close()
-	data, err := remote.ReadAll(body, t.limit)
-	if _, tooLarge := errors.AsType[remote.TooLargeError](err); tooLarge {
-		return nil, t.refuse()
+// listen opens the stream on which a server announces changes. It is optional, so any
+// trouble is put to the SDK as "not offered", which it neither waits on nor retries.
+func (t *roundTripper) listen(request *http.Request) *http.Response {
+	const patience = 3 * time.Second
+	ctx, cancel := context.WithCancel(request.Context())
+	overdue := time.AfterFunc(patience, cancel)
+	response, err := t.send(request.WithContext(ctx), nil)
+	overdue.Stop()
+	if err == nil && (isEventStream(response) || response.StatusCode/100 == 3) {
+		return t.filterEvents(response, nil)
 	}
-	t.offer(data)
-	return io.NopCloser(bytes.NewReader(data)), err
-}
-
-func (t *replyTap) offer(data []byte) {
-	message, _ := jsonrpc.DecodeMessage(data)
-	if response, ok := message.(*jsonrpc.Response); ok {
-		t.exchange.setResponse(response)
+	if err == nil {
+		response.Body.Close()
 	}
+	cancel()
+	return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody}
 }
 
-// refuse ends the one call whose reply is too large.
-func (t *replyTap) refuse() error {
-	err := remote.TooLargeError(t.limit)
-	t.exchange.setResponse(&jsonrpc.Response{Error: err})
-	t.exchange.abort()
-	return err
-}
-
-// scanEvents takes the next part of a stream of server-sent events.
-func (t *replyTap) scanEvents(chunk []byte) error {
-	for part := range bytes.Lines(chunk) {
-		t.line = append(t.line, part...)
-		if len(t.line)+len(t.data) > t.limit {
-			return t.refuse()
-		}
-		if part[len(part)-1] != '\n' {
-			break
-		}
-		if data, ok := bytes.CutPrefix(t.line, []byte("data:")); ok {
-			t.data = append(t.data, data...)
-		} else if len(bytes.TrimSpace(t.line)) == 0 {
-			t.offer(t.data)
-			t.data = nil
-		}
-		t.line = t.line[:0]
+// send makes a request with the session's credentials. If the server turns the token
+// down, and so has done nothing, it is made once more with a new one.
+func (t *roundTripper) send(request *http.Request, e *exchange) (*http.Response, error) {
+	tokens := t.link.session.tokens
+	if tokens == nil {
+		return t.sendWith(request, "", e)
 	}
-	return nil
+	token, err := tokens.current(request.Context())
+	if err != nil {
+		return nil, unsent(request, e, err)
+	}
+	response, err := t.sendWith(request, token, e)
+	if err != nil || !challengeOf(response).wantsToken() {
+		return response, err
+	}
+	fresh, err := tokens.replace(request.Context(), token, challengeOf(response))
+	if err == nil && (fresh == "" || fresh == token) {
+		return response, nil
+	}
+	response.Body.Close()
+	if err != nil {
+		return nil, unsent(request, e, err)
+	}
+	if request.GetBody != nil {
+		request = request.Clone(request.Context())
+		request.Body, _ = request.GetBody()
+	}
+	if e != nil && e.call != nil && request.Method == http.MethodPost {
+		e.call.noteRepeat("its token had expired")
+	}
+	return t.sendWith(request, fresh, e)
 }
 
-// An eventStream is a body that its tap, if it has one, reads along with the SDK.
-type eventStream struct {
-	body    io.ReadCloser
+// unsent notes that a request did not leave. A GET only asks for the rest of an earlier one's reply.
+func unsent(request *http.Request, e *exchange, cause error) error {
+	if request.Method == http.MethodPost {
+		e.noteUnsent()
+	}
+	return cause
+}
+
+func (t *roundTripper) sendWith(request *http.Request, token string, e *exchange) (*http.Response, error) {
+	s := t.link.session
+	ctx, cancel := context.WithCancel(request.Context())
+	unwatch := context.AfterFunc(t.link.wire, cancel)
+	release := func() { unwatch(); cancel() }
+
+	request = request.Clone(ctx)
+	for _, headers := range []map[string]string{s.client.server.Headers, s.identity.Load().Headers} {
+		for name, value := range headers {
+			request.Header.Set(name, value)
+		}
+	}
+	if token != "" {
+		s.secrets.addRecent(token)
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	var delivery remote.Delivery
+	response, err := s.client.options.HTTPTransport.RoundTrip(delivery.Watch(request))
+	if err != nil {
+		release()
+		if !delivery.PossiblySent() {
+			return nil, unsent(request, e, err)
+		}
+		return nil, err
+	}
+	response.Request = request
+	response.Body = releasingBody{response.Body, release}
+	return response, nil
+}
+
+type releasingBody struct {
+	io.ReadCloser
 	release func()
-	tap     *replyTap
-	err     error
 }
 
-func (s *eventStream) Read(p []byte) (int, error) {
-	if s.err != nil {
-		return 0, s.err
-	}
-	n, err := s.body.Read(p)
-	if s.tap == nil {
-		return n, err
-	}
-	s.err = s.tap.scanEvents(p[:n])
-	if s.err == nil && err == io.EOF {
-		s.err = s.tap.scanEvents([]byte("\n\n")) // the SDK accepts an unfinished last event
-	}
-	if s.err != nil {
-		return 0, s.err
-	}
-	return n, err
+func (b releasingBody) Close() error {
+	defer b.release()
+	return b.ReadCloser.Close()
 }
 
-func (s *eventStream) Close() error {
-	defer s.release()
-	return s.body.Close()
+func isEventStream(response *http.Response) bool {
+	mediaType, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	return mediaType == "text/event-stream" && response.StatusCode == http.StatusOK
+}
+
+// refuse records an error status. Outside the handshake the SDK gets an error in its
+// place, since for most statuses it would end the other calls too.
+func (t *roundTripper) refuse(response *http.Response, e *exchange) (*http.Response, error) {
+	const maxBody = 64 << 10
+	defer response.Body.Close()
+	r := &refusal{status: response.StatusCode, retryAfter: remote.RetryAfter(response.Header)}
+	r.body, _ = io.ReadAll(io.LimitReader(response.Body, maxBody))
+	if bytes.Contains(r.body, []byte(`"jsonrpc"`)) && replyKey(r.body) == "error" {
+		r.rpc = errorIn(r.body)
+		r.rpc.Message = t.link.session.secrets.redactor().Text(r.rpc.Message)
+	}
+	r.signIn = t.link.session.signInError(response, e)
+	e.note(func(o *outcome) { o.refusal = r })
+	if e != nil && r.signIn != nil && e.handshake {
+		e.abort() // the SDK would go on to the older handshake, whose failure would hide this one
+	}
+	if e != nil && (!e.handshake || r.signIn != nil) {
+		return nil, r
+	}
+	response.Body = io.NopCloser(bytes.NewReader(r.body))
+	return response, nil
+}
+
+// readReply reads a body that should be the one reply to its request.
+func (t *roundTripper) readReply(response *http.Response, e *exchange) (*http.Response, error) {
+	defer response.Body.Close()
+	body := frame{tap: t.link.tap, carrier: e}
+	_, err := io.Copy(&body, response.Body)
+	if err != nil && body.fault == nil && body.intact() == nil {
+		e.note(func(o *outcome) { o.lost = err })
+		return nil, err
+	}
+	wanted, _, _ := callIn(response.Request)
+	for _, message := range body.messages() {
+		if reply, ok := message.(*jsonrpc.Response); ok && idText(reply.ID) == idText(wanted) {
+			passed, err := jsonrpc.EncodeMessage(t.link.tap.receive(reply, e))
+			response.Header.Set("Content-Type", "application/json")
+			response.Body = io.NopCloser(bytes.NewReader(passed))
+			return response, err
+		}
+	}
+	err = cmp.Or(body.fault, errUnreadable)
+	e.note(func(o *outcome) { o.lost = err })
+	return nil, err
+}
+
+// Write is add for [io.Copy], which it stops once the frame is given up.
+func (f *frame) Write(part []byte) (int, error) {
+	f.add(part)
+	return len(part), f.fault
 }

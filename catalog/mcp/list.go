@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,81 +13,103 @@ import (
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
-const maxPages = 10_000
+const (
+	methodListTools = "tools/list"
+	// headerKeyword marks an input that is also sent as an HTTP header.
+	headerKeyword = "x-mcp-header"
+)
 
-// refresh replaces the members of the namespace with the server's tools.
-func (c *client) refresh(ctx context.Context, l *link) error {
-	about := l.session.InitializeResult()
-	members, err := c.listTools(ctx, l)
-	if err != nil {
-		// A server of only prompts or resources does not know the request.
-		_, refused := errors.AsType[*refusal](err)
-		if offersTools := about.Capabilities != nil && about.Capabilities.Tools != nil; offersTools || !refused {
-			return err
-		}
+// refresh lists the server's tools, and publishes them.
+func (l *link) refresh(ctx context.Context) error {
+	c, about := l.session.client, l.sdk.InitializeResult()
+	offers := cmp.Or(about.Capabilities, &sdk.ServerCapabilities{})
+	members, err := l.listTools(ctx)
+	// A server of only prompts or resources does not know the request.
+	if _, refused := errors.AsType[*refusal](err); err != nil && (offers.Tools != nil || !refused || errors.Is(err, ErrSignIn)) {
+		return err
 	}
-	description := c.server.Description
-	if about.ServerInfo != nil {
-		description = cmp.Or(description, about.ServerInfo.Title)
+	if offers.Resources != nil {
+		members = append(members, c.resourceTools()...)
 	}
-	c.namespace.Set(description, members...)
-	c.options.OnChange()
+	c.publish(l.session.key, l.session.secrets.redactor().Text(describe(&c.server, about)), members)
 	return nil
 }
 
-func (c *client) listTools(ctx context.Context, l *link) (members []catalog.Member, err error) {
-	seen := map[string]bool{}
-	size := 0
-	for cursor := ""; ; {
-		reply := observe(ctx, func(ctx context.Context) error {
-			_, err := l.session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
+// describe gives the namespace's description, whose start is all that a listing has room for.
+func describe(server *Server, about *sdk.InitializeResult) string {
+	title, instructions := server.Description, strings.TrimSpace(about.Instructions)
+	if about.ServerInfo != nil {
+		title = cmp.Or(title, about.ServerInfo.Title)
+	}
+	if title == "" || instructions == "" {
+		return title + instructions
+	}
+	return strings.TrimRight(title, ". ") + ": " + instructions
+}
+
+func (l *link) listTools(ctx context.Context) (members []catalog.Member, err error) {
+	accepted := map[string]bool{} // by the SDK, which checks the use of headerKeyword
+	tools, err := l.session.readPages("tools", func(cursor string) ([]byte, error) {
+		reply := observe(ctx, &exchange{}, func(ctx context.Context) error {
+			page, err := l.sdk.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
+			if err == nil {
+				for _, tool := range page.Tools {
+					accepted[tool.Name] = true
+				}
+			}
 			return err
 		})
 		if reply.result == nil {
 			return nil, reply.failure()
 		}
-		size += len(reply.result)
-		if size > c.options.MaxReplyBytes {
-			return nil, fmt.Errorf("the list is larger than the limit of %d bytes", c.options.MaxReplyBytes)
-		}
-		page, err := plain.ParseJSON(reply.result, nil)
-		if err != nil {
-			return nil, err
-		}
-		tools := page.Get("tools").Items()
-		for i := range tools {
-			members = append(members, c.tool(&tools[i]))
-		}
-		cursor = textOf(page.Get("nextCursor"))
+		return reply.result, nil
+	})
+	c := l.session.client
+	for i := range tools {
+		name := textOf(tools[i].Get("name"))
 		switch {
-		case cursor == "":
-			return members, nil
-		case seen[cursor]:
-			return nil, fmt.Errorf("the list never ends: the cursor %.80q comes round again", cursor)
-		case len(seen) == maxPages:
-			return nil, fmt.Errorf("the list has more than %d pages", maxPages)
+		case !c.server.mounts(name):
+		case tools[i].Get("execution").Get("taskSupport").Text() == "required":
+			members = append(members, catalog.Skip(name, "it runs only as an MCP task"))
+		case !accepted[name] && hasKey(tools[i].Get("inputSchema"), headerKeyword):
+			members = append(members, catalog.Skip(name, "its "+headerKeyword+" is invalid: each must be a unique header name, "+
+				`on a string, integer or boolean that is reached through "properties" alone`))
+		default:
+			members = append(members, c.tool(name, &tools[i]))
 		}
-		seen[cursor] = true
 	}
+	return members, err
 }
 
-func (c *client) tool(entry *plain.Node) catalog.Member {
-	name := textOf(entry.Get("name"))
-	if entry.Get("execution").Get("taskSupport").Text() == "required" {
-		return catalog.Skip(name, "it runs only as an MCP task")
+func hasKey(n *plain.Node, key string) bool {
+	for _, children := range [][]plain.Node{n.Members(), n.Items()} {
+		for i := range children {
+			if children[i].Key == key || hasKey(&children[i], key) {
+				return true
+			}
+		}
 	}
-	effect := catalog.Writes
-	if entry.Get("annotations").Get("readOnlyHint").IsTrue() {
+	return false
+}
+
+func (c *client) tool(name string, entry *plain.Node) catalog.Member {
+	hints := entry.Get("annotations")
+	effect, options := catalog.Writes, catalog.AdvisoryOutput
+	if hints.Get("readOnlyHint").IsTrue() {
 		effect = catalog.ReadOnly
 	}
+	if hints.Get("idempotentHint").IsTrue() {
+		options |= catalog.Idempotent
+	}
+	output := schemaOf(entry.Get("outputSchema"))
 	return catalog.Raw(catalog.Spec{
 		Name:        name,
-		Description: cmp.Or(textOf(entry.Get("description")), textOf(entry.Get("title"))),
+		Description: cmp.Or(textOf(entry.Get("description")), textOf(entry.Get("title")), textOf(hints.Get("title"))),
 		Effect:      effect,
 		Input:       schemaOf(entry.Get("inputSchema")),
-		Output:      schemaOf(entry.Get("outputSchema")),
-		Handler:     c.handler(name),
-	})
+		Output:      output,
+		Handler:     c.handler(effect, callTool(name, output != nil)),
+	}, options)
 }
 
 // textOf reads an optional string, which servers also write as null.
@@ -103,4 +125,16 @@ func schemaOf(n *plain.Node) *catalog.Schema {
 		return nil
 	}
 	return schema.NewDocument(plain.NewDocument(n)).Schema(n)
+}
+
+// withoutListCache keeps the SDK from answering a listing from memory, which would
+// leave no raw reply to read.
+func withoutListCache(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, request)
+		if list, ok := result.(*sdk.ListToolsResult); ok {
+			list.TTLMs = 0
+		}
+		return result, err
+	}
 }

@@ -10,7 +10,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -26,6 +25,9 @@ type Options struct {
 	// StartTimeout bounds connecting to a server and listing its tools. The default
 	// is a minute, since a launcher such as npx may first download the server.
 	StartTimeout time.Duration
+	// PingTimeout is how long a child process has to answer a ping, after it has left a
+	// call unanswered, before the next call restarts it. The default is 5 seconds.
+	PingTimeout time.Duration
 	// MaxReplyBytes caps one message, and a server's whole list of tools. The
 	// default is 32 MiB.
 	MaxReplyBytes int
@@ -37,21 +39,40 @@ type Options struct {
 	Logger *slog.Logger
 	// HTTPTransport carries HTTP requests. The default is [http.DefaultTransport].
 	HTTPTransport http.RoundTripper
+
 	// Elicitation tells servers that they may put questions to a person. See [WithAsker].
 	Elicitation bool
-	// OnChange is called, from any goroutine, when a server's tools have come or changed
-	// and when a server has failed to start. It must not block.
-	OnChange func()
+	// OnChange is called, from any goroutine, when a server has listed its tools, and with
+	// the failure when it has not started for a new reason.
+	OnChange func(server string, failure error)
+
+	// Tokens keeps what [Login] obtains. Without it, only client credentials can sign in.
+	Tokens TokenStore
+	// SignInHint says how to sign in to a server, such as "run `app login crm`". It is
+	// put in the failures of a server that needs it.
+	SignInHint func(server string) string
+
+	// Identity says on whose behalf a server is used, given the context of a call or of
+	// [Open]. Each key has a session of its own. An error fails the call.
+	Identity func(ctx context.Context, server string) (Identity, error)
+	// MaxSessions bounds one server's sessions. The one that has been idle longest is
+	// closed to make room, and while all are busy a new one waits. The default is 100.
+	MaxSessions int
 }
 
 func (o Options) withDefaults() Options {
 	o.StartTimeout = cmp.Or(o.StartTimeout, time.Minute)
+	o.PingTimeout = cmp.Or(o.PingTimeout, 5*time.Second)
 	o.MaxReplyBytes = cmp.Or(o.MaxReplyBytes, remote.DefaultMaxReplyBytes)
+	o.MaxSessions = cmp.Or(max(o.MaxSessions, 0), 100)
 	o.Stderr = cmp.Or(o.Stderr, io.Discard)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	o.HTTPTransport = cmp.Or(o.HTTPTransport, http.DefaultTransport)
 	if o.OnChange == nil {
-		o.OnChange = func() {}
+		o.OnChange = func(string, error) {}
+	}
+	if o.Identity == nil {
+		o.Identity = func(context.Context, string) (Identity, error) { return Identity{}, nil }
 	}
 	return o
 }
@@ -59,21 +80,15 @@ func (o Options) withDefaults() Options {
 // Servers is a set of servers. It is safe for concurrent use.
 type Servers struct{ clients []*client }
 
-// Open starts the servers in the background. Each one's tools appear when it has listed them.
+// Open starts the servers in the background, and returns at once. Each one's tools appear
+// when it has listed them, and a script that names it waits until then. One that fails is
+// tried again. The handshakes get the context's values, but the servers run until [Servers.Close].
 func Open(ctx context.Context, servers []Server, options Options) *Servers {
 	s := &Servers{}
 	for _, server := range servers {
 		c := newClient(server, options.withDefaults())
-		c.namespace.SetUnavailable("the MCP server is still starting", nil)
 		s.clients = append(s.clients, c)
-		go func() {
-			defer close(c.tried)
-			_, c.failure = c.connected(context.WithoutCancel(ctx))
-			if c.failure != nil {
-				c.namespace.SetUnavailable("the MCP server did not start: "+c.failure.Error(), nil)
-				c.options.OnChange()
-			}
-		}()
+		c.workers.Go(func() { c.bringUp(ctx) })
 	}
 	return s
 }
@@ -104,16 +119,14 @@ func (s *Servers) Tools() catalog.Member {
 	return catalog.Join(members...)
 }
 
-// Failures says why each server that did not start failed.
+// Failures says, for each server that has not listed its tools yet, why not.
 func (s *Servers) Failures() (failures []error) {
 	for _, c := range s.clients {
-		select {
-		case <-c.tried:
-			if c.failure != nil {
-				failures = append(failures, fmt.Errorf("MCP server %q did not start: %w", c.server.Name, c.failure))
-			}
-		default:
+		c.mu.Lock()
+		if c.failure != nil {
+			failures = append(failures, c.failure)
 		}
+		c.mu.Unlock()
 	}
 	return failures
 }

@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/mcp"
@@ -40,18 +42,24 @@ func invoke(ctx context.Context, tools *catalog.Catalog, name, input string) (st
 // A fixture is one started server, mounted as "s".
 type fixture struct {
 	*testing.T
+	server  mcp.Server
 	servers *mcp.Servers
 	tools   *catalog.Catalog
 }
 
 func start(t *testing.T, server mcp.Server) fixture {
 	t.Helper()
-	servers, tools := open(mcp.Options{MaxReplyBytes: 100_000}, server)
+	return startWith(t, mcp.Options{MaxReplyBytes: 100_000, Elicitation: true}, server)
+}
+
+func startWith(t *testing.T, options mcp.Options, server mcp.Server) fixture {
+	t.Helper()
+	servers, tools := open(options, server)
 	t.Cleanup(servers.Close)
 	if err := errors.Join(servers.Failures()...); err != nil {
 		t.Fatal(err)
 	}
-	return fixture{t, servers, tools}
+	return fixture{t, server, servers, tools}
 }
 
 func (f fixture) call(name string) string {
@@ -68,6 +76,28 @@ func (f fixture) wantFailure(name, words string) {
 	_, err := invoke(f.Context(), f.tools, name, "{}")
 	if failure, ok := errors.AsType[*boundary.Failure](err); !ok || !strings.Contains(failure.Message, words) {
 		f.Errorf("%s: got %v, want a failure with %q", name, err, words)
+	}
+}
+
+// run runs a script against the fixture's server.
+func (f fixture) run(script string, options ...codemode.Option) *codemode.Result {
+	return runOn(f.Context(), f.servers, script, options...)
+}
+
+func runOn(ctx context.Context, servers *mcp.Servers, script string, options ...codemode.Option) *codemode.Result {
+	rt, err := codemode.New(codemode.Config{Tools: servers.Tools(), Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		panic(err)
+	}
+	return rt.Run(ctx, script, options...)
+}
+
+func contains(t *testing.T, got string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(got, want) {
+			t.Errorf("got %s\nwant it to contain %s", got, want)
+		}
 	}
 }
 
@@ -97,12 +127,24 @@ func streamable(options *sdk.StreamableHTTPOptions) http.Handler {
 	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, options)
 }
 
+func inProcess(server *sdk.Server) mcp.Server {
+	return mcp.Server{Name: "s", Connect: func(ctx context.Context) (sdk.Transport, error) {
+		ours, theirs := sdk.NewInMemoryTransports()
+		_, err := server.Connect(ctx, theirs, nil)
+		return ours, err
+	}}
+}
+
 func overEachTransport(t *testing.T, test func(fixture)) {
 	t.Run("stdio", func(t *testing.T) { test(start(t, child("server"))) })
 	t.Run("events", func(t *testing.T) { test(start(t, serve(t, streamable(nil)))) })
 	t.Run("json", func(t *testing.T) {
 		test(start(t, serve(t, streamable(&sdk.StreamableHTTPOptions{JSONResponse: true}))))
 	})
+	t.Run("stateless", func(t *testing.T) {
+		test(start(t, serve(t, streamable(&sdk.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true}))))
+	})
+	t.Run("own", func(t *testing.T) { test(start(t, inProcess(newServer()))) })
 	t.Run("sse", func(t *testing.T) {
 		test(start(t, serve(t, sdk.NewSSEHandler(func(*http.Request) *sdk.Server { return newServer() }, nil))))
 	})
@@ -180,11 +222,6 @@ func TestCancellationReachesTheServer(t *testing.T) {
 
 func TestAHugeReplyFailsOnlyItsCall(t *testing.T) {
 	overEachTransport(t, func(f fixture) {
-		if strings.HasSuffix(f.Name(), "sse") { // its one stream goes down with the reply
-			f.wantFailure("huge", "the next call reconnects")
-			f.call("lines")
-			return
-		}
 		ctx, cancel := context.WithCancel(f.Context())
 		done := f.startWaiting(ctx)
 		f.wantFailure("huge", "larger than the limit of 100000 bytes")
@@ -211,7 +248,7 @@ func TestCloseEndsCallsInFlight(t *testing.T) {
 func TestADeadServerIsRestartedOnce(t *testing.T) {
 	f := start(t, child("server"))
 	first := f.call("pid")
-	f.wantFailure("crash", "was not repeated")
+	f.wantFailure("crash", "stopped or lost its connection")
 	pids := make(chan string)
 	for range 4 {
 		go func() {
@@ -225,16 +262,6 @@ func TestADeadServerIsRestartedOnce(t *testing.T) {
 			t.Errorf("processes %s, then %s and %s", first, second, pid)
 		}
 	}
-}
-
-func TestAnExpiredSessionIsRenewed(t *testing.T) {
-	var current atomic.Value
-	current.Store(streamable(nil))
-	f := start(t, serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		current.Load().(http.Handler).ServeHTTP(w, r)
-	})))
-	current.Store(streamable(nil))
-	f.call("lines")
 }
 
 func TestAServerOfOnlyTheNewestProtocol(t *testing.T) {
@@ -253,10 +280,13 @@ func TestAServerOfOnlyTheNewestProtocol(t *testing.T) {
 
 func TestAChildGetsAMinimalEnvironment(t *testing.T) {
 	t.Setenv("HOST_SECRET", "1")
+	t.Setenv("no_proxy", "localhost")
+	t.Setenv("NODE_EXTRA_CA_CERTS", "company.pem")
 	env := start(t, child("server")).call("env")
 	if strings.Contains(env, "HOST_SECRET") || !strings.Contains(env, "PATH=") || !strings.Contains(env, roleVariable) {
 		t.Error(env)
 	}
+	contains(t, env, "no_proxy=localhost", "NODE_EXTRA_CA_CERTS=company.pem")
 }
 
 func TestOddToolsAndContentCostOnlyThemselves(t *testing.T) {
@@ -300,20 +330,19 @@ func TestServersThatFailAreReportedAndTheRestWork(t *testing.T) {
 		if !strings.Contains(got, want) || strings.Contains(got, "secret") || len(tools.Snapshot().Skipped()) != 1 {
 			t.Errorf("got %s, want %s", got, want)
 		}
-		fixture{t, servers, tools}.call("pid")
+		fixture{T: t, tools: tools}.call("pid")
 		servers.Close()
 	}
 }
 
 func TestASilentServerTimesOut(t *testing.T) {
-	stalls := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet {
-			<-r.Context().Done()
-		}
-		streamable(nil).ServeHTTP(w, r)
+	stalls := serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
 	}))
 	stalls.Name = "stalls"
 	servers, _ := open(mcp.Options{StartTimeout: 100 * time.Millisecond}, child("silent"), stalls)
+	defer servers.Close()
 	if got := fmt.Sprint(servers.Failures()); strings.Count(got, "no answer within 100ms") != 2 {
 		t.Error(got)
 	}

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -11,9 +12,12 @@ import (
 )
 
 // inherited is all that a child gets of our environment, on Unix and on Windows.
-// It is enough to find programs and a home, and holds no secrets.
+// It is enough to find programs, a home and the way through a company's proxy.
 const inherited = "HOME LANG LC_ALL LOGNAME PATH SHELL TERM TMPDIR TZ USER " +
-	"APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE"
+	"APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE " +
+	"HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy NODE_USE_ENV_PROXY " +
+	"SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS NODE_USE_SYSTEM_CA REQUESTS_CA_BUNDLE CURL_CA_BUNDLE " +
+	"GIT_SSL_CAINFO PIP_CERT UV_NATIVE_TLS DENO_CERT AWS_CA_BUNDLE"
 
 // A process is a server that runs as our child.
 type process struct {
@@ -27,10 +31,14 @@ type process struct {
 	stop func()
 }
 
-func startProcess(s *Server, stderr io.Writer) (*process, error) {
+func startProcess(s *Server, identityEnv map[string]string, stderr io.Writer) (*process, error) {
+	// Package exec would report this as the command's being missing.
+	if info, err := os.Stat(s.Dir); s.Dir != "" && (err != nil || !info.IsDir()) {
+		return nil, fmt.Errorf(`its "cwd", %s, does not exist or is not a folder`, s.Dir)
+	}
 	p := &process{cmd: exec.Command(findCommand(s), s.Args...), exited: make(chan struct{})}
 	p.stop = sync.OnceFunc(p.shutDown)
-	p.cmd.Dir, p.cmd.Env = s.Dir, environment(s.Env)
+	p.cmd.Dir, p.cmd.Env = s.Dir, environment(s.Env, identityEnv)
 	p.cmd.Stderr = io.MultiWriter(&p.stderr, stderr)
 	p.cmd.WaitDelay = time.Second / 10 // its own children may hold stderr open
 
@@ -70,15 +78,17 @@ func findCommand(s *Server) string {
 	return s.Command
 }
 
-func environment(configured map[string]string) []string {
+func environment(additions ...map[string]string) []string {
 	env := []string{} // nil would inherit everything
 	for name := range strings.FieldsSeq(inherited) {
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)
 		}
 	}
-	for name, value := range configured {
-		env = append(env, name+"="+value)
+	for _, added := range additions {
+		for name, value := range added {
+			env = append(env, name+"="+value)
+		}
 	}
 	return env
 }
@@ -112,7 +122,7 @@ type tail struct {
 }
 
 func (t *tail) Write(p []byte) (int, error) {
-	const keep = 1000
+	const keep = 8 << 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text = append(t.text, p[max(0, len(p)-keep):]...)

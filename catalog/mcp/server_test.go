@@ -46,11 +46,28 @@ func TestMain(m *testing.M) {
 		pid, _ := invoke(context.Background(), view, "pid", "{}")
 		fmt.Println(pid)
 		time.Sleep(time.Minute)
+	case "conformance":
+		if err := playScenario(os.Args[len(os.Args)-1]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
 	case "broken":
 		fmt.Fprintln(os.Stderr, "missing API key")
 		os.Exit(7)
 	case "silent":
 		time.Sleep(time.Minute)
+	case "late": // fails until its file is there, and then takes a moment
+		appendLine(os.Args[1]+".starts", "")
+		if _, err := os.Stat(os.Args[1]); err != nil {
+			fmt.Fprintln(os.Stderr, "the licence has expired, for key", os.Getenv("API_KEY"), "at postgres://app:hunter@db/x")
+			os.Exit(1)
+		}
+		time.Sleep(200 * time.Millisecond)
+		newServer().Run(context.Background(), &sdk.StdioTransport{})
+	case "scripted":
+		serveScripted(os.Args[1:])
+	case "fragile":
+		serveFragile(os.Args[1], os.Args[2], os.Args[3])
 	case "canned":
 		serveCanned(os.Args[1])
 	}
@@ -95,7 +112,7 @@ func text(s ...string) *sdk.CallToolResult {
 }
 
 func newServer() *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "test", Title: "A test server"}, &sdk.ServerOptions{PageSize: 3})
+	server := sdk.NewServer(&sdk.Implementation{Name: "test", Title: "A test server"}, &sdk.ServerOptions{PageSize: 3, Instructions: "Amounts are in tenths of a cent."})
 	type handler func(ctx context.Context, arguments json.RawMessage) *sdk.CallToolResult
 	add := func(name string, handle handler) {
 		server.AddTool(&sdk.Tool{
@@ -139,5 +156,44 @@ func newServer() *sdk.Server {
 		server.RemoveTools("lines")
 		return text("ok")
 	})
+	anything := json.RawMessage(`{"type":"object"}`)
+	server.AddTool(&sdk.Tool{Name: "build", InputSchema: anything}, build)
+	server.AddTool(&sdk.Tool{Name: "greet", InputSchema: anything}, greet)
+	for i := range 4 {
+		server.AddResource(&sdk.Resource{Name: "note", URI: fmt.Sprint("note://", i)}, readNote)
+	}
+	server.AddResourceTemplate(&sdk.ResourceTemplate{Name: "any", URITemplate: "note://any/{id}"}, readNote)
 	return server
+}
+
+func readNote(_ context.Context, r *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+	return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: r.Params.URI, Text: "text of " + r.Params.URI}}}, nil
+}
+
+func build(ctx context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	r.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: r.Params.GetProgressToken(), Progress: 1, Total: 2, Message: "linking"})
+	time.Sleep(50 * time.Millisecond) // a JSON reply would overtake it
+	return text("built"), nil
+}
+
+// greet asks for a name, in whichever way the protocol's version has.
+func greet(_ context.Context, r *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	if answer, ok := r.Params.InputResponses["name"].(*sdk.ElicitResult); ok {
+		return text(fmt.Sprint(answer.Action, " ", answer.Content["greeting"], " ", answer.Content["name"])), nil
+	}
+	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{"name": &sdk.ElicitParams{
+		Message:         "Who is " + string(r.Params.Arguments),
+		RequestedSchema: json.RawMessage(`{"type":"object","properties":{"name":{"type":"string"},"greeting":{"type":"string","default":"hello"}}}`),
+	}}}, nil
+}
+
+func appendLine(path, line string) {
+	file, _ := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	defer file.Close()
+	fmt.Fprintln(file, line)
+}
+
+func countLines(path string) int {
+	content, _ := os.ReadFile(path)
+	return strings.Count(string(content), "\n")
 }

@@ -2,30 +2,31 @@ package mcp
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"io"
-	"regexp"
-	"strconv"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/codemode/codemode/catalog/internal/remote"
 )
 
 // A stdioConn exchanges lines of JSON with a process. Unlike the SDK's, it survives
 // a line that is no message, such as a banner, and one that is too large.
 type stdioConn struct {
 	process  *process
+	tap      *tap
 	lines    *bufio.Reader
-	limit    int
-	outgoing chan []byte
+	unread   []jsonrpc.Message
+	outgoing chan outgoingLine
 }
 
-func newStdioConn(p *process, limit int) *stdioConn {
-	c := &stdioConn{process: p, lines: bufio.NewReaderSize(p.stdout, 64<<10), limit: limit, outgoing: make(chan []byte)}
+type outgoingLine struct {
+	text []byte
+	// written gets the number of bytes that the pipe took.
+	written chan int
+}
+
+func newStdioConn(p *process, t *tap) *stdioConn {
+	c := &stdioConn{process: p, tap: t, lines: bufio.NewReaderSize(p.stdout, 64<<10), outgoing: make(chan outgoingLine)}
 	go c.writeLines()
 	return c
 }
@@ -43,15 +44,29 @@ func (c *stdioConn) Close() error {
 // Write hands the message to writeLines, so that a server that has stopped reading
 // cannot hold up a cancelled call, nor a cancelled call leave half a line.
 func (c *stdioConn) Write(ctx context.Context, message jsonrpc.Message) error {
-	line, err := jsonrpc.EncodeMessage(message)
+	e := exchangeOf(ctx)
+	text, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
+		e.noteUnsent()
 		return err
 	}
+	line := outgoingLine{append(text, '\n'), make(chan int, 1)}
 	select {
-	case c.outgoing <- append(line, '\n'):
-		return nil
+	case c.outgoing <- line:
 	case <-c.process.exited:
-		return io.EOF
+		e.noteUnsent()
+		return io.ErrClosedPipe
+	case <-ctx.Done():
+		e.noteUnsent()
+		return ctx.Err()
+	}
+	select {
+	case n := <-line.written:
+		if n >= len(text) {
+			return nil
+		}
+		e.noteUnsent()
+		return io.ErrClosedPipe
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -61,7 +76,9 @@ func (c *stdioConn) writeLines() {
 	for {
 		select {
 		case line := <-c.outgoing:
-			if _, err := c.process.stdin.Write(line); err != nil {
+			n, err := c.process.stdin.Write(line.text)
+			line.written <- n
+			if err != nil {
 				c.process.stop()
 			}
 		case <-c.process.exited:
@@ -71,51 +88,29 @@ func (c *stdioConn) writeLines() {
 }
 
 func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
-	for {
-		line, cut, err := c.readLine()
-		if cut && err == nil {
-			return c.refuse(line)
-		}
-		if message, notMessage := jsonrpc.DecodeMessage(bytes.TrimPrefix(line, []byte("\ufeff"))); notMessage == nil && !cut {
-			return message, nil
-		}
-		if err != nil {
+	for len(c.unread) == 0 {
+		line := frame{tap: c.tap}
+		err := readLine(c.lines, line.add)
+		if err == nil {
+			c.unread = line.messages()
+		} else if last := line.intact(); last != nil {
+			return last, nil
+		} else {
 			return nil, err
 		}
 	}
+	message := c.unread[0]
+	c.unread[0], c.unread = nil, c.unread[1:]
+	return message, nil
 }
 
-// readLine returns a line, or if it is over the limit, its two ends.
-func (c *stdioConn) readLine() (line []byte, cut bool, err error) {
-	const endBytes = 128
+// readLine passes on a line of any length, with its end, in parts.
+func readLine(lines *bufio.Reader, take func(part []byte)) error {
 	for {
-		part, err := c.lines.ReadSlice('\n')
-		line = append(line, part...)
-		cut = cut || len(line) > c.limit
-		if cut && len(line) > 2*endBytes {
-			line = append(line[:endBytes:endBytes], line[len(line)-endBytes:]...)
-		}
+		part, err := lines.ReadSlice('\n')
+		take(part)
 		if err != bufio.ErrBufferFull {
-			return line, cut, err
+			return err
 		}
 	}
-}
-
-// outerID finds a message's id where it comes before or after the result.
-var outerID = sync.OnceValue(func() *regexp.Regexp {
-	const id, version = `"id"\s*:\s*(\d+)\s*`, `"jsonrpc"\s*:\s*"2\.0"\s*`
-	return regexp.MustCompile(`^\s*\{\s*(?:` + version + `,\s*)?` + id + `,|,\s*` + id + `(?:,\s*` + version + `)?\}\s*$`)
-})
-
-// refuse fails the call that an oversized line answers or, when the line's ends do
-// not say which that is, the connection.
-func (c *stdioConn) refuse(ends []byte) (jsonrpc.Message, error) {
-	tooLarge := remote.TooLargeError(c.limit)
-	match := outerID().FindSubmatch(ends)
-	if match == nil {
-		return nil, tooLarge
-	}
-	number, _ := strconv.ParseFloat(string(match[1])+string(match[2]), 64)
-	id, err := jsonrpc.MakeID(number)
-	return &jsonrpc.Response{ID: id, Error: tooLarge}, err
 }

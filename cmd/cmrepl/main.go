@@ -30,6 +30,8 @@ Commands:
   check    find a script's mistakes, and list the tools that it may call
   tools    show what a model is told of the tools, or search them
   serve    offer the tools to MCP clients as one tool that runs scripts
+  login    sign in to an MCP server that uses OAuth
+  logout   forget such a sign-in
   study    measure from an agent's traces whether code mode would pay
   version  print the version
 
@@ -48,6 +50,8 @@ var commands = map[string]func(args []string, streams cli.Streams) int{
 	"check":   checkCommand,
 	"tools":   toolsCommand,
 	"serve":   serveCommand,
+	"login":   loginCommand,
+	"logout":  logoutCommand,
 	"study":   study.Main,
 	"version": versionCommand,
 }

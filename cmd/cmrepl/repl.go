@@ -47,6 +47,7 @@ func runREPL(flags *host.Flags, streams cli.Streams) error {
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	calls := card.New(streams)
+	ctx, flags.Elicitation = calls.AnswerServers(ctx)
 	h, err := flags.Open(ctx, calls.Above(streams.Err))
 	if err != nil {
 		return err

@@ -77,6 +77,7 @@ func (c *hostCommand) run(j job, streams cli.Streams) (*codemode.Result, error) 
 	defer stop()
 	calls := card.New(streams)
 	streams.Err = calls.Above(streams.Err)
+	ctx, c.host.Elicitation = calls.AnswerServers(ctx)
 	h, err := c.host.Open(ctx, streams.Err)
 	if err != nil {
 		return nil, err

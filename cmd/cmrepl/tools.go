@@ -48,6 +48,7 @@ func showTools(command cli.Command, args []string, streams cli.Streams) error {
 		return err
 	}
 	defer h.Close()
+	h.AwaitServers(ctx)
 
 	if len(words) == 0 {
 		return showDefinition(h, *asJSON, streams.Out)

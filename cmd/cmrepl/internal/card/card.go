@@ -54,7 +54,7 @@ func (c *Card) Options() (options []codemode.Option) {
 	if c.keyboard != nil {
 		options = append(options, codemode.WithApprover(c.ask))
 	}
-	return append(options, codemode.WithObserver(codemode.Observer{CallStarted: c.note, CallEnded: c.noteEnd}))
+	return append(options, codemode.WithObserver(codemode.Observer{CallStarted: c.note, CallEnded: c.noteEnd, Progress: c.noteProgress}))
 }
 
 // Above returns a writer whose lines appear above the card.
@@ -87,6 +87,12 @@ func (c *Card) note(call codemode.Call) {
 		c.calls, c.redraw = list{began: time.Now()}, time.AfterFunc(redrawInterval, c.tick)
 	}
 	c.calls.note(call)
+}
+
+func (c *Card) noteProgress(call codemode.Call, report boundary.Progress) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.calls.entry(call).progress = describeProgress(report)
 }
 
 func (c *Card) tick() {

@@ -48,18 +48,23 @@ type list struct {
 type entry struct {
 	number             int
 	tool, input, error string
+	progress           string
 	state              *state
 	started            time.Time // zero if its tool never ran
 	duration           time.Duration
 	cost               float64
 }
 
-func (l *list) note(call codemode.Call) {
+func (l *list) entry(call codemode.Call) *entry {
 	i, known := slices.BinarySearchFunc(l.entries, call.Index+1, func(e entry, number int) int { return e.number - number })
 	if !known {
 		l.entries = slices.Insert(l.entries, i, entry{number: call.Index + 1, tool: brief(call.Tool.Path()), input: brief(call.Input)})
 	}
-	e := &l.entries[i]
+	return &l.entries[i]
+}
+
+func (l *list) note(call codemode.Call) {
+	e := l.entry(call)
 	e.state = &states[slices.IndexFunc(states[:], func(s state) bool { return s.status == call.Status })]
 	e.duration, e.cost = call.Duration, call.Cost
 	if call.Status == boundary.StatusPending {
@@ -67,6 +72,16 @@ func (l *list) note(call codemode.Call) {
 	} else if call.Status == boundary.StatusFailed {
 		e.error = brief(call.Error)
 	}
+}
+
+func describeProgress(report boundary.Progress) string {
+	switch {
+	case report.Total > 0:
+		return strings.TrimSpace(fmt.Sprintf("%.0f%% %s", 100*report.Done/report.Total, brief(report.Message)))
+	case report.Message != "":
+		return brief(report.Message)
+	}
+	return fmt.Sprintf("%.10g", report.Done)
 }
 
 func brief[Text ~string | ~[]byte](text Text) string {
@@ -168,14 +183,18 @@ func (e *entry) render(width, digits int, palette terminal.Palette) string {
 		return terminal.Clip(label+number+e.tool, width)
 	}
 	call, reason := e.tool+" "+e.input, ""
-	if e.error != "" {
-		reason = terminal.Clip(" → "+e.error, max(room/2, room-terminal.Width(call)))
+	remark, style := e.error, terminal.Red
+	if e.state.status == boundary.StatusPending {
+		remark, style = e.progress, terminal.Cyan
+	}
+	if remark != "" {
+		reason = terminal.Clip(" → "+remark, max(room/2, room-terminal.Width(call)))
 	}
 	call = terminal.Clip(call, room-terminal.Width(reason))
 	if figures != "" {
 		figures = strings.Repeat(" ", max(room-terminal.Width(call+reason), 0)) + palette.Paint(terminal.Grey, figures)
 	}
-	return palette.Paint(e.state.style, label) + palette.Paint(terminal.Grey, number) + call + palette.Paint(terminal.Red, reason) + figures
+	return palette.Paint(e.state.style, label) + palette.Paint(terminal.Grey, number) + call + palette.Paint(style, reason) + figures
 }
 
 func (e *entry) figures() (text string) {

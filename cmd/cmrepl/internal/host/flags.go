@@ -5,6 +5,7 @@ package host
 import (
 	"errors"
 	"flag"
+	"net"
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
@@ -15,7 +16,7 @@ import (
 const ToolHelp = `
 Tools (with none, a script reaches nothing):
   --root DIR                 read the files under DIR, as tools.files
-  --mcp-config FILE          mount the servers of an "mcpServers" file
+  --mcp-config FILE          mount the MCP servers in an agent's or editor's file
 ` + apiHelp + `  --allow GLOB               let tools that are not read-only run without asking
   --read-only GLOB           take tools as read-only, such as a POST that only searches
   --deny GLOB                remove tools altogether
@@ -48,6 +49,8 @@ type Flags struct {
 	NoCheck bool
 	// Elicitation lets MCP servers ask a person, who is given to each run by mcp.WithAsker.
 	Elicitation bool
+	// Address is where the gateway listens, if it does. No server there is mounted.
+	Address net.Addr
 
 	root          string
 	mcpConfigs    []string

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/mcp"
-	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
 
 // Host is a runtime with the tools that the flags name. Its policy asks about each call
@@ -24,24 +22,31 @@ type Host struct {
 	closers []func()
 	servers *mcp.Servers
 	changes chan struct{}
+	globs   globCheck
 }
 
 // Open mounts the tools. An MCP server that does not start is reported on stderr, which
-// also gets the causes that scripts are not told.
+// also gets the causes that scripts are not told. A slow one is left starting, and a
+// script that names it waits for it.
 func (f *Flags) Open(ctx context.Context, stderr io.Writer) (*Host, error) {
-	h, err := f.OpenAtOnce(ctx, stderr)
+	const forGlobs, forFailures = 5 * time.Second, time.Minute
+	h, err := f.open(ctx, stderr, forGlobs)
 	if err == nil {
-		h.AwaitServers(ctx)
-		for _, failure := range h.servers.Failures() {
-			fmt.Fprintln(stderr, "cmrepl:", failure)
-		}
+		starting, cancel := context.WithTimeout(ctx, forFailures)
+		defer cancel()
+		h.AwaitServers(starting)
 	}
 	return h, err
 }
 
-// OpenAtOnce is [Flags.Open] for the gateway: it leaves the MCP servers starting. See
+// OpenAtOnce is [Flags.Open] for the gateway, whose client is waiting for its handshake. See
 // [Host.AwaitServers] and [Host.ToolsChanged].
-func (f *Flags) OpenAtOnce(ctx context.Context, stderr io.Writer) (_ *Host, err error) {
+func (f *Flags) OpenAtOnce(ctx context.Context, stderr io.Writer) (*Host, error) {
+	const forGlobs = time.Second
+	return f.open(ctx, stderr, forGlobs)
+}
+
+func (f *Flags) open(ctx context.Context, stderr io.Writer, globPatience time.Duration) (_ *Host, err error) {
 	h := &Host{flags: f, changes: make(chan struct{}, 1)}
 	defer func() {
 		if err != nil {
@@ -54,7 +59,7 @@ func (f *Flags) OpenAtOnce(ctx context.Context, stderr io.Writer) (_ *Host, err 
 	if err != nil {
 		return nil, err
 	}
-	if err := f.checkGlobs(tools); err != nil {
+	if err := h.checkGlobs(ctx, tools, globPatience, stderr); err != nil {
 		return nil, err
 	}
 	if len(f.readOnly) > 0 {
@@ -113,31 +118,4 @@ func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision 
 		return codemode.Ask()
 	}
 	return codemode.Allow()
-}
-
-// checkGlobs refuses a glob that names nothing, as a typo in --deny would leave a tool in reach.
-func (f *Flags) checkGlobs(tools catalog.Member) error {
-	globs := slices.Concat(f.allow, f.deny, f.readOnly, f.pin)
-	if len(globs) == 0 {
-		return nil
-	}
-	all, err := catalog.New(tools)
-	if err != nil {
-		return err
-	}
-	list := slices.Collect(all.Snapshot().Tools())
-	for _, glob := range globs {
-		if !slices.ContainsFunc(list, func(t *catalog.Tool) bool { return t.Matches(glob) }) && !all.Snapshot().MayMatchLater(glob) {
-			flag := "--read-only"
-			if slices.Contains(f.allow, glob) {
-				flag = "--allow"
-			} else if slices.Contains(f.deny, glob) {
-				flag = "--deny"
-			} else if slices.Contains(f.pin, glob) {
-				flag = "--pin"
-			}
-			return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", flag, glob)
-		}
-	}
-	return nil
 }

@@ -5,25 +5,96 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 
 	"github.com/codemode/codemode/catalog/mcp"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 )
 
-func (h *Host) openServers(ctx context.Context, stderr io.Writer, logger *slog.Logger) error {
-	var configs []mcp.Server
-	for _, path := range h.flags.mcpConfigs {
-		config, err := mcp.LoadConfig(path)
-		if err != nil {
-			return fmt.Errorf("--mcp-config: %w", err)
+// A ServerEntry is an MCP server, and the absolute path of the file that has it.
+type ServerEntry struct {
+	mcp.Server
+	File string
+}
+
+// LoadServers reads the files of --mcp-config.
+func LoadServers(paths []string) (entries []ServerEntry, err error) {
+	for _, path := range paths {
+		servers, err := mcp.LoadConfig(path)
+		if err == nil {
+			path, err = filepath.Abs(path)
 		}
-		configs = append(configs, config...)
+		if err != nil {
+			return nil, fmt.Errorf("--mcp-config: %w", err)
+		}
+		for _, server := range servers {
+			entries = append(entries, ServerEntry{server, path})
+		}
 	}
-	h.servers = mcp.Open(ctx, configs, mcp.Options{Logger: logger, Elicitation: h.flags.Elicitation, OnChange: h.noteChange})
+	return entries, nil
+}
+
+// Tokens returns the place of the user's sign-ins.
+func Tokens() (mcp.TokenStore, error) {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return nil, err
+	}
+	return mcp.TokenDir(filepath.Join(dir, "cmrepl", "tokens")), nil
+}
+
+func (h *Host) openServers(ctx context.Context, stderr io.Writer, logger *slog.Logger) error {
+	entries, err := LoadServers(h.flags.mcpConfigs)
+	if err != nil {
+		return err
+	}
+	lineage, err := newLineage(h.flags)
+	if err != nil {
+		return err
+	}
+	report := func(format string, args ...any) {
+		fmt.Fprintln(stderr, "cmrepl:", terminal.EscapeLine(fmt.Sprintf(format, args...)))
+	}
+	var servers []mcp.Server
+	logins := map[string]string{}
+	for _, entry := range entries {
+		if lineage.wouldRepeat(entry.Server) {
+			report("MCP server %q is skipped: it is this same gateway", entry.Name)
+			continue
+		}
+		for _, warning := range entry.Warnings {
+			report("MCP server %q: %s", entry.Name, warning)
+		}
+		logins[entry.Name] = fmt.Sprintf("cmrepl login %s --mcp-config %s", shellWord(entry.Name), shellWord(entry.File))
+		servers = append(servers, lineage.passTo(entry.Server))
+	}
+	tokens, _ := Tokens() // without a home there are no sign-ins, and login says why
+	h.servers = mcp.Open(ctx, servers, mcp.Options{
+		Logger: logger, Elicitation: h.flags.Elicitation, Tokens: tokens,
+		SignInHint: func(server string) string { return "the user must run `" + logins[server] + "` in a terminal" },
+		OnChange: func(_ string, failure error) {
+			if failure != nil {
+				report("%v", failure)
+			}
+			h.noteChange()
+		},
+	})
 	h.closers = append(h.closers, h.servers.Close)
 	return nil
 }
 
+func shellWord(text string) string {
+	if regexp.MustCompile(`^[\w./:\\-]+$`).MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
 func (h *Host) noteChange() {
+	h.globs.recheck()
 	select {
 	case h.changes <- struct{}{}:
 	default:

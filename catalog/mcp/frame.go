@@ -1,0 +1,196 @@
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/codemode/codemode/catalog/internal/remote"
+)
+
+const (
+	// endBytes is how much is kept of each end of a frame that is given up.
+	endBytes = 256
+	// damageGrace is how long a damaged reply on a shared stream waits for a sound one,
+	// since it may be a line that a server logs before it answers.
+	damageGrace = 250 * time.Millisecond
+)
+
+// A frame gathers the bytes of one line, event or body, which should be one message.
+type frame struct {
+	tap *tap
+	// carrier is the exchange on whose own HTTP response it comes, or nil on a shared stream.
+	carrier *exchange
+	bytes   []byte
+	// fault says why it was given up, after which only its two ends are kept.
+	fault error
+}
+
+func (f *frame) add(part []byte) {
+	f.bytes = append(f.bytes, part...)
+	if f.fault == nil && len(f.bytes) > f.tap.limit {
+		f.fault = remote.TooLargeError(f.tap.limit)
+	}
+	if f.fault == nil && len(f.bytes) >= shortReply {
+		f.fault = f.payer().chargeOnWire(len(f.bytes), f.carrier == nil)
+	}
+	if f.fault != nil && len(f.bytes) > 2*endBytes {
+		f.bytes = append(f.bytes[:endBytes:endBytes], f.bytes[len(f.bytes)-endBytes:]...)
+	}
+}
+
+// payer finds the exchange that an unfinished frame answers. If that cannot be told yet,
+// the frame is charged when it is whole.
+func (f *frame) payer() *exchange {
+	head := f.bytes[:endBytes]
+	if f.carrier != nil {
+		return f.carrier
+	}
+	if id := patterns().idFirst.FindSubmatch(head); id != nil {
+		return f.tap.waiterFor(string(id[1])).exchange
+	}
+	if calls := f.tap.callsInFlight(); len(calls) == 1 && replyKey(head) == "result" {
+		return calls[0]
+	}
+	return nil
+}
+
+var patterns = sync.OnceValue(func() (p struct{ start, idFirst, idLast, kind, isError *regexp.Regexp }) {
+	const id, version = `"id"\s*:\s*"?(\d+)"?\s*`, `"jsonrpc"\s*:\s*"2\.0"\s*`
+	p.start = regexp.MustCompile(`\{\s*"(?:jsonrpc|id|result|error|method)"\s*:`)
+	p.idFirst = regexp.MustCompile(`^\s*\{\s*(?:` + version + `,\s*)?` + id + `,\s*(?:` + version + `,\s*)?"(?:result|error)"`)
+	p.idLast = regexp.MustCompile(`,\s*` + id + `(?:,\s*` + version + `)?\}[^}]*$`)
+	p.kind = regexp.MustCompile(`"(result|error|method)"\s*:`)
+	p.isError = regexp.MustCompile(`^[^\[]{0,60}"result"\s*:\s*\{\s*"isError"\s*:\s*true`)
+	return p
+})
+
+// replyKey returns the first of the keys that say what kind of message a text is.
+func replyKey(text []byte) string {
+	if key := patterns().kind.FindSubmatch(text[:min(len(text), endBytes)]); key != nil {
+		return string(key[1])
+	}
+	return ""
+}
+
+// intact returns the message of a frame that holds just one, or nil. It is all that can be
+// asked of a frame that was cut short, whose request is lost and not at fault.
+func (f *frame) intact() jsonrpc.Message {
+	if f.fault != nil || !json.Valid(f.bytes) { // the SDK would stop at the end of the first value
+		return nil
+	}
+	message, _ := jsonrpc.DecodeMessage(f.bytes)
+	return message
+}
+
+// messages returns what a whole frame holds. It reads past stray output around a message,
+// and fails the request whose reply it cannot read.
+func (f *frame) messages() (messages []jsonrpc.Message) {
+	if f.fault != nil {
+		f.blame(f.bytes, f.fault)
+		return nil
+	}
+	if message := f.intact(); message != nil {
+		return []jsonrpc.Message{message}
+	}
+	for rest := f.bytes; ; {
+		start := patterns().start.FindIndex(rest)
+		if start == nil {
+			return messages
+		}
+		rest = rest[start[0]:]
+		var object json.RawMessage
+		if err := json.NewDecoder(bytes.NewReader(rest)).Decode(&object); err != nil {
+			// Reading on would take data inside the damaged message for messages.
+			f.blame(rest, fmt.Errorf("the reply is not valid JSON: %w", err))
+			return messages
+		}
+		rest = rest[len(object):]
+		message, err := jsonrpc.DecodeMessage(object)
+		if err != nil {
+			f.blame(object, errors.New("the reply is not a JSON-RPC message"))
+		} else if !isEcho(message) {
+			messages = append(messages, message)
+		}
+	}
+}
+
+// isEcho reports whether a message is one of our own requests, which the server has logged.
+func isEcho(message jsonrpc.Message) bool {
+	request, ok := message.(*jsonrpc.Request)
+	return ok && request.IsCall() && request.Method != methodElicit
+}
+
+// blame fails the request that a damaged text answers, if it is a reply at all.
+func (f *frame) blame(text []byte, fault error) {
+	if start := patterns().start.FindIndex(text); start != nil {
+		text = text[start[0]:]
+	}
+	head, tail := text[:min(len(text), endBytes)], text[max(len(text)-endBytes, 0):]
+	key := replyKey(head)
+	if key != "result" && key != "error" {
+		return
+	}
+	refused := &refusal{rpc: errorIn(text)}
+	record := func(o *outcome) {
+		if key == "error" || patterns().isError.Match(head) {
+			o.refusal = refused
+		} else {
+			o.unusable = fault
+		}
+	}
+	id := patterns().idFirst.FindSubmatch(head)
+	if id == nil && bytes.Contains(text, []byte(`"jsonrpc"`)) {
+		id = patterns().idLast.FindSubmatch(tail)
+	}
+	switch {
+	case f.carrier != nil:
+		f.carrier.giveUp(record)
+	case id != nil:
+		w := f.tap.waiterFor(string(id[1]))
+		time.AfterFunc(damageGrace, func() { w.giveUp(record) })
+	case bytes.Contains(text, []byte(`"jsonrpc"`)):
+		f.tap.noteOrphan()
+	}
+}
+
+// errorIn reads the error of a response that may have no id, or be damaged.
+func errorIn(text []byte) *jsonrpc.Error {
+	var response struct{ Error *jsonrpc.Error }
+	if json.Unmarshal(text, &response) != nil {
+		response.Error = nil
+	}
+	return cmp.Or(response.Error, &jsonrpc.Error{Message: "the server answered with an error that cannot be read"})
+}
+
+// noteOrphan counts a reply that belongs to one of the requests now waiting, but not to say which.
+func (t *tap) noteOrphan() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.waiting) > 0 {
+		t.orphans++
+		t.failOrphaned()
+	}
+}
+
+// failOrphaned fails the requests that wait once there are no more of them than orphans. It needs t.mu.
+func (t *tap) failOrphaned() {
+	if t.orphans < len(t.waiting) {
+		return
+	}
+	t.orphans = 0
+	for _, w := range t.waiting {
+		time.AfterFunc(damageGrace, func() {
+			w.giveUp(func(o *outcome) { o.lost = errUnreadable })
+		})
+	}
+}
+
+var errUnreadable = errors.New("the server's answer is no reply that can be read")

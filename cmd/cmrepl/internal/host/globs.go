@@ -1,0 +1,108 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
+)
+
+// A globCheck finds the globs that name no tool, as a typo in --deny would leave a tool in reach.
+type globCheck struct {
+	mu sync.Mutex
+	// tools are all that are mounted, the denied ones too.
+	tools *catalog.Catalog
+	// open are the globs that have matched nothing so far, but may name a server that is not up.
+	open []flagGlob
+	// late gets a warning for each that turns out wrong after the start.
+	late io.Writer
+}
+
+type flagGlob struct{ flag, glob string }
+
+func (g flagGlob) mistake() error {
+	return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", g.flag, g.glob)
+}
+
+// needsList reports whether only a server's list can tell that the glob is right.
+func (g flagGlob) needsList() bool { return g.glob != "*" && !strings.HasSuffix(g.glob, ".*") }
+
+func (f *Flags) globs() (globs []flagGlob) {
+	add := func(flag string, list []string) {
+		for _, glob := range list {
+			globs = append(globs, flagGlob{flag, glob})
+		}
+	}
+	add("--allow", f.allow)
+	add("--deny", f.deny)
+	add("--read-only", f.readOnly)
+	add("--pin", f.pin)
+	return globs
+}
+
+// checkGlobs waits, for no longer than its patience, for the servers that a glob needs.
+func (h *Host) checkGlobs(ctx context.Context, tools catalog.Member, patience time.Duration, stderr io.Writer) (err error) {
+	const interval = 20 * time.Millisecond
+	c := &h.globs
+	c.open = h.flags.globs()
+	if len(c.open) == 0 {
+		return nil
+	}
+	c.tools, err = catalog.New(tools)
+	if err != nil {
+		return err
+	}
+	ctx, giveUp := context.WithTimeout(ctx, patience)
+	defer giveUp()
+	go func() {
+		h.AwaitServers(ctx)
+		giveUp()
+	}()
+	for {
+		last := ctx.Err() != nil
+		if wrong := c.settle(); len(wrong) > 0 {
+			return wrong[0].mistake()
+		}
+		if last || !slices.ContainsFunc(c.open, flagGlob.needsList) {
+			break
+		}
+		time.Sleep(interval)
+	}
+	c.mu.Lock()
+	c.late = stderr
+	c.mu.Unlock()
+	c.recheck()
+	return nil
+}
+
+// settle closes the globs that match now, and returns those that never can.
+func (c *globCheck) settle() (wrong []flagGlob) {
+	view := c.tools.Snapshot()
+	c.open = slices.DeleteFunc(c.open, func(g flagGlob) bool {
+		if len(view.Narrow(catalog.Matching(g.glob)).Root().Names()) > 0 {
+			return true
+		}
+		if view.MayMatchLater(g.glob) {
+			return false
+		}
+		wrong = append(wrong, g)
+		return true
+	})
+	return wrong
+}
+
+func (c *globCheck) recheck() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.late != nil && len(c.open) > 0 {
+		for _, g := range c.settle() {
+			fmt.Fprintln(c.late, "cmrepl: warning:", g.mistake())
+		}
+	}
+}
