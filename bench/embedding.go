@@ -63,7 +63,7 @@ func (s *session) hold(c contest) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.name, err)
 	}
-	t := s.race(c.repeats, us, peer)
+	t := s.race(timed(us, c.repeats), timed(peer, c.repeats))
 	if err := agree(c.name, t[0], t[1]); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/dop251/goja"
 	"modernc.org/quickjs"
@@ -80,11 +81,39 @@ func onModernc(script string) job {
 	}
 }
 
+func quickJSProcess(script string) *exec.Cmd {
+	cmd := exec.Command(cmp.Or(os.Getenv("QJS"), "qjs"), "--std", "-e", "std.evalScript(std.in.readAsString())")
+	return programFrom(cmd, asProgram(script, "console.log"))
+}
+
+// programFrom gives cmd its program on standard input, as a library is too long for an argument.
+func programFrom(cmd *exec.Cmd, program string) *exec.Cmd {
+	cmd.Stdin = strings.NewReader(program)
+	return cmd
+}
+
 // onQuickJS runs a script in a process of C QuickJS, whose start of about a millisecond is timed too.
 func onQuickJS(script string) job {
-	program := asProgram(script, "console.log")
 	return func() (string, error) {
-		out, err := exec.Command(cmp.Or(os.Getenv("QJS"), "qjs"), "-e", program).Output()
+		out, err := quickJSProcess(script).Output()
 		return outcome(strings.TrimSpace(string(out)), err)
+	}
+}
+
+// nodeDriver times the parsing and running of the program on its standard input.
+const nodeDriver = `const program = fs.readFileSync(0, "utf8"), start = process.hrtime.bigint();
+globalThis.report = (text) => console.log(process.hrtime.bigint() - start + " " + text);
+vm.runInThisContext(program);`
+
+// onNode runs a script on V8's interpreter. Node is slow to start, so it times itself.
+func onNode(script string) trial {
+	return func() (t timing) {
+		out, err := programFrom(exec.Command("node", "--jitless", "-e", nodeDriver), asProgram(script, "report")).Output()
+		nanoseconds, reported, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+		if err == nil {
+			t.time, err = time.ParseDuration(nanoseconds + "ns")
+		}
+		t.result, t.err = outcome(reported, err)
+		return t
 	}
 }

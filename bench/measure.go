@@ -18,15 +18,21 @@ type timing struct {
 	err    error
 }
 
-// race times jobs in turn, round after round, so that a busy moment on the machine hits them all alike.
-func (s *session) race(repeats int, jobs ...job) []timing {
-	best := make([]timing, len(jobs))
+// trial is one round of one contender.
+type trial func() timing
+
+// timed is the trial that times so many repetitions of j.
+func timed(j job, repeats int) trial { return func() timing { return measure(j, repeats) } }
+
+// race runs trials in turn, round after round, so that a busy moment on the machine hits them all alike.
+func (s *session) race(trials ...trial) []timing {
+	best := make([]timing, len(trials))
 	for round := range s.rounds {
-		for i, j := range jobs {
+		for i, run := range trials {
 			if best[i].err != nil {
 				continue
 			}
-			if t := measure(j, repeats); round == 0 || t.err != nil || t.time < best[i].time {
+			if t := run(); round == 0 || t.err != nil || t.time < best[i].time {
 				best[i] = t
 			}
 		}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/codemode/codemode"
@@ -16,13 +18,37 @@ var workloadFiles embed.FS
 
 type workload struct{ name, source string }
 
-func workloads() (all []workload) {
-	names, _ := fs.Glob(workloadFiles, "workloads/*.js") // embedded files cannot fail to open
+// workloads reads the scripts in a folder, or the built-in ones if it is empty.
+func workloads(folder string) (all []workload, err error) {
+	files, pattern := fs.FS(workloadFiles), "workloads/*.js"
+	if folder != "" {
+		files, pattern = os.DirFS(folder), "*.js"
+	}
+	names, _ := fs.Glob(files, pattern) // the pattern is valid
+	if len(names) == 0 {
+		return nil, fmt.Errorf("%s has no .js files", folder)
+	}
 	for _, name := range names {
-		source, _ := workloadFiles.ReadFile(name)
+		source, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, err
+		}
 		all = append(all, workload{strings.TrimSuffix(path.Base(name), ".js"), string(source)})
 	}
-	return all
+	return all, nil
+}
+
+// peer is another engine.
+type peer struct {
+	name string
+	run  func(script string) trial
+}
+
+var allPeers = []peer{
+	{"C QuickJS", func(script string) trial { return timed(onQuickJS(script), 1) }},
+	{"node --jitless", onNode},
+	{"goja", func(script string) trial { return timed(onGoja(script, nil), 1) }},
+	{"modernc QuickJS", func(script string) trial { return timed(onModernc(script), 1) }},
 }
 
 func (s *session) compareWorkloads() error {
@@ -30,20 +56,31 @@ func (s *session) compareWorkloads() error {
 	if err != nil {
 		return err
 	}
-	peers := []string{"C QuickJS", "goja", "modernc QuickJS"}
-	ratios := make([][]float64, len(peers))
+	scripts, err := workloads(s.folder)
+	if err != nil {
+		return err
+	}
+	peers := slices.DeleteFunc(slices.Clone(allPeers), func(p peer) bool { return !s.peers.MatchString(p.name) })
+	ratios, titles := make([][]float64, len(peers)), []string{"Workload", "Time", "Allocations"}
+	for _, p := range peers {
+		titles = append(titles, p.name)
+	}
 	var notes []string
-	s.heading(append([]string{"Workload", "Time", "Allocations"}, peers...)...)
-	for _, w := range workloads() {
+	s.heading(titles...)
+	for _, w := range scripts {
 		if !s.only.MatchString(w.name) {
 			continue
 		}
-		times := s.race(1, ours(rt, w.source), onQuickJS(w.source), onGoja(w.source, nil), onModernc(w.source))
+		trials := []trial{timed(ours(rt, w.source), 1)}
+		for _, p := range peers {
+			trials = append(trials, p.run(w.source))
+		}
+		times := s.race(trials...)
 		us := times[0]
 		cells := []string{w.name, us.String(), fmt.Sprint(us.allocs)}
 		for i, peer := range times[1:] {
 			if us.err == nil && peer.err != nil {
-				cells, notes = append(cells, "–"), append(notes, fmt.Sprintf("%s did not run %s: %v", peers[i], w.name, peer.err))
+				cells, notes = append(cells, "–"), append(notes, fmt.Sprintf("%s did not run %s: %v", peers[i].name, w.name, peer.err))
 				continue
 			}
 			if err := agree(w.name, us, peer); err != nil {
