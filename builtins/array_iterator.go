@@ -2,13 +2,17 @@ package builtins
 
 import "github.com/codemode/codemode/interp/value"
 
-var arrayIteratorPrototype = value.NewSharedPrototype(value.IteratorPrototype)
+var (
+	arrayIteratorPrototype = value.NewSharedPrototype(value.IteratorPrototype)
+	arrayIteratorNext      value.Value
+)
 
 func init() {
 	define("Array Iterator", arrayIteratorPrototype,
 		iteratorNext(fixed(1), arrayIteratorStep),
 		toStringTag("Array Iterator"),
 	)
+	arrayIteratorNext = member(arrayIteratorPrototype, "next")
 }
 
 // arrayIteration says what an array iterator gives.
@@ -19,6 +23,17 @@ const (
 	arrayValues
 	arrayEntries
 )
+
+// item returns the part of an entry that is wanted.
+func (gives arrayIteration) item(r *value.Run, key, v value.Value) value.Value {
+	switch gives {
+	case arrayKeys:
+		return key
+	case arrayValues:
+		return v
+	}
+	return r.NewArrayOf(key, v).Value()
+}
 
 type arrayIterator struct {
 	source *value.Object // nil once it is done
@@ -40,17 +55,27 @@ func arrayIterate(gives arrayIteration) value.Native {
 
 func arrayIteratorStep(r *value.Run, this value.Value) (value.Value, bool) {
 	it := receiver[*arrayIterator](r, this, "Array Iterator")
+	index, v, ok := it.NextEntry(r)
+	if !ok {
+		return value.Undefined, false
+	}
+	return it.gives.item(r, index, v), true
+}
+
+func (it *arrayIterator) GivesEntries(next value.Value) bool {
+	return it.gives == arrayEntries && next == arrayIteratorNext
+}
+
+// NextEntry returns the next index, and its element unless only keys are wanted.
+func (it *arrayIterator) NextEntry(r *value.Run) (index, v value.Value, ok bool) {
 	source, i := it.source, it.next
 	if source == nil || i >= r.LengthOf(source) {
 		it.source = nil
-		return value.Undefined, false
+		return index, v, false
 	}
 	it.next = i + 1
-	switch it.gives {
-	case arrayKeys:
-		return value.Int(i), true
-	case arrayValues:
-		return r.GetIndex(source, i), true
+	if it.gives != arrayKeys {
+		v = r.GetIndex(source, i)
 	}
-	return r.NewArrayOf(value.Int(i), r.GetIndex(source, i)).Value(), true
+	return value.Int(i), v, true
 }

@@ -92,11 +92,19 @@ func indexOfValue(r *value.Run, values []value.Value, wanted value.Value) int {
 				return i
 			}
 		}
+	case wanted.IsString() && wanted.Str().Len() > 0:
+		s, last := wanted.Str(), wanted.Str().Len()-1
+		unit := s.At(last) // names and ids mostly differ at the end
+		for i, v := range values {
+			if v.IsString() && v.Str().Len() == s.Len() && v.Str().At(last) == unit {
+				r.Step(1)
+				if r.EqualStrings(s, v.Str()) {
+					return i
+				}
+			}
+		}
 	case wanted.IsString() || wanted.IsBigInt():
 		for i, v := range values {
-			if v.IsString() && v.Str().Len() != wanted.Str().Len() {
-				continue
-			}
 			r.Step(1)
 			if r.StrictEqual(wanted, v) {
 				return i

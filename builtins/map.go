@@ -11,11 +11,12 @@ type collection struct {
 	class             value.Class
 	prototype         *value.Object
 	iteratorPrototype *value.Object
+	iteratorNext      value.Value
 }
 
 var (
-	mapKind = &collection{"Map", value.ClassMap, value.MapPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
-	setKind = &collection{"Set", value.ClassSet, value.SetPrototype, value.NewSharedPrototype(value.IteratorPrototype)}
+	mapKind = &collection{name: "Map", class: value.ClassMap, prototype: value.MapPrototype, iteratorPrototype: value.NewSharedPrototype(value.IteratorPrototype)}
+	setKind = &collection{name: "Set", class: value.ClassSet, prototype: value.SetPrototype, iteratorPrototype: value.NewSharedPrototype(value.IteratorPrototype)}
 
 	keyAddMethod, keySetMethod = value.StaticKey("add"), value.StaticKey("set")
 )
@@ -56,6 +57,7 @@ func (c *collection) define(statics ...row) {
 		}),
 		toStringTag(name),
 	)
+	c.iteratorNext = member(c.iteratorPrototype, "next")
 }
 
 func (c *collection) table(r *value.Run, this value.Value) *value.Table {
@@ -125,7 +127,7 @@ func (c *collection) size(r *value.Run, this value.Value, _ value.Args) value.Va
 
 func (c *collection) forEach(r *value.Run, this value.Value, args value.Args) value.Value {
 	it, callback := tableIterator{of: c, table: c.table(r, this)}, r.Callable(args.At(0)).Value()
-	for key, v, ok := it.next(r); ok; key, v, ok = it.next(r) {
+	for key, v, ok := it.NextEntry(r); ok; key, v, ok = it.NextEntry(r) {
 		r.Call(callback, args.At(1), v, key, this)
 	}
 	return value.Undefined
@@ -209,8 +211,12 @@ func (c *collection) iterate(gives arrayIteration) value.Native {
 	}
 }
 
-// next returns the next entry. The value of a Set's entry is its key.
-func (it *tableIterator) next(r *value.Run) (key, v value.Value, ok bool) {
+func (it *tableIterator) GivesEntries(next value.Value) bool {
+	return it.gives == arrayEntries && next == it.of.iteratorNext
+}
+
+// NextEntry returns the next entry. The value of a Set's entry is its key.
+func (it *tableIterator) NextEntry(r *value.Run) (key, v value.Value, ok bool) {
 	if it.table == nil {
 		return key, v, false
 	}
@@ -224,14 +230,11 @@ func (it *tableIterator) next(r *value.Run) (key, v value.Value, ok bool) {
 }
 
 func (it *tableIterator) step(r *value.Run) (value.Value, bool) {
-	key, v, ok := it.next(r)
-	switch {
-	case it.gives == arrayKeys || !ok:
-		return key, ok
-	case it.gives == arrayValues:
-		return v, true
+	key, v, ok := it.NextEntry(r)
+	if !ok {
+		return value.Undefined, false
 	}
-	return r.NewArrayOf(key, v).Value(), true
+	return it.gives.item(r, key, v), true
 }
 
 func (it *tableIterator) Trace(w *value.Walker) {

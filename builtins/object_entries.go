@@ -7,21 +7,7 @@ var keyProto = value.StaticKey("__proto__")
 //go:noinline
 func objectKeyLister(filter value.KeyFilter) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
-		o := r.ToObject(args.At(0))
-		if shape := o.Shape(); o.Regular() && filter&value.StringKeys != 0 {
-			names := r.NewArray(shape.Len())
-			for i := range shape.Len() {
-				names.Elements = append(names.Elements, shape.Key(i).Raw())
-			}
-			return names.Value()
-		}
-		keys := r.OwnKeys(o, filter)
-		names := r.NewArray(len(keys))
-		r.Hold(names.Value())
-		for _, key := range keys {
-			names.Elements = append(names.Elements, r.KeyValue(key))
-		}
-		return names.Value()
+		return r.OwnNames(r.ToObject(args.At(0)), filter).Value()
 	}
 }
 

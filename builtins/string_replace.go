@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"strings"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 func init() {
 	define("String.prototype", value.StringPrototype,
@@ -11,12 +15,13 @@ func init() {
 
 // replacer builds a subject with its matches replaced.
 type replacer struct {
-	subject  value.String
-	callback *value.Function // or else template
-	template value.String
-	text     value.Builder
-	copied   int // how much of the subject is dealt with
-	matched  bool
+	subject   value.String
+	callback  *value.Function // or else template
+	template  value.String
+	isLiteral bool // the template has no $
+	text      value.Builder
+	copied    int // how much of the subject is dealt with
+	matched   bool
 }
 
 //go:noinline
@@ -34,6 +39,10 @@ func stringReplace(all bool) value.Native {
 		}
 		if x.callback == nil {
 			x.template = heldString(r, args.At(1))
+			x.isLiteral = indexOf(r, x.template, r.Char('$'), 0) < 0
+		}
+		if all && x.isLiteral && part.Len() > 0 && x.subject.IsASCII() && part.IsASCII() && x.template.IsASCII() {
+			return replaceAllASCII(r, x.subject, part.ASCII(), x.template.ASCII()).Value()
 		}
 		x.text = r.NewBuilder()
 		if isRegExp {
@@ -48,6 +57,35 @@ func stringReplace(all bool) value.Native {
 		x.text.Append(x.subject.View(x.copied, x.subject.Len()))
 		return x.text.String().Value()
 	}
+}
+
+// replaceAllASCII counts first, so that it can write straight into the result.
+func replaceAllASCII(r *value.Run, subject value.String, part, replacement string) value.String {
+	rest := subject.ASCII()
+	r.Step(len(rest) / 4)
+	count := strings.Count(rest, part)
+	if count == 0 {
+		return subject
+	}
+	r.Step(count)
+	result, out := r.NewASCII(len(rest) + value.Product(count, len(replacement)) - count*len(part))
+	if len(part) == 1 && len(replacement) == 1 {
+		for i, c := range []byte(rest) {
+			if c == part[0] {
+				c = replacement[0]
+			}
+			out[i] = c
+		}
+		return result
+	}
+	for range count {
+		at := strings.Index(rest, part)
+		out = out[copy(out, rest[:at]):]
+		out = out[copy(out, replacement):]
+		rest = rest[at+len(part):]
+	}
+	copy(out, rest)
+	return result
 }
 
 func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
@@ -94,9 +132,12 @@ func (x *replacer) replace(r *value.Run, m *match) {
 		return
 	}
 	x.text.Append(x.subject.View(x.copied, start))
-	if x.callback != nil {
+	switch {
+	case x.isLiteral:
+		x.text.Append(x.template)
+	case x.callback != nil:
 		x.text.Append(r.ToString(x.call(r, m, start)))
-	} else {
+	default:
 		x.expand(r, m, start, end)
 	}
 	x.copied, x.matched = end, true

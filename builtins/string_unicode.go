@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"slices"
+	"sync"
 	"unicode"
 	"unicode/utf16"
 
@@ -53,15 +54,44 @@ func mayExpand(u uint16) bool {
 	return u >= 0x1E96 && u <= 0x1FFC || u >= 0xD800 && u <= 0xFB17
 }
 
-func upperWide(r *value.Run, s value.String) value.String {
-	r.Step(2 * s.Len())
-	if !slices.ContainsFunc(s.Units(), mayExpand) {
-		text := r.NewBuilder()
-		text.Grow(s.Len())
-		for _, u := range s.Units() {
-			text.Rune(unicode.ToUpper(rune(u)))
+// caseMap converts a unit to one case. Its table covers the Latin, Greek and Cyrillic letters.
+type caseMap struct {
+	table   [0x530]uint16
+	convert func(rune) rune
+}
+
+func lazyCaseMap(convert func(rune) rune) func() *caseMap {
+	return sync.OnceValue(func() *caseMap {
+		m := &caseMap{convert: convert}
+		for u := range m.table {
+			m.table[u] = uint16(convert(rune(u)))
 		}
-		return text.String()
+		return m
+	})
+}
+
+var lowerCase, upperCase = lazyCaseMap(unicode.ToLower), lazyCaseMap(unicode.ToUpper)
+
+// mapUnits changes the case of text in which each unit stays one unit.
+func mapUnits(r *value.Run, s value.String, m *caseMap) value.String {
+	const firstEastAsian, lastEastAsian = 0x2E80, 0xA63F // these have no case
+	r.Step(s.Len() / 4)
+	r.Alloc(2 * s.Len())
+	units := append(make([]uint16, 0, 64), s.Units()...)
+	for i, u := range units {
+		if int(u) < len(m.table) {
+			units[i] = m.table[u]
+		} else if u < firstEastAsian || u > lastEastAsian {
+			r.Step(3)
+			units[i] = uint16(m.convert(rune(u)))
+		}
+	}
+	return r.NewStringUnits(units)
+}
+
+func upperWide(r *value.Run, s value.String) value.String {
+	if !slices.ContainsFunc(s.Units(), mayExpand) {
+		return mapUnits(r, s, upperCase())
 	}
 	const maxGrowth = 3
 	text := r.WTF8(s)
@@ -70,7 +100,13 @@ func upperWide(r *value.Run, s value.String) value.String {
 	return r.NewString(cases.Upper(language.Und).String(text))
 }
 
+// needsContext reports whether the lower case of a unit may be several, or depend on its neighbors.
+func needsContext(u uint16) bool { return u == 'İ' || u == 'Σ' || utf16.IsSurrogate(rune(u)) }
+
 func lowerWide(r *value.Run, s value.String) value.String {
+	if !slices.ContainsFunc(s.Units(), needsContext) {
+		return mapUnits(r, s, lowerCase())
+	}
 	r.Step(2 * s.Len())
 	text := r.NewBuilder()
 	text.Grow(s.Len())

@@ -27,7 +27,9 @@ func (c *compiler) eachItem(s *parser.ForEach, labels []string, next func(item i
 		}
 		l.test = next(item)
 		l.body = c.block(func() {
-			if !direct {
+			if pairTargets(s) != nil {
+				c.when(operand{node: &identical{inSlot(item), value.Hole(), true}}, false, func() { c.bindItem(s, inSlot(item)) })
+			} else if !direct {
 				c.bindItem(s, inSlot(item))
 			}
 			c.turn(t, s.Body)
@@ -41,7 +43,7 @@ func (c *compiler) bindItem(s *parser.ForEach, item operand) {
 }
 
 func (c *compiler) forOf(s *parser.ForEach, labels []string, subject operand, at place) {
-	next := &nextItem{iterator: c.temp(iteratorSlots)}
+	next := &nextItem{iterator: c.temp(iteratorSlots), pair: pairTargets(s)}
 	each := c.eachItem(s, labels, func(item int) node {
 		next.item = item
 		return next
@@ -66,15 +68,49 @@ func (c *compiler) forOf(s *parser.ForEach, labels []string, subject operand, at
 	}, general.traits)
 }
 
+// pairTargets returns the slots of the names in `for (const [key, value] of …)`, or nil for any other loop.
+func pairTargets(s *parser.ForEach) []int {
+	if p, ok := s.Target.(*parser.ArrayPattern); ok && s.Kind == parser.ForOf && len(p.Elements) == 2 {
+		return localTargets(p, s.Scope != nil)
+	}
+	return nil
+}
+
 // nextItem is the test of a `for…of`. Its fields are slots.
-type nextItem struct{ iterator, item int }
+type nextItem struct {
+	iterator, item int
+	// pair is set if an entry can go straight to two names. The item is then a hole.
+	pair []int
+}
 
 func (n *nextItem) Eval(f *value.Frame) value.Value {
-	v, ok := iteratorIn(f, n.iterator).Next(f.Run)
+	it := iteratorIn(f, n.iterator)
+	if n.pair != nil {
+		if entries := it.Entries(); entries != nil {
+			return value.Bool(n.nextEntry(f, it, entries))
+		}
+	}
+	v, ok := it.Next(f.Run)
 	if ok {
 		f.Slots[n.item] = v
 	}
 	return value.Bool(ok)
+}
+
+func (n *nextItem) nextEntry(f *value.Frame, it *value.Iterator, entries value.EntrySource) bool {
+	it.SetDone(true) // an iterator that throws is not closed
+	key, v, ok := entries.NextEntry(f.Run)
+	if !ok {
+		return false
+	}
+	it.SetDone(false)
+	f.Slots[n.item] = value.Hole()
+	for i, part := range [...]value.Value{key, v} {
+		if slot := n.pair[i]; slot >= 0 {
+			f.Slots[slot] = part
+		}
+	}
+	return true
 }
 
 // overArray is Eval for `for…of` over an array that needs no iterator.
@@ -126,32 +162,9 @@ func (n *nextKey) Eval(f *value.Frame) value.Value {
 	return value.False
 }
 
-// enumerate lists the keys that `for…in` visits.
 func enumerate(r *value.Run, v value.Value) *value.Array {
-	if o := v.Object(); o != nil && o.Regular() && o.Proto() == value.ObjectPrototype {
-		keys := r.NewArray(o.Shape().Len())
-		for i := range o.Shape().Len() {
-			keys.Elements = append(keys.Elements, o.Shape().Key(i).Raw())
-		}
-		return keys
-	}
-	keys := r.NewArray(0)
 	if v.IsNullish() {
-		return keys
+		return r.NewArray(0)
 	}
-	mark, subject := r.Hold(keys.Value()), r.ToObject(v)
-	for o := subject; o != nil && (o == subject || !o.Shared()); o = o.Proto() {
-		own := r.OwnKeys(o, value.StringKeys|value.OnlyEnumerable)
-		r.Reserve(keys, len(own))
-		for _, key := range own {
-			if o != subject {
-				if _, holder := r.Lookup(subject, key); holder != o {
-					continue
-				}
-			}
-			r.Append(keys, r.KeyValue(key))
-		}
-	}
-	r.Release(mark)
-	return keys
+	return r.Enumerate(r.ToObject(v))
 }

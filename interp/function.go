@@ -181,13 +181,18 @@ func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
 	if !c.throws || fn.Async || fn.Generator {
 		return body
 	}
-	return nodeFunc(func(f *value.Frame) value.Value {
-		v := body.Eval(f)
-		if v.Is(thrown()) {
-			f.Run.Rethrow()
-		}
-		return v
-	})
+	return &rethrowing{body}
+}
+
+// rethrowing turns the thrown signal into a panic, for the caller.
+type rethrowing struct{ body node }
+
+func (n *rethrowing) Eval(f *value.Frame) value.Value {
+	v := n.body.Eval(f)
+	if v.Is(thrown()) {
+		f.Run.Rethrow()
+	}
+	return v
 }
 
 // namedSlots returns the number of slots before the temporaries.

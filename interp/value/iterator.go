@@ -73,6 +73,22 @@ func (it *Iterator) Closable() bool { return !it[iteratorNext].IsNumber() }
 // Next returns the next item, and pays a step for it.
 func (it *Iterator) Next(r *Run) (Value, bool) { return it.advance(r, true) }
 
+// EntrySource is the data of a built-in iterator that may give [key, value] pairs.
+type EntrySource interface {
+	// GivesEntries reports whether it does, and next is its built-in method.
+	GivesEntries(next Value) bool
+	// NextEntry is its next method without the array.
+	NextEntry(r *Run) (key, v Value, ok bool)
+}
+
+// Entries returns the source of the items if they are such pairs, else nil.
+func (it *Iterator) Entries() EntrySource {
+	if entries, ok := DataOf[EntrySource](it[iteratorSource]); ok && entries.GivesEntries(it[iteratorNext]) {
+		return entries
+	}
+	return nil
+}
+
 // Skip is Next without reading the item.
 func (it *Iterator) Skip(r *Run) bool {
 	_, ok := it.advance(r, false)

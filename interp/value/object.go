@@ -220,7 +220,7 @@ func (r *Run) remove(o *Object, i int) {
 func (r *Run) replace(o *Object, i int, v Value, attrs Attrs) {
 	if o.shape.props[i].attrs != attrs {
 		r.toDictionary(o)
-		o.shape.props[i].attrs = attrs
+		o.shape.props[i].attrs, o.shape.irregular = attrs, true
 		r.layoutChanged(o)
 	}
 	*o.slot(i) = v

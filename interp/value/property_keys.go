@@ -60,6 +60,48 @@ func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
 	return keys
 }
 
+// OwnNames is OwnKeys as an array of strings and symbols.
+func (r *Run) OwnNames(o *Object, filter KeyFilter) *Array {
+	if s := o.shape; o.class == ClassObject && !s.irregular && filter&StringKeys != 0 {
+		r.Step(int(s.deleted) / 4)
+		names := r.NewArray(len(s.props) - int(s.deleted))
+		for i := range s.props {
+			if name := s.props[i].name; !name.IsHole() {
+				names.Elements = append(names.Elements, name)
+			}
+		}
+		return names
+	}
+	mark := r.Hold(o.Value())
+	keys := r.OwnKeys(o, filter)
+	names := r.NewArray(len(keys))
+	r.Hold(names.Value())
+	for _, key := range keys {
+		names.Elements = append(names.Elements, r.KeyValue(key))
+	}
+	r.Release(mark)
+	return names
+}
+
+// Enumerate lists the keys that `for…in` visits.
+func (r *Run) Enumerate(subject *Object) *Array {
+	names := r.OwnNames(subject, StringKeys|OnlyEnumerable)
+	mark := r.Hold(names.Value())
+	for o := subject.Proto(); o != nil && !o.Shared(); o = o.Proto() {
+		r.Step(1 + len(o.shape.props)/8)
+		if o.class == ClassObject && !slices.ContainsFunc(o.shape.props, func(p shapeProperty) bool { return p.attrs&Enumerable != 0 }) {
+			continue
+		}
+		for _, key := range r.OwnKeys(o, StringKeys|OnlyEnumerable) {
+			if _, holder := r.Lookup(subject, key); holder == o {
+				r.Append(names, r.KeyValue(key))
+			}
+		}
+	}
+	r.Release(mark)
+	return names
+}
+
 // virtualKeys says how many indices, and whether a length, o has outside its shape.
 func virtualKeys(o *Object) (indices int, hasLength bool) {
 	switch v := o.Value(); {
@@ -115,8 +157,10 @@ func (r *Run) EachEntry(o *Object, filter KeyFilter, visit func(Key, Value)) {
 			keys = append(keys, shape.Key(done))
 		}
 	}
-	for _, key := range keys {
-		if p, ok := r.GetOwn(o, key); ok && p.Attrs&Enumerable != 0 {
+	for i, key := range keys {
+		if o.HasAt(i, key.name) && o.shape.props[i].attrs == Plain {
+			visit(key, *o.slot(i))
+		} else if p, ok := r.GetOwn(o, key); ok && p.Attrs&Enumerable != 0 {
 			visit(key, r.Read(p, o.Value()))
 		}
 	}
