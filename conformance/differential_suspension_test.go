@@ -54,6 +54,7 @@ var suspending = grammar{
 		(«pattern» = «source», a)
 		(class { static [«e»] = note(a); [«e»]() {} }).length
 		(() => a++)()`),
+	"test": {"«e»", "(«test» && «test»)", "(«test» || «test»)", "!«test»"},
 	"pattern": lines(`
 		[a, b]
 		[«place» = «e», , «place» = «e»]
@@ -73,7 +74,11 @@ var suspending = grammar{
 		{ const «binding» = («source»); note(c); }
 		{ const value = «e»; { const c = value; «s» } }
 		if («e») { «s» } else { «s» }
+		if («test») { «s» } else if («test») { «s» }
+		«test» ? note(«e») : «e»;
+		«test» || note(«e»);
 		if («e») return «e»;
+		if («test») return «test» ? «e» : «e»;
 		if («e») throw «e»;
 		for (let c = «e»; more() && («e», c !== 2); c++, «e») { closures.push(() => c); «body» }
 		while (more() && «e») { «body» }
@@ -84,10 +89,12 @@ var suspending = grammar{
 		for (const c in («e», o)) { «body» }
 		«loop»
 		switch («e») { case «e»: «s» case 1: «s» break; default: «s» case «e»: «s» }
+		switch («e») { case 0: «s» case "p": «s» break; default: «s» case 2: let c = 1; «s» }
 		try { «s» «s» } catch (e) { const c = show(e); «s» }
 		try { «s» } finally { «s» }
 		try { fail([]); } catch («binding») { «s» } finally { «s» }`),
-	"body": {"«s»", "«s» «jump» «s»", "try { «s» «jump» } finally { «s» }", "try { «s» } finally { «jump» }", "switch («e») { case 1: «jump» default: «s» }"},
+	"body": {"«s»", "«s» «jump» «s»", "try { «s» «jump» } finally { «s» }", "try { «s» } finally { «jump» }", "switch («e») { case 1: «jump» default: «s» }",
+		"switch («e») { case 0: case 1: «jump» case 2: «s» }"},
 	"jump": {"if («e») break;", "if («e») continue;", "if («e») break outer;", "if («e») continue outer;", "break inner;", "return «e»;"},
 }
 
@@ -103,6 +110,13 @@ func compareSuspending(t *testing.T, head string, own grammar, drive string) {
 const resume = `const it = f(1, 2), step = async (how, v) => note(await it[how](v));
 	for (let i = 0; i < «turns»; i++) await step("next", i % 3);
 	await step("«how»", 8); await step("next"); await step("next");`
+
+func TestControlFlowAgainstNode(t *testing.T) {
+	compareSuspending(t, "function", grammar{
+		"pause": {"«atom»", "«test»"},
+		"loop":  {"while («test» && more()) { «body» }"},
+	}, "note(f(1, 2));")
+}
 
 func TestAwaitAgainstNode(t *testing.T) {
 	compareSuspending(t, "async function", grammar{

@@ -100,8 +100,10 @@ type tableCase struct {
 }
 
 func (t *caseTable) bucket(v value.Value) **tableCase {
-	hash := int(v.Whole())
-	if s := v.Str(); v.IsString() && s.Len() > 0 {
+	var hash int
+	if v.IsNumber() {
+		hash = int(value.Int32(v.Float()))
+	} else if s := v.Str(); v.IsString() && s.Len() > 0 {
 		hash = s.Len()*11 + int(s.At(0)) + int(s.At(s.Len()/2))*5 + int(s.At(s.Len()-1))*3
 	}
 	return &t.buckets[hash&(len(t.buckets)-1)]
