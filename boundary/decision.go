@@ -5,7 +5,7 @@ import "context"
 // Verdict is what a [Decision] says.
 type Verdict uint8
 
-// The verdicts.
+// The verdicts. Stores keep their numbers.
 const (
 	VerdictDeny  Verdict = iota // see [Deny]
 	VerdictAllow                // see [Allow]
@@ -15,9 +15,9 @@ const (
 
 // Decision is the answer of a [Policy] or an [Approver]. The zero value denies.
 type Decision struct {
-	Verdict Verdict
+	Verdict Verdict `json:"verdict"`
 	// Reason is what the script reads of a denial.
-	Reason string
+	Reason string `json:"reason,omitempty"`
 }
 
 // Allow lets a call go on. A tool that needs approval still goes to the approver.

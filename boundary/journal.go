@@ -39,11 +39,13 @@ type JournalInfo struct {
 	Pending []PendingCall `json:"pending,omitempty"`
 }
 
-// RunState is how a run with a journal has stopped.
+// RunState is how far a run with a journal has come.
 type RunState string
 
-// The states of a run that is not running.
+// The states of a run.
 const (
+	// RunRunning has a holder. Only a [Store] can tell.
+	RunRunning RunState = "running"
 	// RunPaused waits for answers to its pending calls.
 	RunPaused RunState = "paused"
 	// RunInterrupted was cancelled or crashed, and needs only to be resumed.
@@ -84,7 +86,7 @@ type PendingCall struct {
 // RecoveryAction is what a [Recovery] says.
 type RecoveryAction uint8
 
-// The actions.
+// The actions. Stores keep their numbers.
 const (
 	RecoverAsFailed RecoveryAction = iota // see [AssumeFailed]
 	RecoverAsDone                         // see [AssumeDone]
@@ -94,11 +96,11 @@ const (
 // Recovery is what the host says happened to a write whose outcome is unknown.
 // The zero value says that it failed.
 type Recovery struct {
-	Action RecoveryAction
+	Action RecoveryAction `json:"action"`
 	// Reply is what the script gets of a write that was done.
-	Reply json.RawMessage
+	Reply json.RawMessage `json:"reply,omitempty"`
 	// Reason is what the script reads of a write that failed.
-	Reason string
+	Reason string `json:"reason,omitempty"`
 }
 
 // Retry makes the call again, with the same [CallKey].

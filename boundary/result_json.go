@@ -1,7 +1,6 @@
 package boundary
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 
@@ -48,13 +47,11 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	case r.Display.Value != r.ValueText():
 		form.Shown = r.Display.Value
 	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(form); err != nil {
+	data, err := plain.Marshal(form)
+	if err != nil {
 		return nil, fmt.Errorf("encoding a result: %w", err)
 	}
-	return bytes.TrimSpace(out.Bytes()), nil
+	return data, nil
 }
 
 // UnmarshalJSON reads what [Result.MarshalJSON] wrote.

@@ -171,14 +171,13 @@ func (j *journaled) save(final bool, end *journal.End) {
 	case final:
 		end.Report, _ = json.Marshal(report{e.result.Error, e.warnings.All(), e.result.Display.Summary}) // texts and integers cannot fail
 		end.Left = j.left
-		j.writer.Observe(journal.Record{End: end})
 	case j.stage == recording:
-		j.writer.AddReadings()
+		end = nil
 	default:
 		awaitStore(j.writer.Close(), limit)
 		return
 	}
-	if !awaitStore(j.writer.Sync(), limit) {
+	if !awaitStore(j.writer.Stop(end, j.describeStop(final)), limit) {
 		j.writer.Close()
 		j.reportUnsaved(final, &boundary.Diagnostic{Kind: boundary.JournalFailure, Message: "The journal cannot be written: its store did not answer by the deadline"})
 		return
@@ -186,7 +185,20 @@ func (j *journaled) save(final bool, end *journal.End) {
 	if problem := j.writeFailure(); problem != nil {
 		j.reportUnsaved(final, problem)
 	}
+	if j.writer.HadNoRoom() {
+		e.dropStored()
+	}
 	awaitStore(j.writer.Close(), limit)
+}
+
+func (j *journaled) describeStop(final bool) boundary.RunStop {
+	switch result := j.e.result; {
+	case final:
+		return boundary.RunStop{State: boundary.RunFinished, Changes: j.e.storedChanges()}
+	case result.Paused():
+		return boundary.RunStop{State: boundary.RunPaused, Pending: result.Pending}
+	}
+	return boundary.RunStop{State: boundary.RunInterrupted}
 }
 
 func awaitStore(done <-chan struct{}, limit *time.Timer) (inTime bool) {

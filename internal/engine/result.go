@@ -95,20 +95,30 @@ func (e *execution) conclude() {
 	}
 }
 
+// storedChanges is a copy of what the script has stored, if it has succeeded.
+func (e *execution) storedChanges() boundary.StateChanges {
+	if !e.result.OK() || len(e.draft.Changes) == 0 {
+		return nil
+	}
+	changes := boundary.StateChanges{}
+	for key, data := range e.draft.Changes {
+		changes[key] = slices.Clone(data)
+	}
+	return changes
+}
+
 func (e *execution) commitStored() {
-	changes := e.draft.Changes
-	if len(changes) == 0 {
-		return
-	}
-	e.result.Stored = boundary.StateChanges{}
-	for key, data := range changes {
-		e.result.Stored[key] = slices.Clone(data)
-	}
 	switch {
+	case len(e.draft.Changes) == 0:
 	case e.settings.State == nil:
 		e.warnings.Add("What the script stored is not kept, as this run has no session. Return what a later script needs.")
-	case e.keepsState() && e.state().Commit(changes) != nil:
-		e.result.Stored = nil
-		e.warnings.Add("Nothing was stored, as another script has used up the room meanwhile.")
+	case e.keepsState() && e.state().Commit(e.draft.Changes) != nil:
+		e.dropStored()
 	}
+	e.result.Stored = e.storedChanges()
+}
+
+func (e *execution) dropStored() {
+	e.draft.Changes = nil
+	e.warnings.Add("Nothing was stored, as another script has used up the room meanwhile.")
 }

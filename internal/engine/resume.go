@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/codemode/codemode/boundary"
@@ -23,6 +24,27 @@ type Answers struct {
 type DeferredReply struct {
 	Data []byte
 	Err  error
+}
+
+// over adds a's answers to those that a store has kept, in place of any to the same calls.
+func (a Answers) over(kept []boundary.Answer) Answers {
+	all := Answers{map[string]boundary.Decision{}, map[string]boundary.Recovery{}, map[string]DeferredReply{}}
+	for _, answer := range kept {
+		switch {
+		case answer.Decision != nil:
+			all.Decisions[answer.ID] = *answer.Decision
+		case answer.Recovery != nil:
+			all.Recoveries[answer.ID] = *answer.Recovery
+		case answer.Failure != "":
+			all.Replies[answer.ID] = DeferredReply{Err: &boundary.Failure{Message: answer.Failure}}
+		default:
+			all.Replies[answer.ID] = DeferredReply{Data: answer.Reply}
+		}
+	}
+	maps.Copy(all.Decisions, a.Decisions)
+	maps.Copy(all.Recoveries, a.Recoveries)
+	maps.Copy(all.Replies, a.Replies)
+	return all
 }
 
 // resumption is what a resumed run has that a new one has not.
@@ -61,7 +83,7 @@ func Resume(ctx context.Context, settings Settings, overrides boundary.Limits, s
 	settings.Limits = overrides.Or(resumedLimits(opened.history, settings.Limits))
 	settings.Environment.Zone, settings.Timers, settings.Input = zone, start.Timers, start.Input
 
-	m, resumed := newMachine(&settings), newResumption(answers)
+	m, resumed := newMachine(&settings), newResumption(answers.over(opened.history.Answers))
 	recorded := names.Snapshot().Root()
 	resumed.match(recorded, m.root)
 	m.root = recorded
@@ -143,30 +165,4 @@ func (r *resumption) match(recorded, mounted *catalog.Branch) {
 			r.match(inner, ns)
 		}
 	}
-}
-
-// Inspect reads what a journal says of its run, without running it.
-func Inspect(store boundary.Journal) (*boundary.JournalInfo, error) {
-	history, writer, err := journal.Open(store)
-	if err != nil {
-		return nil, err
-	}
-	<-writer.Close()
-	start := history.Start
-	info := &boundary.JournalInfo{Owner: start.Owner, Script: string(start.Script), State: boundary.RunFinished}
-	if history.End != nil {
-		return info, nil
-	}
-	info.State = boundary.RunInterrupted
-	for _, c := range history.Unfinished() {
-		need, details := history.Need(c.Index)
-		if history.Version == 1 {
-			need = cmp.Or(need, boundary.NeedsDecision) // it did not record why a call had not started
-		}
-		if need != "" {
-			info.State = boundary.RunPaused
-			info.Pending = append(info.Pending, pendingCall(callKey(start.Key, c.Index), history.Attempts(c.Index), c.Tool, c.Input, need, details))
-		}
-	}
-	return info, nil
 }

@@ -19,12 +19,12 @@ func (path File) Create() (_ boundary.JournalMedium, err error) {
 	defer func() { err = disclosed(err) }()
 	file, err := path.lock(os.O_RDWR | os.O_CREATE | os.O_EXCL)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s: %w", path, errExists)
+		return nil, fmt.Errorf("%s: %w", path, boundary.ErrExists)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if err := syncDirectory(filepath.Dir(string(path))); err != nil {
+	if err := SyncDirectory(filepath.Dir(string(path))); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
@@ -102,3 +102,30 @@ func disclosed(err error) error {
 
 // Close unlocks first, since a child that another goroutine is starting shares the file for a moment.
 func (f *lockedFile) Close() error { return errors.Join(unlock(f.File), f.File.Close()) }
+
+// Lock opens a file with the flags of [os.OpenFile], and holds its lock until it is closed.
+// It fails with [boundary.ErrInUse] if someone else does.
+func Lock(path string, flags int) (io.Closer, error) {
+	file, err := File(path).lock(flags)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// ReplaceFile changes a file's content at one stroke, so that it outlasts a crash. The caller
+// holds a lock that keeps others from replacing it meanwhile.
+func ReplaceFile(path string, data []byte) error {
+	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(file.Name(), path); err != nil {
+		return err
+	}
+	return SyncDirectory(filepath.Dir(path))
+}

@@ -10,6 +10,8 @@ import (
 // A file that cannot be locked cannot be a journal, since two resumes would repeat each other's effects.
 var errNoLocks = errors.New("this system has no file locks")
 
-func lock(*os.File) error        { return errNoLocks }
-func unlock(*os.File) error      { return errNoLocks }
-func syncDirectory(string) error { return errNoLocks }
+func lock(*os.File) error   { return errNoLocks }
+func unlock(*os.File) error { return errNoLocks }
+
+// SyncDirectory fails, as locking does.
+func SyncDirectory(string) error { return errNoLocks }

@@ -6,20 +6,22 @@ import (
 	"errors"
 	"os"
 	"syscall"
+
+	"github.com/codemode/codemode/boundary"
 )
 
 func lock(file *os.File) error {
 	err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return errInUse
+		return boundary.ErrInUse
 	}
 	return err
 }
 
 func unlock(file *os.File) error { return syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
 
-// syncDirectory makes a new file's name outlast a crash.
-func syncDirectory(path string) error {
+// SyncDirectory makes a new file's name outlast a crash.
+func SyncDirectory(path string) error {
 	dir, err := os.Open(path)
 	if err != nil {
 		return err

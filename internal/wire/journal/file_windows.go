@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 
+	"github.com/codemode/codemode/boundary"
 	"golang.org/x/sys/windows"
 )
 
@@ -11,7 +12,7 @@ func lock(file *os.File) error {
 	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
 	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, new(windows.Overlapped))
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return errInUse
+		return boundary.ErrInUse
 	}
 	return err
 }
@@ -20,5 +21,5 @@ func unlock(file *os.File) error {
 	return windows.UnlockFileEx(windows.Handle(file.Fd()), 0, 1, 0, new(windows.Overlapped))
 }
 
-// syncDirectory has nothing to do, as Windows cannot sync a directory.
-func syncDirectory(string) error { return nil }
+// SyncDirectory has nothing to do, as Windows cannot sync a directory.
+func SyncDirectory(string) error { return nil }

@@ -20,6 +20,8 @@ type History struct {
 	Elapsed time.Duration
 	// Calls is how many calls the script is known to have made.
 	Calls int
+	// Answers are those that a store has for the run.
+	Answers []boundary.Answer
 
 	// Records are kept encoded until they are wanted, so that a history is not much larger than its journal.
 	observed [][]byte
@@ -37,6 +39,9 @@ func Open(store boundary.Journal) (*History, *Writer, error) {
 	h, w := &History{calls: map[int]*callHistory{}}, &Writer{medium: medium}
 	if err := h.read(data, w); err != nil {
 		return nil, nil, errors.Join(disclosed(err), medium.Close())
+	}
+	if store, ok := medium.(boundary.StoreMedium); ok {
+		h.Answers = store.Answers()
 	}
 	return h, w, nil
 }

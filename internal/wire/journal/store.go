@@ -8,11 +8,6 @@ import (
 	"github.com/codemode/codemode/boundary"
 )
 
-var (
-	errInUse  = boundary.Failf("another run is using it")
-	errExists = boundary.Failf("it exists already, and a journal is never overwritten")
-)
-
 // Memory is a [boundary.Journal] in memory. The zero value is empty.
 type Memory struct {
 	mu    sync.Mutex
@@ -34,7 +29,7 @@ func (m *Memory) Bytes() []byte {
 func (m *Memory) Create() (boundary.JournalMedium, error) {
 	data, medium, err := m.Open()
 	if len(data) > 0 {
-		return nil, errors.Join(errExists, medium.Close())
+		return nil, errors.Join(boundary.ErrExists, medium.Close())
 	}
 	return medium, err
 }
@@ -44,7 +39,7 @@ func (m *Memory) Open() ([]byte, boundary.JournalMedium, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.inUse {
-		return nil, nil, errInUse
+		return nil, nil, boundary.ErrInUse
 	}
 	m.inUse = true
 	return m.data, (*memoryMedium)(m), nil

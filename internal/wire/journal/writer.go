@@ -32,12 +32,14 @@ type Writer struct {
 	size   int64
 	buffer []byte
 	chain  chain
-	// ended keeps the outcome of a tool that returns late from following the end.
+	// ended keeps the outcome of a tool that returns late from following the stop.
 	ended bool
 	err   error
 	// next is what has been asked of the medium since it became busy.
 	next *batch
 	busy bool
+	// noRoom says that a store has committed a stop without its changes.
+	noRoom bool
 
 	// Only the goroutine that drains the batches touches these.
 	medium boundary.JournalMedium
@@ -51,7 +53,9 @@ type batch struct {
 	data        []byte
 	offset      int64
 	sync, close bool
-	done        chan struct{}
+	// stop is set if the run stops with this batch.
+	stop *boundary.RunStop
+	done chan struct{}
 }
 
 // Create begins a journal. The start is not written until the first flush.
@@ -98,6 +102,10 @@ func (w *Writer) Add(record Record) {
 	payload, err := cbor.Marshal(record)
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.addLocked(payload, err)
+}
+
+func (w *Writer) addLocked(payload []byte, err error) {
 	switch {
 	case w.err != nil || w.ended:
 	case err != nil:
@@ -106,7 +114,7 @@ func (w *Writer) Add(record Record) {
 		w.err = errTooLarge
 		w.request()
 	default:
-		w.buffer, w.ended = w.chain.appendFrame(w.buffer, payload), record.End != nil
+		w.buffer = w.chain.appendFrame(w.buffer, payload)
 	}
 }
 
@@ -138,6 +146,30 @@ func (w *Writer) Sync() <-chan struct{} {
 	b := w.request()
 	b.sync = true
 	return b.done
+}
+
+// Stop is the last [Writer.Sync] of a run, and adds its end unless that is nil. A store's
+// medium commits the stop together with the records.
+func (w *Writer) Stop(end *End, stop boundary.RunStop) <-chan struct{} {
+	w.AddReadings()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if end != nil {
+		w.addLocked(cbor.Marshal(Record{End: end}))
+	}
+	b := w.request()
+	b.sync, w.ended = true, true
+	if w.err == nil {
+		b.stop = &stop
+	}
+	return b.done
+}
+
+// HadNoRoom reports whether a store has committed the stop without its changes.
+func (w *Writer) HadNoRoom() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.noRoom
 }
 
 // Close lets go of the journal after the flushes that have been asked for, and drops whatever
@@ -215,13 +247,23 @@ func (w *Writer) guard(use func() error) {
 }
 
 func (w *Writer) write(b *batch) error {
-	if len(b.data) > 0 {
-		if w.torn {
-			if err := w.medium.Truncate(b.offset); err != nil {
-				return err
-			}
+	store, commits := w.medium.(boundary.StoreMedium)
+	commits = commits && b.stop != nil
+	if w.torn && (len(b.data) > 0 || commits) {
+		if err := w.medium.Truncate(b.offset); err != nil {
+			return err
 		}
-		w.torn, w.unsynced = false, true
+		w.torn = false
+	}
+	if commits {
+		stored, err := store.Commit(b.data, b.offset, *b.stop)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.noRoom = err == nil && !stored
+		return err
+	}
+	if len(b.data) > 0 {
+		w.unsynced = true
 		if _, err := w.medium.WriteAt(b.data, b.offset); err != nil {
 			return err
 		}

@@ -61,9 +61,9 @@ func TestReadingsOfTheClockComeBackAcrossResumes(t *testing.T) {
 func TestNothingFollowsTheEnd(t *testing.T) {
 	store := new(Memory)
 	w, _ := Create(store, new(Start))
-	for _, record := range []Record{{Call: new(Call)}, {End: new(End)}, {Outcome: new(Outcome)}} {
-		w.Add(record)
-	}
+	w.Add(Record{Call: new(Call)})
+	w.Stop(new(End), boundary.RunStop{})
+	w.Add(Record{Outcome: new(Outcome)})
 	w.Flush()
 	<-w.Close()
 	if history, _, err := Open(store); err != nil || history.Outcome(0) != nil {
