@@ -36,7 +36,7 @@ var layers = [][]string{
 }
 
 // hostPackages are the API.
-var hostPackages = []string{".", "boundary", "catalog", "catalog/files", "catalog/mcp", "catalog/openapi"}
+var hostPackages = []string{".", "boundary", "catalog", "catalog/files", "catalog/formats", "catalog/mcp", "catalog/openapi"}
 
 type goPackage struct {
 	ImportPath, Name, Dir, Doc string

@@ -1,5 +1,5 @@
-// Package files offers a directory to scripts as tools.files: glob, read, list and
-// grep. The tools change nothing and cannot leave the directory, not even through a
+// Package files offers a directory to scripts as tools.files: glob, read, readBytes, list
+// and grep. The tools change nothing and cannot leave the directory, not even through a
 // symbolic link.
 //
 // Results are sorted and whole. What would make one short, such as a file that is too
@@ -46,10 +46,11 @@ func Open(path string) (*Dir, error) {
 	}
 	d := &Dir{root: root, absolute: absolute}
 	d.Member = catalog.Namespace("files", "Read-only access to a directory, with paths relative to it",
-		catalog.Func("glob", "Find files by a pattern on their paths. The paths are sorted and can be passed to read.", catalog.ReadOnly, d.glob),
-		catalog.Func("grep", "Search the contents of text files for lines that match a regular expression.", catalog.ReadOnly, d.grep),
-		catalog.Func("list", "List the entries of one directory.", catalog.ReadOnly, d.list),
-		catalog.Func("read", `Read a text file, or some of its lines. Lines end in "\n".`, catalog.ReadOnly, d.read),
+		catalog.Func("glob", "Find files by a pattern on their paths. The paths are sorted and can be passed to read.", catalog.ReadOnly, d.glob, catalog.Cheap),
+		catalog.Func("grep", "Search the contents of text files for lines that match a regular expression.", catalog.ReadOnly, d.grep, catalog.Cheap),
+		catalog.Func("list", "List the entries of one directory.", catalog.ReadOnly, d.list, catalog.Cheap),
+		catalog.Func("read", `Read a text file, or some of its lines. Lines end in "\n".`, catalog.ReadOnly, d.read, catalog.Cheap),
+		catalog.Func("readBytes", "Read any file as bytes.", catalog.ReadOnly, d.readBytes, catalog.Cheap),
 	)
 	return d, nil
 }

@@ -73,6 +73,26 @@ func TestGlob(t *testing.T) {
 	})
 }
 
+func TestGitIsLeftOutUnlessNamed(t *testing.T) {
+	root := newTree(t, map[string]string{".git/HEAD": "x", ".github/a": "x", "sub/.git": "x"})
+	expect(t, root, map[string]string{
+		`glob {"pattern": "**/*"}`:              `{"paths":[".github/a"]}`,
+		`glob {"pattern": "**/.git/*"}`:         `{"paths":[".git/HEAD"]}`,
+		`grep {"pattern": "x"}`:                 `{"matches":[{"path":".github/a","line":1,"text":"x"}]}`,
+		`grep {"pattern": "x", "path": ".git"}`: `{"matches":[{"path":".git/HEAD","line":1,"text":"x"}]}`,
+	})
+}
+
+func TestEncodings(t *testing.T) {
+	root := newTree(t, map[string]string{"utf16": "\xff\xfe\xe9\x00\r\x00\n\x00", "marked": "\uFEFF\xe9"})
+	expect(t, root, map[string]string{
+		`read {"path": "utf16"}`:      `{"text":"é\n"}`,
+		`read {"path": "marked"}`:     "not UTF-8",
+		`readBytes {"path": "utf16"}`: "\xa1\x65bytes\x48\xff\xfe\xe9\x00\r\x00\n\x00",
+		`readBytes {"path": "."}`:     "directory",
+	})
+}
+
 func TestReadAndList(t *testing.T) {
 	root := newTree(t, map[string]string{"d/lines": "1\n2\n\n4", "d/windows": "\uFEFF1\r\n2\r\n", "binary": "a\x00", "latin": "\xe9", "large": strings.Repeat("x", 9000)})
 	must(t, os.Truncate(filepath.Join(root, "large"), maxFileBytes+1))

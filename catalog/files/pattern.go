@@ -12,6 +12,8 @@ const (
 	maxPatternBytes = 4096
 	maxAlternatives = 256
 	anyDepth        = "**"
+	// gitName is a directory, or in a worktree or a submodule, a file.
+	gitName = ".git"
 )
 
 // segment is what is left of a glob to match, from one part of a path on.
@@ -130,17 +132,21 @@ func (s *segment) matches(name string) bool {
 }
 
 func (p position) matchesFile(name string) bool {
-	return slices.ContainsFunc(p, func(s *segment) bool { return s.next == nil && s.matches(name) })
+	return slices.ContainsFunc(p, func(s *segment) bool {
+		return s.next == nil && s.matches(name) && (name != gitName || s.pattern == name)
+	})
 }
 
 // enter returns the position inside a directory, which is empty if nothing there can
-// match. A link to a directory is entered only by its name, so a walk cannot loop.
+// match. A link to a directory is entered only by its name, so a walk cannot loop. So is
+// .git, whose thousands of files nobody means by "all files".
 func (p position) enter(name string, link bool) position {
 	var inside position
+	onlyByName := link || name == gitName
 	for _, s := range p {
 		switch {
-		case s.next == nil || link && s.pattern != name:
-		case s.pattern == anyDepth && !link:
+		case s.next == nil || onlyByName && s.pattern != name:
+		case s.pattern == anyDepth && !onlyByName:
 			inside = inside.with(s)
 		case s.matches(name):
 			inside = inside.with(s.next)

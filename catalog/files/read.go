@@ -9,6 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/codemode/codemode/catalog/internal/encoded"
+
 	"github.com/codemode/codemode/catalog"
 )
 
@@ -26,11 +31,8 @@ func (d *Dir) read(_ context.Context, in readInput) (readOutput, error) {
 	if err := cmp.Or(notNegative("offset", &in.Offset), notNegative("limit", in.Limit)); err != nil {
 		return readOutput{}, err
 	}
-	path, info, err := d.locate(in.Path)
+	path, err := d.locateFile(in.Path)
 	if err != nil {
-		return readOutput{}, err
-	}
-	if err := mustBeRegular(path, info); err != nil {
 		return readOutput{}, err
 	}
 	text, binary, err := d.load(path)
@@ -45,6 +47,27 @@ func (d *Dir) read(_ context.Context, in readInput) (readOutput, error) {
 		text = text[:lineStart(text, *in.Limit)]
 	}
 	return readOutput{text}, nil
+}
+
+type readBytesInput struct {
+	Path string `json:"path"`
+}
+
+func (d *Dir) readBytes(_ context.Context, in readBytesInput) (encoded.Binary, error) {
+	path, err := d.locateFile(in.Path)
+	if err != nil {
+		return encoded.Binary{}, err
+	}
+	content, err := d.loadBytes(path, func([]byte) bool { return true })
+	return encoded.Binary{Bytes: content}, err
+}
+
+func (d *Dir) locateFile(path string) (string, error) {
+	path, info, err := d.locate(path)
+	if err != nil {
+		return "", err
+	}
+	return path, mustBeRegular(path, info)
 }
 
 // lineStart returns the offset that follows count lines, or the end.
@@ -70,38 +93,47 @@ func mustBeRegular(path string, info fs.FileInfo) error {
 }
 
 func notText(path string) error {
-	return catalog.Failf("%q is a binary file, or text that is not UTF-8", path)
+	return catalog.Failf("%q is a binary file, or text that is not UTF-8; readBytes gives its bytes", path)
 }
 
-// load reads a file without its byte order mark, and with CRLF as LF. A file with a zero
-// byte is binary. If that shows early, it is reported even for a file that is too large.
+// load reads a file as text, with CRLF as LF. A file with a zero character is binary. If that
+// shows early, the rest is not read.
 func (d *Dir) load(path string) (text string, binary bool, err error) {
+	content, err := d.loadBytes(path, func(start []byte) bool { return !bytes.Contains(decode(start), []byte{0}) })
+	text = strings.ReplaceAll(string(decode(content)), "\r\n", "\n")
+	return text, strings.IndexByte(text, 0) >= 0, err
+}
+
+// decode goes by a byte order mark, and drops it.
+func decode(content []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	return text
+}
+
+// loadBytes reads a whole file, or only its start if that is not wanted.
+func (d *Dir) loadBytes(path string, wanted func(start []byte) bool) ([]byte, error) {
 	const sampleBytes = 8 << 10
 	file, err := d.open(path)
 	if err != nil {
-		return "", false, err
+		return nil, err
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
-		return "", false, explain(path, err)
+		return nil, explain(path, err)
 	}
 	if err := mustBeRegular(path, info); err != nil {
-		return "", false, err
+		return nil, err
 	}
 	var content bytes.Buffer
+	content.Grow(int(min(info.Size(), sampleBytes)) + bytes.MinRead)
 	_, err = content.ReadFrom(io.LimitReader(file, sampleBytes))
-	binary = bytes.IndexByte(content.Bytes(), 0) >= 0
-	if binary && info.Size() <= maxFileBytes {
-		return "", true, nil
-	}
-	if err == nil && info.Size() <= maxFileBytes {
+	if err == nil && content.Len() == sampleBytes && info.Size() <= maxFileBytes && wanted(content.Bytes()) {
 		content.Grow(int(info.Size()) + bytes.MinRead)
 		_, err = content.ReadFrom(io.LimitReader(file, maxFileBytes))
 	}
 	if max(info.Size(), int64(content.Len())) > maxFileBytes {
-		return "", binary, catalog.Failf("%q is larger than the limit of 32 MiB", path)
+		return content.Bytes(), catalog.Failf("%q is larger than the limit of 32 MiB", path)
 	}
-	text = strings.ReplaceAll(strings.TrimPrefix(content.String(), "\uFEFF"), "\r\n", "\n")
-	return text, strings.IndexByte(text, 0) >= 0, explain(path, err)
+	return content.Bytes(), explain(path, err)
 }

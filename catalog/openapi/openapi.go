@@ -19,6 +19,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/codemode/codemode/catalog/internal/yamldata"
+
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/catalog/internal/schema"
@@ -133,7 +135,11 @@ func parse(document []byte) (*plain.Node, error) {
 	case text[0] == '{':
 		return plain.ParseJSON(document, nil)
 	}
-	return parseYAML(document)
+	documents, err := new(yamldata.Reader).All(bytes.NewReader(document))
+	if len(documents) == 0 {
+		return nil, cmp.Or(err, errors.New("the document is empty"))
+	}
+	return &documents[0], nil
 }
 
 func checkVersion(root *plain.Node) error {

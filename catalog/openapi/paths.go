@@ -34,7 +34,7 @@ func (a *api) tools() []catalog.Member {
 			continue
 		}
 		if item != &paths[i] { // fields may stand beside a $ref
-			item = new(plain.NewObject(firstOfEachKey(slices.Concat(paths[i].Members(), item.Members()))...))
+			item = new(plain.NewObject(plain.FirstOfEachKey(slices.Concat(paths[i].Members(), item.Members()))...))
 		}
 		entries = appendEntries(entries, path, item)
 	}

@@ -2,7 +2,10 @@
 // API documents and the values that they validate. It is not API.
 package plain
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // Kind is the type of a node.
 type Kind uint8
@@ -108,4 +111,14 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// FirstOfEachKey removes, in place, the members whose key an earlier one has.
+func FirstOfEachKey(members []Node) []Node {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(members, func(member Node) bool {
+		repeated := seen[member.Key]
+		seen[member.Key] = true
+		return repeated
+	})
 }

@@ -14,7 +14,7 @@ import (
 
 // ToolHelp describes the flags that choose tools.
 const ToolHelp = `
-Tools (with none, a script reaches nothing):
+Tools (with none, a script has only tools.formats, which parses CSV, YAML and the like):
   --root DIR                 read the files under DIR, as tools.files
   --mcp-config FILE          mount the MCP servers in an agent's or editor's file
 ` + apiHelp + `  --allow GLOB               let tools that are not read-only run without asking

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/files"
+	"github.com/codemode/codemode/catalog/formats"
 )
 
 // mount starts the MCP servers last, so that a mistake elsewhere is reported at once.
@@ -34,5 +35,14 @@ func (h *Host) mount(ctx context.Context, stderr io.Writer, logger *slog.Logger)
 		return nil, err
 	}
 	members = append(members, h.servers.Tools())
-	return catalog.Join(members...), nil
+	return withFormats(catalog.Join(members...)), nil
+}
+
+// withFormats leaves the name to a server or an API that the user has called formats.
+func withFormats(tools catalog.Member) catalog.Member {
+	all := catalog.Join(tools, formats.Tools())
+	if _, err := catalog.New(all); err != nil {
+		return tools
+	}
+	return all
 }
