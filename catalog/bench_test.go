@@ -3,6 +3,7 @@ package catalog_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/codemode/codemode/boundary"
@@ -87,11 +88,28 @@ func BenchmarkValidatedCall(b *testing.B) {
 	input := boundary.Data{Bytes: []byte(`{"id":7,"note":"fragile"}`)}
 	b.ReportAllocs()
 	for b.Loop() {
-		if err := f.ValidateInput(nil, input); err != nil {
+		if _, err := f.Admit(nil, input); err != nil {
 			b.Fatal(err)
 		}
 		if _, err := f.Call(b.Context(), input); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// BenchmarkAdmit has a schema that is silent about other properties, so each row is searched for them.
+func BenchmarkAdmit(b *testing.B) {
+	s, _ := catalog.ParseSchema([]byte(`{"properties": {"rows": {"items": {"properties": {"id": {"type": "integer"}, "note": {"type": "string"}}}}}}`))
+	f := view(b, catalog.Raw(catalog.Spec{Name: "f", Effect: catalog.Writes, Input: s, Handler: echo})).Find("f")
+	for _, rows := range []int{1, 10_000} {
+		input := jsonData(`{"rows": [` + strings.Repeat(`{"id": 7, "note": "fragile"},`, rows-1) + `{}]}`)
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := f.Admit(nil, input); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

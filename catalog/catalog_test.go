@@ -172,7 +172,8 @@ func TestGoFunction(t *testing.T) {
 	equal(t, reply, boundary.Reply{
 		Data: data(`{"extra":[9007199254740993,"<"],"tags":[],"meta":{},"next":null}`), Cost: 2, Images: []boundary.Image{{MIMEType: "image/png"}},
 	})
-	mentions(t, f.ValidateInput(nil, data(`{"ID": 1}`)), "Did you mean \"id\"?\nSignature: tools.f(input: { id: number; extra?: unknown; at?: string | null })")
+	_, err = f.Admit(nil, data(`{"ID": 1}`))
+	mentions(t, err, "Did you mean \"id\"?\nSignature: tools.f(input: { id: number; extra?: unknown; at?: string | null })")
 }
 
 func TestOutputIsValidatedInEitherFormat(t *testing.T) {

@@ -32,6 +32,8 @@ const (
 	Idempotent
 	// Cheap marks a local tool whose calls do not count toward the default call limit.
 	Cheap
+	// Auxiliary gives the tool's signature only the room in the definition that others leave.
+	Auxiliary
 )
 
 // Failf returns an error whose message a script may read. The text of any other

@@ -163,7 +163,8 @@ func (l *layout) writeTools() string {
 	}
 	names := l.writeNames()
 	l.room -= len(names)
-	l.showInTurn()
+	l.showInTurn(false)
+	l.showInTurn(true)
 	text := partialNotice(len(l.signatures), l.total) + l.join(pinned) + names
 	if signatures := l.join(others); signatures != "" {
 		text += signaturesHeading + signatures
@@ -181,7 +182,7 @@ func (l *layout) join(tools []*Tool) string {
 
 // showInTurn takes a tool from each namespace in turn, so that a large one cannot
 // crowd out the others. A namespace drops out when a few in a row have not fitted.
-func (l *layout) showInTurn() {
+func (l *layout) showInTurn(auxiliary bool) {
 	const patience = 4
 	type turn struct {
 		waiting []*Tool
@@ -192,7 +193,9 @@ func (l *layout) showInTurn() {
 		if !s.allNamed {
 			continue // a few signatures out of hundreds would be of no use
 		}
-		waiting := slices.DeleteFunc(slices.Clone(s.tools), func(t *Tool) bool { return t.pinned })
+		waiting := slices.DeleteFunc(slices.Clone(s.tools), func(t *Tool) bool {
+			return t.pinned || auxiliary != (t.declaration.options&Auxiliary != 0)
+		})
 		// The tools with short names tend to be the everyday ones.
 		slices.SortStableFunc(waiting, func(a, b *Tool) int { return len(a.node.name) - len(b.node.name) })
 		turns = append(turns, turn{waiting: waiting})

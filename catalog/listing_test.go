@@ -56,6 +56,13 @@ func TestNamesComeBeforeSignatures(t *testing.T) {
 	contains(t, v.Listing(catalog.ListingOptions{TokenBudget: 1}).Text, "partial: 2 of 123", "tools.b (61 tools)", "tools.a.t059(", "tools.c.only(")
 }
 
+func TestAuxiliaryToolsComeLast(t *testing.T) {
+	v := view(t, catalog.Namespace("a", "", tool("aid", strings.Repeat("Help ", 30), catalog.Auxiliary)), catalog.Namespace("b", "", numbered(20)...))
+	if text := v.Listing(catalog.ListingOptions{TokenBudget: 400}).Text; strings.Contains(text, "aid(") || !strings.Contains(text, "tools.a: aid") {
+		t.Error(text)
+	}
+}
+
 func TestNamesThatDoNotFitAreGrouped(t *testing.T) {
 	var tools []catalog.Member
 	for i := range 100 {

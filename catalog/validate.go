@@ -49,11 +49,6 @@ func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
 	return admitted, nil
 }
 
-// ValidateInput checks input against the tool's schema. The meter may be nil.
-func (t *Tool) ValidateInput(m meter.Meter, input boundary.Data) error {
-	return t.validate(m, t.declaration.Input, input, schema.Input)
-}
-
 // ValidateSketch checks an input that is known only in part. It serves the check before
 // a run, and is not API.
 func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {

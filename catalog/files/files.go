@@ -49,7 +49,7 @@ func Open(path string) (*Dir, error) {
 		catalog.Func("glob", "Find files by a pattern on their paths. The paths are sorted and can be passed to read.", catalog.ReadOnly, d.glob, catalog.Cheap),
 		catalog.Func("grep", "Search the contents of text files for lines that match a regular expression.", catalog.ReadOnly, d.grep, catalog.Cheap),
 		catalog.Func("list", "List the entries of one directory.", catalog.ReadOnly, d.list, catalog.Cheap),
-		catalog.Func("read", `Read a text file, or some of its lines. Lines end in "\n".`, catalog.ReadOnly, d.read, catalog.Cheap),
+		catalog.Func("read", `Read a text file, or limit lines of it from the line number offset. Lines end in "\n".`, catalog.ReadOnly, d.read, catalog.Cheap),
 		catalog.Func("readBytes", "Read any file as bytes.", catalog.ReadOnly, d.readBytes, catalog.Cheap),
 	)
 	return d, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/internal/encoded"
@@ -72,6 +73,7 @@ func newCSVTable(in csvInput) *csvTable {
 func (t *csvTable) each(visit func(cells []string, line int) error) error {
 	reader := csv.NewReader(strings.NewReader(t.text))
 	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord, reader.ReuseRecord = t.delimiter, t.looseQuotes, -1, true
+	reader.TrimLeadingSpace = t.isSpaced()
 	for {
 		cells, err := reader.Read()
 		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -93,6 +95,13 @@ func (t *csvTable) each(visit func(cells []string, line int) error) error {
 			}
 		}
 	}
+}
+
+// isSpaced reports whether the header has a space after each delimiter, as a person types it.
+func (t *csvTable) isSpaced() bool {
+	header, _, _ := strings.Cut(strings.TrimSpace(t.text), "\n")
+	count := strings.Count(header, string(t.delimiter))
+	return t.hasHeader && !unicode.IsSpace(t.delimiter) && count > 0 && count == strings.Count(header, string(t.delimiter)+" ")
 }
 
 func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }

@@ -17,13 +17,14 @@ const maxOutputBytes = 64 << 20
 
 // Tools returns the namespace.
 func Tools() catalog.Member {
+	const options = catalog.Cheap | catalog.Auxiliary
 	return catalog.Namespace("formats", "CSV, YAML, TOML, XML and gzip",
-		catalog.Func("parseCsv", "Parse CSV or TSV.", catalog.ReadOnly, parseCSV, catalog.Cheap),
-		catalog.Func("writeCsv", "Write rows as CSV.", catalog.ReadOnly, writeCSV, catalog.Cheap),
-		catalog.Func("parseYaml", "Parse YAML.", catalog.ReadOnly, parseYAML, catalog.Cheap),
-		catalog.Func("parseToml", "Parse TOML.", catalog.ReadOnly, parseTOML, catalog.Cheap),
-		catalog.Func("parseXml", "Parse XML, such as RSS.", catalog.ReadOnly, parseXML, catalog.Cheap),
-		catalog.Func("gunzip", "Decompress gzip.", catalog.ReadOnly, gunzip, catalog.Cheap),
+		catalog.Func("parseCsv", "Parse CSV or TSV.", catalog.ReadOnly, parseCSV, options),
+		catalog.Func("writeCsv", "Write rows as CSV.", catalog.ReadOnly, writeCSV, options),
+		catalog.Func("parseYaml", "Parse YAML.", catalog.ReadOnly, parseYAML, options),
+		catalog.Func("parseToml", "Parse TOML.", catalog.ReadOnly, parseTOML, options),
+		catalog.Func("parseXml", "Parse XML, such as RSS.", catalog.ReadOnly, parseXML, options),
+		catalog.Func("gunzip", "Decompress gzip.", catalog.ReadOnly, gunzip, options),
 	)
 }
 

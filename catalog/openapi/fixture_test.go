@@ -97,7 +97,7 @@ func (f fixture) call(name, input string) (boundary.Data, error) {
 		f.Fatalf("no tool %s; skipped: %v", name, f.tools.Skipped())
 	}
 	data := boundary.Data{Bytes: []byte(input)}
-	if err := tool.ValidateInput(nil, data); err != nil {
+	if _, err := tool.Admit(nil, data); err != nil {
 		return boundary.Data{}, catalog.Failf("%v", err)
 	}
 	reply, err := tool.Call(f.Context(), data)

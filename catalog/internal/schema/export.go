@@ -67,7 +67,7 @@ func (e *exporter) keywords(s *Schema) (k keywords) {
 		return keywords{keywords{}.named("not")}
 	}
 	k = slices.Concat(r.exportScalar(), e.array(r), e.object(r), e.dependencies(r), e.combinations(r))
-	combined := r.ref != nil || r.allOf != nil || r.anyOf != nil || r.oneOf != nil || r.not != nil || r.when != nil
+	combined := r.combines() || r.not != nil || r.when != nil
 	switch types := r.types; {
 	case r.nullable && (combined || r.choices != nil):
 		k = keywords{plain.NewArray(append(types.export(), k...).named(""), ofType("null").named("")).Named("anyOf")}

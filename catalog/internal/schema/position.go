@@ -11,6 +11,10 @@ import (
 // value through references and combinations, each once. It leaves out the branches of
 // unions that ruledOut, which may be nil, accepts.
 func applicable(m meter.Meter, schemas []*Schema, ruledOut func(*Schema) bool) []*rules {
+	if len(schemas) == 1 && schemas[0].rules().alone != nil {
+		m.Step(stepsPerCheck)
+		return schemas[0].rules().alone
+	}
 	var found []*rules
 	seen := map[*Schema]bool{nil: true}
 	schemas = slices.Clip(schemas)

@@ -27,6 +27,8 @@ type rules struct {
 	allOf, anyOf, oneOf   []*Schema
 	not                   *Schema
 	when, then, otherwise *Schema
+	// alone holds these rules, if they bring in no other schema for the same value.
+	alone []*rules
 
 	bounds     []bound
 	multipleOf *bound
@@ -149,6 +151,9 @@ func (d *Document) readRules(node *plain.Node) *rules {
 			d.readObject(r, keyword) || !d.legacy && d.readModern(r, keyword) {
 			r.assertions++
 		}
+	}
+	if !r.combines() && r.when == nil && r.dependencies == nil {
+		r.alone = []*rules{r}
 	}
 	if d.openAPI {
 		r.readOpenAPI(node)
@@ -343,6 +348,8 @@ func texts(array *plain.Node) []string {
 	}
 	return texts
 }
+
+func (r *rules) combines() bool { return r.ref != nil || r.allOf != nil || r.anyOf != nil || r.oneOf != nil }
 
 // item returns the schema for an array's item, or nil.
 func (r *rules) item(index int) *Schema {

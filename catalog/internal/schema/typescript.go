@@ -166,9 +166,8 @@ func (r *rules) hasShape() bool { return r.choices != nil || r.impliedTypes() !=
 
 func (p *printer) reference(target *Schema, at place) expression {
 	r := target.rules()
-	combined := r.ref != nil || r.allOf != nil || r.anyOf != nil || r.oneOf != nil
 	elided := r.impliedTypes() == objectType && at.depth >= p.depth
-	if !combined && (r.impliedTypes() == 0 || elided) {
+	if !r.combines() && (r.impliedTypes() == 0 || elided) {
 		return p.typeOf(target, at)
 	}
 	if p.names[target] == "" {
