@@ -197,3 +197,14 @@ func ExampleTools() {
 	fmt.Println(rt.Run(context.Background(), `return formats.parseCsv({ text: "city;zip\nJena;07743" })`).Text())
 	// Output: [{"city":"Jena","zip":"07743"}]
 }
+
+func TestLibrariesLeadToTheTools(t *testing.T) {
+	for script, want := range map[string]string{
+		`YAML.parse("a")`: "await tools.formats.parseYaml(", "new DOMParser()": "await tools.formats.parseXml(",
+		`const f = () => new DecompressionStream("gzip"); f()`: "await tools.formats.gunzip(",
+	} {
+		if got := run(t, script, nil).Text(); !strings.Contains(got, want) {
+			t.Errorf("%s: %s", script, got)
+		}
+	}
+}

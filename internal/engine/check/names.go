@@ -33,6 +33,10 @@ func LeadToTool(r *value.Run, root *catalog.Branch, d *boundary.Diagnostic, name
 		d.Kind, d.Message, d.Suggestions = boundary.UnknownTool, reason, nil
 		return
 	}
+	if hint := formatHint(root, name); hint != "" {
+		d.Suggestions = []string{hint}
+		return
+	}
 	// JavaScript reads tools.crm.get-user() as a subtraction.
 	inWord := func(c rune) bool { return c == '-' || identifier.IsPart(c) }
 	before, after := source[:offset], source[offset:]
