@@ -32,11 +32,26 @@ func instructions(options ListingOptions) string {
 	} else {
 		text.WriteString("- There are no timers.\n")
 	}
-	limits := options.Limits.Or(boundary.DefaultLimits())
-	fmt.Fprintf(&text, "- Limits: %g s, %d tool calls (%d run at once), %s steps, %.4g MiB of memory, %d bytes of output. ",
-		limits.Timeout.Seconds(), max(limits.Calls, 0), limits.Concurrency, inMillions(limits.Steps), float64(limits.Memory)/(1<<20), limits.Output)
+	text.WriteString("- Limits: " + describeLimits(options.Limits) + ". ")
 	text.WriteString(`A first line // @options: {"max_output_tokens": 2000, "timeout_ms": 9000} lowers them.` + "\n")
 	return text.String()
+}
+
+func describeLimits(set boundary.Limits) string {
+	limits := set.Or(boundary.DefaultLimits())
+	text := fmt.Sprintf("%g s", limits.Timeout.Seconds())
+	if limits.CallTimeout > 0 {
+		text += fmt.Sprintf(" (%g s for a call)", limits.CallTimeout.Seconds())
+	}
+	text += fmt.Sprintf(", %d tool calls (%d run at once", max(limits.Calls, 0), limits.Concurrency)
+	if set.Calls == 0 {
+		text += "; cheap local ones are not counted"
+	}
+	text += fmt.Sprintf("), %s steps, %.4g MiB of memory, %d bytes of output", inMillions(limits.Steps), float64(limits.Memory)/(1<<20), limits.Output)
+	if limits.Cost > 0 {
+		text += ", a quota on what tools cost" // its size may differ in each run, which would defeat a prompt cache
+	}
+	return text
 }
 
 func inMillions(n int64) string {

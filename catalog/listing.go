@@ -25,7 +25,7 @@ type ListingOptions struct {
 	// MaxBytes, unless it is zero, bounds the whole text, for a client that would cut a longer
 	// one. Only the instructions and pinned tools are shown even if they exceed it.
 	MaxBytes int
-	// Limits are those that the text states.
+	// Limits are those that the host has set. The text states them, and the defaults of the rest.
 	Limits boundary.Limits
 	// Timers says that the host grants timers, and Input that it gives scripts an input.
 	Timers, Input bool

@@ -58,15 +58,22 @@ func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {
 
 // ValidateOutput checks a reply against the tool's schema. The meter may be nil.
 func (t *Tool) ValidateOutput(m meter.Meter, output boundary.Data) error {
-	if t.declaration.Output == nil || t.declaration.options&UncheckedOutput != 0 {
+	if t.declaration.options&UncheckedOutput != 0 {
 		return nil
 	}
 	if t.AdvisoryOutput() && string(output.Bytes) == "null" {
 		return nil // an outside description seldom lists its empty replies
 	}
-	tree, err := parseData(m, output)
+	return t.validate(m, t.declaration.Output, output, schema.Output)
+}
+
+func (t *Tool) validate(m meter.Meter, s *Schema, data boundary.Data, d schema.Direction) error {
+	if s == nil {
+		return nil
+	}
+	value, err := parseData(m, data)
 	if err == nil {
-		err = t.declaration.Output.Validate(m, tree, schema.Output)
+		err = s.Validate(m, value, d)
 	}
 	return t.withSignature(m, err)
 }

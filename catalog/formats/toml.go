@@ -110,6 +110,9 @@ func (s *tomlSurvey) value(table *keyOrder, n *unstable.Node) {
 		s.value(s.descend(table, n.Key()), n.Value())
 		return
 	}
+	if n.Kind == unstable.Array || n.Kind == unstable.InlineTable {
+		s.held++
+	}
 	before := s.held
 	for children := n.Children(); children.Next(); {
 		if n.Kind == unstable.InlineTable {

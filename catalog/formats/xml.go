@@ -26,6 +26,10 @@ type element struct {
 const maxXMLDepth = 120
 
 func parseXML(ctx context.Context, in wholeText) (encoded.JSON[element], error) {
+	const bytesPerAttribute = 128
+	if err := reserveTree(ctx, in.Text, "=", bytesPerAttribute); err != nil {
+		return nil, err
+	}
 	r := xmlReader{decoder: xml.NewDecoder(strings.NewReader(withoutBOM(in.Text))), size: growth{ctx: ctx}}
 	r.decoder.Entity = xml.HTMLEntity
 	// The text has been decoded already, whatever its declaration says.

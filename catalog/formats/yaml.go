@@ -17,8 +17,9 @@ type yamlInput struct {
 }
 
 func parseYAML(ctx context.Context, in yamlInput) (data, error) {
-	const bytesPerMark = 200
-	if err := reserveTree(ctx, in.Text, "\n:,[{-?", bytesPerMark); err != nil {
+	// A comma is a whole value, where a line has several marks.
+	const marks, bytesPerMark = "\n:,,[{-?", 200
+	if err := reserveTree(ctx, in.Text, marks, bytesPerMark); err != nil {
 		return nil, err
 	}
 	reader := yamldata.Reader{Strict: true}
