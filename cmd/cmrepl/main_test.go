@@ -95,6 +95,8 @@ func TestCommands(t *testing.T) {
 		{args: args("check", "--root", ".", "-e", read), stdout: "files.read (read-only)"},
 		{args: args("check", "--root", ".", "--json", "-e", "files.red()"), code: 1, stdout: "UnknownTool"},
 		{args: args("tools", "--root", "."), stdout: "glob("},
+		{args: args("tools", "--root", ".", "--catalog-tokens", "1", "--pin", "files.list"), stdout: "1 of 11 tools have a signature"},
+		{args: args("tools", "--pin", "nope"), code: 2, stderr: `--pin "nope" matches no tool`},
 		{args: args("tools", "read", "a", "file", "--root", ".", "--limit", "1"), stdout: "tools.files.read"},
 		{args: args("version"), stdout: "cmrepl"},
 		{args: args("--help"), stdout: "Commands:"},

@@ -40,7 +40,8 @@ func TestPipedREPL(t *testing.T) {
 	}
 	for _, want := range []invocation{
 		{stdin: ".help", stdout: ".describe PATH"},
-		{stdin: ".tools", stdout: "There are no tools"},
+		{stdin: ".tools", stdout: "tools.formats.parseCsv"},
+		{args: args("--deny", "formats.*"), stdin: ".tools", stdout: "There are no tools"},
 		{args: shop.flags(), stdin: ".describe shop.echo", stdout: "tools.shop.echo(input"},
 		{args: shop.flags(), stdin: "await shop.echo()\nawait shop.echo()\n.usage", stdout: "tool calls   1           2\n"},
 		{args: shop.flags(), stdin: ".limits --max-calls 0\n.reset\nawait shop.echo()", stdout: "--max-calls        0\n", code: 1, stderr: "ToolCallLimitExceeded"},

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -61,8 +62,7 @@ func showTools(command cli.Command, args []string, streams cli.Streams) error {
 	case *asJSON:
 		return printJSON(streams.Out, page)
 	}
-	printPage(page, streams.Out)
-	return nil
+	return printPage(page, streams.Out)
 }
 
 func showDefinition(h *host.Host, asJSON bool, w io.Writer) error {
@@ -84,18 +84,18 @@ func showDefinition(h *host.Host, asJSON bool, w io.Writer) error {
 	return nil
 }
 
-func printPage(page catalog.Page, w io.Writer) {
-	if len(page.Items) == 0 {
-		fmt.Fprintln(w, "No tool matches.")
+// printPage shows the page as a model reads it, but for the way to the next one.
+func printPage(page catalog.Page, w io.Writer) error {
+	next := page.Next
+	page.Next = nil
+	encoded, err := json.Marshal(page)
+	if err != nil {
+		return err
 	}
-	for i, item := range page.Items {
-		if i > 0 {
-			fmt.Fprintln(w)
-		}
-		fmt.Fprintln(w, strings.TrimSpace(item.Path+"  "+item.Description))
-		fmt.Fprintln(w, "  "+strings.ReplaceAll(strings.TrimSpace(item.Signature), "\n", "\n  "))
+	text, _ := catalog.Show(encoded, false)
+	fmt.Fprintln(w, text)
+	if next != nil {
+		fmt.Fprintf(w, "%d more: use --offset %d\n", page.Remaining, next.Offset)
 	}
-	if page.Next != nil {
-		fmt.Fprintf(w, "\n%d more: use --offset %d\n", page.Remaining, page.Next.Offset)
-	}
+	return nil
 }
