@@ -89,7 +89,8 @@ func (p *presenter) container(n *plain.Node, depth int) (string, bool) {
 
 func (p *presenter) page(n *plain.Node) (string, bool) {
 	remaining, next, unavailable := n.Get("remaining"), n.Get("next"), n.Get("unavailable")
-	if remaining.Kind() != plain.Number || next == nil || !hasOnly(n, "items", "remaining", "next", "unavailable") {
+	if remaining.Kind() != plain.Number || next == nil || len(unavailable.Items()) > maxSuggestions ||
+		!hasOnly(n, "items", "remaining", "next", "unavailable") {
 		return "", false
 	}
 	items, ok := readItems(n.Get("items"))

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/codemode/codemode/catalog"
 )
 
@@ -53,4 +55,14 @@ tools.s.a(input: {
 	for _, value := range []any{item.Path, []string{item.Path}, map[string]any{"signature": item.Path}, []int{}} {
 		equal(t, show(t, value), "")
 	}
+}
+
+// A script can make up an item, and what it adds must not be lost.
+func TestShowTakesAnyText(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"/**", "/*", "*/", "*/\n", "\n", " ", "{", "}", "[", "]", ":", ";", `"`, `\`, "a", "A b. ", "@x"})
+	rapid.Check(t, func(r *rapid.T) {
+		item := catalog.Item{Path: "tools.a", Signature: "tools.a(input: {" + strings.Join(rapid.SliceOf(piece).Draw(r, "code"), "") + "): Promise<1>"}
+		other := catalog.Item{Path: "tools.b", Signature: "tools.b(): Promise<1>"}
+		contains(t, show(t, []any{[]catalog.Item{item, other, other, {Path: item.Path, Signature: item.Signature + " "}}, "kept"}), "tools.a(", `"kept"`)
+	})
 }

@@ -108,7 +108,9 @@ func (s Skipped) sentence() string { return s.Path + " is not available: " + s.R
 // in it was. It gives "" for any other name. The meter may be nil.
 func (b *Branch) WhyMissing(m meter.Meter, name string) string {
 	found := b.view.absent(meter.OrFree(m), func(a absence) bool {
-		return a.parent == b.node && (a.name == name || spell.SameLetters(a.name, name)) || a.parent == b.node.byName[name]
+		// By path, since a view with extra tools has a root of its own.
+		isSibling := a.parent.path == b.node.path
+		return isSibling && (a.name == name || spell.SameLetters(a.name, name)) || a.parent == b.node.byName[name]
 	})
 	if found == nil {
 		return ""

@@ -9,7 +9,11 @@ func Labels(code string) (labels []string) {
 	for i := 0; i < len(code); i++ {
 		switch c := code[i]; {
 		case strings.HasPrefix(code[i:], "/*"):
-			i += max(strings.Index(code[i:], "*/"), 0) + 1
+			length := strings.Index(code[i:], "*/")
+			if length < 0 {
+				return labels
+			}
+			i += length + 1
 			if start >= 0 {
 				start = i + 1
 			}
