@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"runtime/debug"
@@ -67,6 +69,17 @@ func TestAThousandWaitingScripts(t *testing.T) {
 			receive(t, shop.holding, "the call")
 		}
 	}
+	s.timeShortScripts(t)
+	close(shop.release)
+	for _, answer := range answers {
+		if got := receive(t, answer, "a waiting script"); got != "released" {
+			t.Fatal(got)
+		}
+	}
+	s.stopWithinBound(t)
+}
+
+func (s *served) timeShortScripts(t *testing.T) {
 	c := s.connect(t, nil)
 	var times []time.Duration
 	for range 100 {
@@ -76,12 +89,39 @@ func TestAThousandWaitingScripts(t *testing.T) {
 	}
 	slices.Sort(times)
 	t.Logf("a short script took %v at the median, and %v at most", times[len(times)/2], slices.Max(times))
-	close(shop.release)
-	for _, answer := range answers {
-		if got := receive(t, answer, "a waiting script"); got != "released" {
-			t.Fatal(got)
+}
+
+func TestUnreadAnswersStayWithinTheBound(t *testing.T) {
+	skipUnlessMemoryIsTrue(t)
+	const pictures = `for (const c of "ABCD") image("data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ" + c.repeat(6.4e6))`
+	s := serveHTTP(t, "--max-runs", "4", "--max-memory", "64MiB")
+	ctx, hangUp := context.WithCancel(t.Context())
+	var clients sync.WaitGroup
+	began := make(chan struct{}, 60)
+	for range 10 {
+		session := s.connect(t, nil).ID()
+		for id := range 6 {
+			body := strings.Replace(rawExecution(pictures), `"raw"`, fmt.Sprint(id), 1)
+			request, _ := http.NewRequestWithContext(ctx, "POST", s.url, strings.NewReader(body))
+			request.Header = http.Header{"Mcp-Session-Id": {session}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
+			clients.Go(func() {
+				if _, err := s.RoundTrip(request); err == nil {
+					began <- struct{}{}
+				}
+			})
 		}
 	}
+	receive(t, began, "the start of an answer")
+	for isFilling := true; isFilling; {
+		select {
+		case <-began:
+		case <-time.After(time.Second):
+			isFilling = false
+		}
+	}
+	s.timeShortScripts(t)
+	hangUp()
+	clients.Wait()
 	s.stopWithinBound(t)
 }
 

@@ -21,7 +21,7 @@ func (s *Settings) AwaitTools(ctx context.Context, source string) (began time.Ti
 	ctx, cancel := context.WithTimeout(ctx, s.LimitsInForce().Timeout/10*9)
 	defer cancel()
 	needs := toolNeeds{tools: s.Tools, poll: ctx.Err, paths: map[string]bool{}}
-	needs.read(source)
+	s.parseInTurn(ctx, source, needs.read)
 	s.Tools = s.Tools.Wake(ctx, needs.paths, needs.browses)
 	return began
 }

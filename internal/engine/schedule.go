@@ -95,6 +95,17 @@ func (e *execution) endTurn() {
 	}
 }
 
+// parseInTurn is for a look at the source before the run has begun.
+func (s *Settings) parseInTurn(ctx context.Context, source string, parse func(source string)) {
+	if s.Scheduler != nil {
+		defer s.Scheduler.Wait(0)
+		if s.Scheduler.Compute(ctx, treeBytesPerSourceByte*len(source)) != nil {
+			return
+		}
+	}
+	parse(source)
+}
+
 // awaitRoom returns when the host has room for the replies that are arriving.
 func (a *attempt) awaitRoom(isWhole bool) error {
 	s := a.pool.schedule

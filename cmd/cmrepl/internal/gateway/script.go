@@ -54,7 +54,6 @@ func (g *gateway) execute(ctx context.Context, request *mcp.CallToolRequest) (*m
 	if json.Unmarshal(request.Params.Arguments, &input) != nil || input.Code == nil {
 		return reply(failure(boundary.InvalidToolInput, `execute takes {"code": "…"}, with the script as a string`)), nil
 	}
-	g.listing.current()
 	return g.serve(ctx, request, job{code: *input.Code}), nil
 }
 
