@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/gateway"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
@@ -57,7 +56,7 @@ func serveCommand(args []string, streams cli.Streams) int {
 	command.Func("http", "", cli.Into(&f.address, cli.ParseText))
 	command.Func("audit", "", cli.Into(&f.audit, cli.ParseText))
 	command.Func("direct", "", func(glob string) error {
-		f.config.Direct = append(f.config.Direct, glob)
+		f.host.Direct = append(f.host.Direct, glob)
 		return nil
 	})
 	command.Func("max-runs", "", cli.Into(&f.config.MaxRuns, cli.ParseCount[int]))
@@ -97,34 +96,14 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 		return err
 	}
 	defer h.Close()
-	if glob, found := f.unmatchedDirect(h); found {
-		return cli.Usagef("--direct %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", glob)
-	}
 	f.config.Runtime, f.config.Upstream, f.config.Options = h.Runtime, h, h.Options()
-	f.config.Logger = slog.New(slog.NewTextHandler(streams.Err, nil))
-	go func() {
-		h.AwaitServers(ctx)
-		if glob, found := f.unmatchedDirect(h); found {
-			fmt.Fprintf(streams.Err, "cmrepl: warning: --direct %q matches no tool\n", glob)
-		}
-	}()
+	f.config.Direct, f.config.Logger = f.host.Direct, slog.New(slog.NewTextHandler(streams.Err, nil))
 	// Go's limit leaves out the program itself, and is soft, so it is set below the bound.
 	host.LimitMemory(f.config.MemoryBound() / 8 * 7)
 	if f.web.Listener != nil {
 		return f.serveHTTP(ctx, streams.Err)
 	}
 	return gateway.ServeStdio(ctx, f.config, streams.In, streams.Out)
-}
-
-// unmatchedDirect finds a glob of --direct that names no tool, and no server that has yet to start.
-func (f *serveFlags) unmatchedDirect(h *host.Host) (glob string, found bool) {
-	tools := h.Tools(h.Options()...)
-	for _, glob := range f.config.Direct {
-		if len(tools.Narrow(catalog.Matching(glob)).Root().Names()) == 0 && !tools.MayMatchLater(glob) {
-			return glob, true
-		}
-	}
-	return "", false
 }
 
 func (f *serveFlags) serveHTTP(ctx context.Context, stderr io.Writer) error {

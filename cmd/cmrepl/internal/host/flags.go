@@ -51,6 +51,8 @@ type Flags struct {
 	Elicitation bool
 	// Address is where the gateway listens, if it does. No server there is mounted.
 	Address net.Addr
+	// Direct holds the globs of the gateway's --direct, to be checked with the others.
+	Direct []string
 
 	root          string
 	mcpConfigs    []string

@@ -43,6 +43,7 @@ func (f *Flags) globs() (globs []flagGlob) {
 	add("--deny", f.deny)
 	add("--read-only", f.readOnly)
 	add("--pin", f.pin)
+	add("--direct", f.Direct)
 	return globs
 }
 
