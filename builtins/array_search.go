@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"math"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 func arrayAt(r *value.Run, this value.Value, args value.Args) value.Value {
 	source, length := arrayLike(r, this)
@@ -27,6 +31,9 @@ func arrayIncludes(r *value.Run, this value.Value, args value.Args) value.Value 
 	// Only these two tell includes from indexOf: a hole is undefined, and NaN is found.
 	if a := simpleArray(source, length); a != nil && !wanted.IsUndefined() && r.StrictEqual(wanted, wanted) {
 		return value.Bool(scanElements(r, a.Elements, int(from), wanted) >= 0)
+	}
+	if t := this.TypedArray(); t != nil && wanted.IsNumber() && !math.IsNaN(wanted.Float()) {
+		return value.Bool(scanTypedArray(r, t, from, length, upward, wanted.Float()) >= 0)
 	}
 	for i := from; i < length; i++ {
 		r.Step(1)
@@ -62,6 +69,9 @@ func arrayLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Val
 }
 
 func searchElements(r *value.Run, source *value.Object, from, end int64, d direction, wanted value.Value) value.Value {
+	if t := source.Value().TypedArray(); t != nil && wanted.IsNumber() {
+		return value.Int(scanTypedArray(r, t, from, end, d, wanted.Float()))
+	}
 	for i := from; i != end; i += int64(d) {
 		r.Step(1)
 		if v, ok := r.FindIndex(source, i); ok && r.StrictEqual(wanted, v) {

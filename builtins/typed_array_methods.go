@@ -207,3 +207,22 @@ func typedArrayWith(r *value.Run, this value.Value, args value.Args) value.Value
 	result.SetAt(r, int(i), element)
 	return result.Value()
 }
+
+// scanTypedArray is searchElements for a Number in a typed array.
+func scanTypedArray(r *value.Run, t *value.TypedArray, from, end int64, d direction, wanted float64) int {
+	switch b := byte(value.Int32(wanted)); {
+	case t.Type.IsBigInt() || from == end:
+		return -1
+	case t.Type == value.ElementUint8 && float64(b) == wanted:
+		return scanBytes(r, t.Data, []byte{b}, int(from), d)
+	}
+	for i := int(from); i != int(end); i += int(d) {
+		if i%2 == 0 {
+			r.Step(1)
+		}
+		if t.At(r, i).Float() == wanted {
+			return i
+		}
+	}
+	return -1
+}
