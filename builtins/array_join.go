@@ -11,7 +11,10 @@ var (
 	arraySeparator = value.Static(",")
 )
 
-func arrayToString(r *value.Run, this value.Value, _ value.Args) value.Value {
+func arrayToString(r *value.Run, this value.Value, args value.Args) value.Value {
+	if this.TypedArray() != nil && args.At(0).IsString() {
+		r.NoteMistake("Only a Buffer's toString takes an encoding, so this gave a list of numbers. Write Buffer.from(bytes).toString(encoding).")
+	}
 	o := r.ToObject(this)
 	join := r.Get(o, keyJoin)
 	if !join.IsCallable() {

@@ -40,6 +40,12 @@ var missing = [...]struct{ names, hint string }{
 	{"Float16Array DataView.prototype.getFloat16 DataView.prototype.setFloat16", "Half-precision floats are not supported. Use Float32Array."},
 	{"ArrayBuffer.prototype.resize ArrayBuffer.prototype.transfer ArrayBuffer.prototype.transferToFixedLength",
 		"An ArrayBuffer keeps its size and its memory. Copy with slice(), or with set() into a larger Uint8Array."},
+	{"ArrayBuffer.prototype.length ArrayBuffer.prototype.map ArrayBuffer.prototype.forEach ArrayBuffer.prototype.reduce ArrayBuffer.prototype.toHex ArrayBuffer.prototype.toBase64",
+		"An ArrayBuffer is read through a view: wrap it in new Uint8Array(buffer) or Buffer.from(buffer)."},
+	{"Uint8Array.prototype.equals Uint8Array.prototype.compare Uint8Array.prototype.copy Uint8Array.prototype.readUInt8 Uint8Array.prototype.readUInt16BE " +
+		"Uint8Array.prototype.readUInt16LE Uint8Array.prototype.readUInt32BE Uint8Array.prototype.readUInt32LE Uint8Array.prototype.readInt32BE Uint8Array.prototype.readInt32LE",
+		"This method belongs to Buffer: write Buffer.from(bytes) first."},
+	{"Uint8Array.prototype.concat Buffer.prototype.concat", "Write Buffer.concat([first, second])."},
 	{"ReadableStream WritableStream TransformStream TextDecoderStream TextEncoderStream FileReader Blob.prototype.stream File.prototype.stream",
 		"There are no streams. Work on the whole text or bytes, as in `await blob.text()`, or write an async generator."},
 	{"EventEmitter", "Use EventTarget, or an array of callbacks."},

@@ -158,6 +158,7 @@ func inChain(e parser.Expr) bool {
 func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	m := c.siteOf(callee, c.base(callee.Object, callee.Optional))
 	s := c.callSite(callee, m.object, e.Args)
+	s.settleUnknownTools(e)
 	fn, isBuiltIn := m.builtIn(c.r)
 	if !isBuiltIn && callee.Name == "call" && len(s.args) > 0 {
 		return operand{node: &borrowedCall{s, *m}}

@@ -28,7 +28,7 @@ func TestCheckFinds(t *testing.T) {
 		`lab.wait({ms: 1 + 1, text: 5})`: boundary.InvalidToolInput,
 		`lab.get_order({id: [1 + 1]})`:   boundary.InvalidToolInput,
 		`async () => { lab.ech() }`:      boundary.UnknownTool,
-		`Promise.allSettled([lab.x()])`:  boundary.UnknownTool,
+		`Promise.race([lab.x()])`:        boundary.UnknownTool,
 
 		`try { await lab.echo() } catch {}; [1].map(() => lab.ech())`: boundary.UnknownTool,
 	} {
@@ -55,6 +55,18 @@ func TestUnknownNameThatMayNeverRun(t *testing.T) {
 			t.Errorf("%s: stopping is %v, but got %s", script, stops, result.Text())
 		}
 	}
+}
+
+func TestUnknownToolInAllSettledIsOneRejection(t *testing.T) {
+	l := newLab(t)
+	const script = `(await Promise.allSettled([lab.ech(), tools.lob.echo(), lab.echo()])).map((r) => r.reason?.kind ?? r.status).join()`
+	expect(t, l.run(script), `"UnknownTool,UnknownTool,fulfilled" ok`, "does not exist", "tools.lab.echo")
+	expect(t, l.run(`await Promise.allSettled([lab.echo(), JSON.parse("{")])`), "ExecutionFailure", "SyntaxError")
+	expect(t, l.run(`await Promise.allSettled([lab.write(), lab.echo(nope)])`), "ExecutionFailure", "nope")
+}
+
+func TestSignalForAToolIsNotIgnoredInSilence(t *testing.T) {
+	expect(t, newLab(t).run(`await lab.echo({}, { signal: AbortSignal.abort() }); 1`), "1 ok", "cannot stop the call")
 }
 
 func TestCheckRaisesNoFalseAlarm(t *testing.T) {

@@ -99,9 +99,19 @@ var keyRaw = value.StaticKey(check.RawName)
 func (m *machine) newToolFunction(tool *catalog.Tool, raw bool) *value.Function {
 	m.r.Alloc(value.SizeOf[value.Code]())
 	call := func(_ *value.Run, _ value.Value, args value.Args) value.Value {
+		noteIgnoredSignal(m.r, args.At(1))
 		return m.current.callTool(tool, args.At(0), raw)
 	}
 	return m.r.NewNative(&value.Code{Native: call, Name: value.Static(tool.Path()), Length: 1})
+}
+
+var keySignal = value.StaticKey("signal")
+
+// noteIgnoredSignal warns a script that passes {signal} after a tool's input, as it would to fetch.
+func noteIgnoredSignal(r *value.Run, options value.Value) {
+	if options.IsObject() && r.Has(options.Object(), keySignal) {
+		r.NoteMistake("A tool takes only its input, so this signal cannot stop the call. To stop waiting, use Promise.race with a timer.")
+	}
 }
 
 // isExact reports whether name is the exact name of the member at path, and not its alias.

@@ -119,6 +119,9 @@ func (r *Run) Rethrow() {
 	panic(thrown{})
 }
 
+// PendingException returns the pending exception, and leaves it pending.
+func (r *Run) PendingException() Value { return r.exception }
+
 // TakeException returns the pending exception and clears it.
 func (r *Run) TakeException() Value {
 	v := r.exception

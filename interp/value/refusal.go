@@ -23,7 +23,7 @@ func (r *Run) Attempt(change func()) bool {
 		r.attemptDepth = r.depth + 1
 		change()
 	}()
-	if threw && !r.exception.IsHole() {
+	if threw && !r.PendingException().IsHole() {
 		r.Rethrow()
 	}
 	if threw {

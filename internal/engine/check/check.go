@@ -122,6 +122,8 @@ type checker struct {
 	hasTry      bool
 	// definesNames says that the script may add globals or members of tools.
 	definesNames bool
+	// settled has the items of Promise.allSettled, where an unknown tool is only a rejection.
+	settled map[parser.Expr]bool
 	// called is the latest function that is called where it is written.
 	called *parser.Function
 	seen   map[string]bool // the paths in the Report

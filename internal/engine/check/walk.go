@@ -1,6 +1,9 @@
 package check
 
-import "github.com/codemode/codemode/parser"
+import (
+	"github.com/codemode/codemode/interp"
+	"github.com/codemode/codemode/parser"
+)
 
 func (c *checker) statements(list []parser.Stmt) {
 	for _, s := range list {
@@ -121,9 +124,14 @@ func (c *checker) call(n *parser.Call, awaited bool) {
 	if c.catching(n) {
 		return
 	}
-	if ref, ok := c.resolve(n.Callee); ok {
+	caught := c.caught
+	c.caught = caught || c.settled[n]
+	ref, isTool := c.resolve(n.Callee)
+	if isTool {
 		c.callTool(ref, n, awaited)
-	} else {
+	}
+	c.caught = caught
+	if !isTool {
 		c.catchesAfar = c.catchesAfar || c.guarded() && !isConsole(n.Callee)
 		c.called, _ = n.Callee.(*parser.Function)
 		c.walk(n.Callee)
@@ -161,6 +169,12 @@ func (c *checker) catching(n *parser.Call) bool {
 		}
 	case name == "allSettled" || name == "any" || name == "race":
 		c.catchesAfar = true
+		for _, item := range interp.SettledItems(n) {
+			if c.settled == nil {
+				c.settled = map[parser.Expr]bool{}
+			}
+			c.settled[item] = true
+		}
 		return false
 	default:
 		return false
