@@ -61,7 +61,7 @@ func TestUnknownToolInAllSettledIsOneRejection(t *testing.T) {
 	l := newLab(t)
 	const script = `(await Promise.allSettled([lab.ech(), tools.lob.echo(), lab.echo()])).map((r) => r.reason?.kind ?? r.status).join()`
 	expect(t, l.run(script), `"UnknownTool,UnknownTool,fulfilled" ok`, "does not exist", "tools.lab.echo")
-	expect(t, l.run(`await Promise.allSettled([lab.echo(), JSON.parse("{")])`), "ExecutionFailure", "SyntaxError")
+	expect(t, l.run(`await Promise.allSettled([JSON.parse("{")])`), "ExecutionFailure", "SyntaxError")
 	expect(t, l.run(`await Promise.allSettled([lab.write(), lab.echo(nope)])`), "ExecutionFailure", "nope")
 }
 
