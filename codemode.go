@@ -76,7 +76,6 @@ func (rt *Runtime) Run(ctx context.Context, script string, options ...Option) *R
 	if s.journal != nil {
 		return engine.Record(ctx, &s.settings, script, s.journal)
 	}
-	s.settings.AwaitTools(ctx, script)
 	return engine.Run(ctx, &s.settings, script)
 }
 

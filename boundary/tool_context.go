@@ -25,7 +25,7 @@ type Progress struct {
 }
 
 // ReportProgress tells the run's observers how far the call that ctx belongs to has come,
-// and renews its timeout.
+// and renews its timeout. A zero report only renews it.
 func ReportProgress(ctx context.Context, progress Progress) {
 	callscope.Of(ctx).Progress(progress.Done, progress.Total, progress.Message)
 }

@@ -160,12 +160,12 @@ func (c *call) progress(done, total float64, message string) {
 }
 
 // hold keeps the call's timeouts from passing while it waits for something other than its tool.
-func (c *call) hold(message string) (release func()) {
+func (c *call) hold() (release func()) {
 	const interval = 250 * time.Millisecond
 	ctx, release := context.WithCancel(c.ctx)
 	go func() {
 		for sleep(ctx, interval) {
-			c.progress(0, 0, message)
+			c.progress(0, 0, "")
 		}
 	}()
 	return release

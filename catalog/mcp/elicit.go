@@ -47,7 +47,7 @@ func (c *call) converse(round func(answers sdk.InputResponseMap, state string) r
 		if err != nil {
 			return nil, err
 		}
-		r, err := parseResult(c.session.secrets.redactor().JSON(text))
+		r, err := parseResult(text, c.session.secrets.redactor())
 		if err != nil || r.ResultType != "input_required" {
 			return r, err
 		}
@@ -78,7 +78,7 @@ func (c *call) ask(ctx context.Context, params json.RawMessage) *sdk.ElicitResul
 	}
 	var answer *sdk.ElicitResult
 	if ask := c.asker(); ask != nil && err == nil {
-		defer c.hold("waiting for the user's answer")()
+		defer c.hold()()
 		answer, err = (*ask)(ctx, c.session.client.server.Name, question)
 	}
 	if answer == nil || err != nil {
@@ -176,7 +176,7 @@ func askAbout(request context.Context, calls []*exchange, params json.RawMessage
 	ctx, cancel := context.WithCancel(withValuesOf(request, calls[0].ctx))
 	defer cancel()
 	for _, other := range calls[1:] {
-		defer other.call.hold("waiting for the user's answer")()
+		defer other.call.hold()()
 	}
 	go func() {
 		defer cancel()

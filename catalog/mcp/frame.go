@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	fastjson "github.com/segmentio/encoding/json"
 
 	"github.com/codemode/codemode/catalog/internal/remote"
 )
@@ -34,6 +36,9 @@ type frame struct {
 }
 
 func (f *frame) add(part []byte) {
+	if len(part) > cap(f.bytes)-len(f.bytes) {
+		f.bytes = slices.Grow(f.bytes, len(f.bytes)+len(part)) // append grows a large slice by only a quarter
+	}
 	f.bytes = append(f.bytes, part...)
 	if f.fault == nil && len(f.bytes) > f.tap.limit {
 		f.fault = remote.TooLargeError(f.tap.limit)
@@ -68,7 +73,7 @@ var patterns = sync.OnceValue(func() (p struct{ start, idFirst, idLast, kind, is
 	p.idFirst = regexp.MustCompile(`^\s*\{\s*(?:` + version + `,\s*)?` + id + `,\s*(?:` + version + `,\s*)?"(?:result|error)"`)
 	p.idLast = regexp.MustCompile(`,\s*` + id + `(?:,\s*` + version + `)?\}[^}]*$`)
 	p.kind = regexp.MustCompile(`"(result|error|method)"\s*:`)
-	p.isError = regexp.MustCompile(`^[^\[]{0,60}"result"\s*:\s*\{\s*"isError"\s*:\s*true`)
+	p.isError = regexp.MustCompile(`"result"\s*:\s*\{\s*"isError"\s*:\s*true|"isError"\s*:\s*true\s*\}[^{}\[\]]*\}\s*$`)
 	return p
 })
 
@@ -83,10 +88,11 @@ func replyKey(text []byte) string {
 // intact returns the message of a frame that holds just one, or nil. It is all that can be
 // asked of a frame that was cut short, whose request is lost and not at fault.
 func (f *frame) intact() jsonrpc.Message {
-	if f.fault != nil || !json.Valid(f.bytes) { // the SDK would stop at the end of the first value
+	// The SDK bounds the nesting, but stops at the end of the first value.
+	message, err := jsonrpc.DecodeMessage(f.bytes)
+	if f.fault != nil || err != nil || !fastjson.Valid(f.bytes) {
 		return nil
 	}
-	message, _ := jsonrpc.DecodeMessage(f.bytes)
 	return message
 }
 
@@ -140,7 +146,7 @@ func (f *frame) blame(text []byte, fault error) {
 	}
 	refused := &refusal{rpc: errorIn(text)}
 	record := func(o *outcome) {
-		if key == "error" || patterns().isError.Match(head) {
+		if key == "error" || patterns().isError.Match(head) || patterns().isError.Match(tail) {
 			o.refusal = refused
 		} else {
 			o.unusable = fault

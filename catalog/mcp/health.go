@@ -53,7 +53,7 @@ func (l *link) responds(c *call) bool {
 	if p == nil {
 		return true
 	}
-	defer c.hold("waiting for the server to answer a ping")()
+	defer c.hold()()
 	select {
 	case <-p.answered:
 	case <-p.overdue.Done():

@@ -43,7 +43,7 @@ func (t *roundTripper) RoundTrip(request *http.Request) (*http.Response, error) 
 		return nil, errors.New("the server points to another origin, which is not followed")
 	}
 	if t.streamable && request.Method == http.MethodGet && (e == nil || e.handshake) {
-		return t.listen(request), nil
+		return t.listen(request, e != nil)
 	}
 	if id, method, isCall := callIn(request); isCall && t.streamable && e != nil {
 		t.link.tap.expect(e, id, method)
@@ -107,6 +107,14 @@ func (t *roundTripper) sendUnobserved(request *http.Request, isCall bool) (*http
 		return nil, err
 	}
 	if isCall && isEventStream(response) {
+		// The SDK does not subscribe again, so a new link must. A server that ends it at once would only do so again.
+		const kept = 10 * time.Second
+		opened := time.Now()
+		response.Body = releasingBody{response.Body, func() {
+			if time.Since(opened) > kept {
+				t.link.retire()
+			}
+		}}
 		return t.filterEvents(response, nil), nil
 	}
 	response.Body.Close()
@@ -118,103 +126,25 @@ func (t *roundTripper) sendUnobserved(request *http.Request, isCall bool) (*http
 	return response, nil
 }
 
-// listen opens the stream on which a server announces changes. It is optional, so any
-// trouble is put to the SDK as "not offered", which it neither waits on nor retries.
-func (t *roundTripper) listen(request *http.Request) *http.Response {
+// listen opens the stream on which an older server announces changes. It is optional, so trouble
+// at the start or the end is put to the SDK as "not offered", which it neither waits on nor retries.
+func (t *roundTripper) listen(request *http.Request, first bool) (*http.Response, error) {
 	const patience = 3 * time.Second
 	ctx, cancel := context.WithCancel(request.Context())
 	overdue := time.AfterFunc(patience, cancel)
 	response, err := t.send(request.WithContext(ctx), nil)
 	overdue.Stop()
 	if err == nil && (isEventStream(response) || response.StatusCode/100 == 3) {
-		return t.filterEvents(response, nil)
+		response.Body = releasingBody{response.Body, cancel}
+		return t.filterEvents(response, nil), nil
 	}
+	defer cancel()
 	if err == nil {
 		response.Body.Close()
-	}
-	cancel()
-	return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody}
-}
-
-// send makes a request with the session's credentials. If the server turns the token
-// down, and so has done nothing, it is made once more with a new one.
-func (t *roundTripper) send(request *http.Request, e *exchange) (*http.Response, error) {
-	tokens := t.link.session.tokens
-	if tokens == nil {
-		return t.sendWith(request, "", e)
-	}
-	token, err := tokens.current(request.Context())
-	if err != nil {
-		return nil, unsent(request, e, err)
-	}
-	response, err := t.sendWith(request, token, e)
-	if err != nil || !challengeOf(response).wantsToken() {
-		return response, err
-	}
-	fresh, err := tokens.replace(request.Context(), token, challengeOf(response))
-	if err == nil && (fresh == "" || fresh == token) {
-		return response, nil
-	}
-	response.Body.Close()
-	if err != nil {
-		return nil, unsent(request, e, err)
-	}
-	if request.GetBody != nil {
-		request = request.Clone(request.Context())
-		request.Body, _ = request.GetBody()
-	}
-	if e != nil && e.call != nil && request.Method == http.MethodPost {
-		e.call.noteRepeat("its token had expired")
-	}
-	return t.sendWith(request, fresh, e)
-}
-
-// unsent notes that a request did not leave. A GET only asks for the rest of an earlier one's reply.
-func unsent(request *http.Request, e *exchange, cause error) error {
-	if request.Method == http.MethodPost {
-		e.noteUnsent()
-	}
-	return cause
-}
-
-func (t *roundTripper) sendWith(request *http.Request, token string, e *exchange) (*http.Response, error) {
-	s := t.link.session
-	ctx, cancel := context.WithCancel(request.Context())
-	unwatch := context.AfterFunc(t.link.wire, cancel)
-	release := func() { unwatch(); cancel() }
-
-	request = request.Clone(ctx)
-	for _, headers := range []map[string]string{s.client.server.Headers, s.identity.Load().Headers} {
-		for name, value := range headers {
-			request.Header.Set(name, value)
-		}
-	}
-	if token != "" {
-		s.secrets.addRecent(token)
-		request.Header.Set("Authorization", "Bearer "+token)
-	}
-	var delivery remote.Delivery
-	response, err := s.client.options.HTTPTransport.RoundTrip(delivery.Watch(request))
-	if err != nil {
-		release()
-		if !delivery.PossiblySent() {
-			return nil, unsent(request, e, err)
-		}
+	} else if !first && t.link.wire.Err() == nil {
 		return nil, err
 	}
-	response.Request = request
-	response.Body = releasingBody{response.Body, release}
-	return response, nil
-}
-
-type releasingBody struct {
-	io.ReadCloser
-	release func()
-}
-
-func (b releasingBody) Close() error {
-	defer b.release()
-	return b.ReadCloser.Close()
+	return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody}, nil
 }
 
 func isEventStream(response *http.Response) bool {

@@ -9,6 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode/catalog"
+	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/catalog/internal/schema"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
@@ -49,7 +50,8 @@ func describe(server *Server, about *sdk.InitializeResult) string {
 
 func (l *link) listTools(ctx context.Context) (members []catalog.Member, err error) {
 	accepted := map[string]bool{} // by the SDK, which checks the use of headerKeyword
-	tools, err := l.session.readPages("tools", func(cursor string) ([]byte, error) {
+	c := l.session.client
+	tools, err := readPages("tools", c.options.MaxReplyBytes, func(cursor string) ([]byte, error) {
 		reply := observe(ctx, &exchange{}, func(ctx context.Context) error {
 			page, err := l.sdk.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
 			if err == nil {
@@ -64,7 +66,6 @@ func (l *link) listTools(ctx context.Context) (members []catalog.Member, err err
 		}
 		return reply.result, nil
 	})
-	c := l.session.client
 	for i := range tools {
 		name := textOf(tools[i].Get("name"))
 		switch {
@@ -75,7 +76,7 @@ func (l *link) listTools(ctx context.Context) (members []catalog.Member, err err
 			members = append(members, catalog.Skip(name, "its "+headerKeyword+" is invalid: each must be a unique header name, "+
 				`on a string, integer or boolean that is reached through "properties" alone`))
 		default:
-			members = append(members, c.tool(name, &tools[i]))
+			members = append(members, c.tool(name, &tools[i], l.session.secrets.redactor()))
 		}
 	}
 	return members, err
@@ -92,7 +93,7 @@ func hasKey(n *plain.Node, key string) bool {
 	return false
 }
 
-func (c *client) tool(name string, entry *plain.Node) catalog.Member {
+func (c *client) tool(name string, entry *plain.Node, redactor remote.Redactor) catalog.Member {
 	hints := entry.Get("annotations")
 	effect, options := catalog.Writes, catalog.AdvisoryOutput
 	if hints.Get("readOnlyHint").IsTrue() {
@@ -104,7 +105,7 @@ func (c *client) tool(name string, entry *plain.Node) catalog.Member {
 	output := schemaOf(entry.Get("outputSchema"))
 	return catalog.Raw(catalog.Spec{
 		Name:        name,
-		Description: cmp.Or(textOf(entry.Get("description")), textOf(entry.Get("title")), textOf(hints.Get("title"))),
+		Description: redactor.Text(cmp.Or(textOf(entry.Get("description")), textOf(entry.Get("title")), textOf(hints.Get("title")))),
 		Effect:      effect,
 		Input:       schemaOf(entry.Get("inputSchema")),
 		Output:      output,

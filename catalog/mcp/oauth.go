@@ -8,10 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/auth/extauth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
 
@@ -79,8 +77,11 @@ func (s *session) newTokenSource() tokenSource {
 func (s *session) signInError(response *http.Response, e *exchange) error {
 	c, asked := s.client, challengeOf(response)
 	duringCall := e != nil && e.call != nil
-	// A bare 401 in the middle of a session may only mean that the session is gone.
-	if !asked.wantsToken() || !s.usesOAuth() || c.server.OAuth.ClientCredentials || duringCall && !asked.bearer {
+	if !asked.wantsToken() || !s.usesOAuth() || c.server.OAuth.ClientCredentials {
+		return nil
+	}
+	// A 401 that asks for no bearer token is more likely about a lost session, or a key in a header.
+	if !asked.bearer && (duringCall || headerSecrets(c.server.Headers) != nil) {
 		return nil
 	}
 	// Signing in only connects and lists, so it would not meet this challenge by itself.
@@ -182,58 +183,4 @@ func withoutBody(err error) error {
 		return fmt.Errorf("the authorization server refused a token (HTTP %d %.40s)", refused.Response.StatusCode, refused.ErrorCode)
 	}
 	return err
-}
-
-// clientTokens come from the client credentials grant, and are kept only in memory.
-type clientTokens struct {
-	client *client
-
-	mu      sync.Mutex
-	handler *extauth.ClientCredentialsHandler
-}
-
-func (t *clientTokens) current(ctx context.Context) (string, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.token(ctx)
-}
-
-func (t *clientTokens) token(ctx context.Context) (string, error) {
-	if t.handler == nil {
-		return "", nil
-	}
-	source, err := t.handler.TokenSource(ctx)
-	if source == nil {
-		return "", err
-	}
-	token, err := source.Token()
-	if err != nil {
-		return "", withoutBody(err)
-	}
-	return token.AccessToken, nil
-}
-
-func (t *clientTokens) replace(ctx context.Context, rejected string, asked challenge) (_ string, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if token, err := t.token(ctx); err == nil && token != rejected && token != "" {
-		return token, nil // another call has replaced it
-	}
-	settings := t.client.server.OAuth
-	if t.handler == nil {
-		t.handler, err = extauth.NewClientCredentialsHandler(&extauth.ClientCredentialsHandlerConfig{
-			Credentials: settings.registeredClient(), HTTPClient: t.client.oauthClient(),
-		})
-		if err != nil {
-			return "", err
-		}
-	}
-	if settings.Scopes != nil && !asked.lacksScope {
-		asked.Scopes = settings.Scopes
-	}
-	request, response := t.client.refusedRequest(ctx, asked)
-	if err := t.handler.Authorize(ctx, request, response); err != nil {
-		return "", withoutBody(err)
-	}
-	return t.token(ctx)
 }

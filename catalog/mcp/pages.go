@@ -19,9 +19,8 @@ const (
 )
 
 // readPages returns the items, under a key, of every page of a list.
-func (s *session) readPages(key string, fetch func(cursor string) ([]byte, error)) (items []plain.Node, err error) {
-	limit, size := s.client.options.MaxReplyBytes, 0
-	seen := map[string]bool{}
+func readPages(key string, limit int, fetch func(cursor string) ([]byte, error)) (items []plain.Node, err error) {
+	size, seen := 0, map[string]bool{}
 	var first []plain.Node
 	for cursor := ""; ; {
 		text, err := fetch(cursor)
@@ -35,7 +34,7 @@ func (s *session) readPages(key string, fetch func(cursor string) ([]byte, error
 		if size > limit {
 			return nil, fmt.Errorf("the list is larger than the limit of %d bytes", limit)
 		}
-		page, err := plain.ParseJSON(s.secrets.redactor().JSON(text), nil)
+		page, err := plain.ParseJSON(text, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -151,11 +151,12 @@ func TestADamagedReplyEndsItsCallTruthfully(t *testing.T) {
 		for answer, want := range map[string]string{
 			"Loading... " + sound: `ok ["done"]`,
 			sound + "bye {":       `ok ["done"]`,
-			`got {"jsonrpc":"2.0","id":ID,"method":"tools/call"}` + sound:                            `ok ["done"]`,
-			strings.Replace(sound, "ID", `"ID"`, 1):                                                  `ok ["done"]`,
-			resultOf(`{"structuredContent":{"mean":NaN}}`):                                           `ok [["InvalidToolOutput"`,
-			`{"result":{"x":NaN,"y":{"jsonrpc":"2.0","id":ID,"result":{}}},"jsonrpc":"2.0","id":ID}`: `ok [["InvalidToolOutput"`,
-			resultOf(`{"content":[{"type":"text","text":"BULK"}]}`):                                  `ok [["InvalidToolOutput"`,
+			`got {"jsonrpc":"2.0","id":ID,"method":"tools/call"}` + sound:                             `ok ["done"]`,
+			strings.Replace(sound, "ID", `"ID"`, 1):                                                   `ok ["done"]`,
+			resultOf(`{"structuredContent":{"mean":NaN}}`):                                            `ok [["InvalidToolOutput"`,
+			`{"result":{"x":NaN,"y":{"jsonrpc":"2.0","id":ID,"result":{}}},"jsonrpc":"2.0","id":ID}`:  `ok [["InvalidToolOutput"`,
+			resultOf(`{"content":[{"type":"text","text":"BULK"}]}`):                                   `ok [["InvalidToolOutput"`,
+			resultOf(`{"content":` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + `}`): `ok [["InvalidToolOutput"`,
 			resultOf(`7`):               `ok [["InvalidToolOutput"`,
 			`{"jsonrpc":"2.0","id":ID}`: `ok [["InvalidToolOutput"`,
 			`{"jsonrpc":"2.0","id":ID,"error":{"code":-1,"message":"no","data":NaN}}`:         `failed [["ToolFailure"`,
@@ -175,6 +176,7 @@ func TestALineThatIsNotTheReply(t *testing.T) {
 	contains(t, f.say("write", `{"level":"info","result":"ok","id":ID}`+"\n"+sound), `ok [""]`)
 	contains(t, f.say("write", "sending "+sound[:len(sound)-5]+"...\n"+sound), `ok [""]`)
 	contains(t, f.say("write", `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}`), `unknown`)
+	contains(t, f.say("write", resultOf(`{"content":[{"type":"text","text":"BULK"}],"isError":true}`)), "failed")
 }
 
 func TestAnHTTPStatus(t *testing.T) {

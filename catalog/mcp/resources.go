@@ -63,12 +63,12 @@ func listResources(c *call, _ json.RawMessage) ([]byte, error) {
 		return nil, err
 	}
 	both := plain.NewObject(resources, templates)
-	return both.AppendJSON(nil), nil
+	return c.session.secrets.redactor().JSON(both.AppendJSON(nil)), nil
 }
 
 // list returns every page of a list as one array, which is empty if the server has no such list.
 func (c *call) list(key string, page func(ctx context.Context, server *sdk.ClientSession, cursor string) error) (plain.Node, error) {
-	items, err := c.session.readPages(key, func(cursor string) ([]byte, error) {
+	items, err := readPages(key, c.session.client.options.MaxReplyBytes, func(cursor string) ([]byte, error) {
 		return c.send(func(ctx context.Context, server *sdk.ClientSession, _ sdk.Meta) error {
 			return page(ctx, server, cursor)
 		})

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog/internal/remote"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -27,12 +30,20 @@ type result struct {
 	RequestState string
 }
 
-func parseResult(text []byte) (*result, error) {
+func parseResult(text []byte, redactor remote.Redactor) (*result, error) {
 	var r result
-	if json.Unmarshal(text, &r) != nil {
+	if decodeInPlace(text, &r) != nil {
 		return nil, &boundary.Failure{Kind: boundary.InvalidToolOutput, Message: "the MCP server's reply is not a tool result"}
 	}
+	r.Content, r.StructuredContent, r.Contents = redactor.JSON(r.Content), redactor.JSON(r.StructuredContent), redactor.JSON(r.Contents)
 	return &r, nil
+}
+
+// decodeInPlace is json.Unmarshal with the SDK's faster decoder, and without copies. That decoder
+// has no bound on nesting, so it is only for parts of a message that the SDK has decoded.
+func decodeInPlace(text []byte, into any) error {
+	_, err := fastjson.Parse(text, into, fastjson.DontCopyRawMessage)
+	return err
 }
 
 // data gives what a script sees of a result: its structured content, else its text, else its blocks.
@@ -91,7 +102,7 @@ func textBlocks(content json.RawMessage) (texts []json.RawMessage, onlyText bool
 		Type string
 		Text json.RawMessage
 	}
-	err := json.Unmarshal(content, &blocks)
+	err := decodeInPlace(content, &blocks)
 	for _, block := range blocks {
 		if block.Type == "text" && bytes.HasPrefix(block.Text, []byte(`"`)) {
 			texts = append(texts, block.Text)

@@ -45,10 +45,16 @@ func (s *secrets) addServer(server *Server) {
 		}
 	}
 	for i, arg := range server.Args {
-		if name, value, joined := strings.Cut(arg, "="); joined {
+		name, value, joined := strings.Cut(arg, "=")
+		if !joined && strings.HasPrefix(arg, "-") && i+1 < len(server.Args) {
+			value = server.Args[i+1]
+		}
+		if credentialName().MatchString(name) {
 			s.addSetting(name, value)
-		} else if i > 0 && strings.HasPrefix(server.Args[i-1], "-") {
-			s.addSetting(server.Args[i-1], arg)
+		}
+		// A bridge such as mcp-remote takes whole headers.
+		if header, value, ok := strings.Cut(arg, ":"); ok && credentialName().MatchString(header) {
+			s.certain = append(s.certain, credentialsIn(strings.TrimSpace(value))...)
 		}
 	}
 }

@@ -90,6 +90,7 @@ func (f *serveFlags) serve(streams cli.Streams) (err error) {
 			return fmt.Errorf("--http: %w", err)
 		}
 		defer f.web.Listener.Close()
+		f.host.Address = f.web.Listener.Addr()
 	}
 	h, err := f.host.OpenAtOnce(ctx, streams.Err)
 	if err != nil {

@@ -192,7 +192,7 @@ func (a *attempt) Progress(done, total float64, message string) {
 	if a.watchdog != nil && a.watchdog.Stop() {
 		a.watchdog.Reset(a.pool.callTimeout)
 	}
-	if a.pool.wantsProgress {
+	if a.pool.wantsProgress && (done != 0 || total != 0 || message != "") {
 		a.pool.inbox.report(a.call, boundary.Progress{Done: done, Total: total, Message: message})
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/codemode/codemode/parser"
 )
 
-// AwaitTools waits for the unavailable namespaces that a script needs, such as a server that is
+// awaitTools waits for the unavailable namespaces that a script needs, such as a server that is
 // still starting, and takes the tools anew. It returns when the run began, as the wait is part of it.
-func (s *Settings) AwaitTools(ctx context.Context, source string) (began time.Time) {
+func (s *Settings) awaitTools(ctx context.Context, source string) (began time.Time) {
 	began = time.Now()
 	if !s.Tools.CanWake() {
 		return began

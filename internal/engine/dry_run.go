@@ -15,7 +15,7 @@ const maxProblems = 20
 // Check finds the problems of a script without running it, under a run's limits. It also
 // lists the tools that the script may call, itself or through saved scripts.
 func Check(ctx context.Context, settings *Settings, source string) (problems []*boundary.Diagnostic, tools []boundary.Tool) {
-	began := settings.AwaitTools(ctx, source)
+	began := settings.awaitTools(ctx, source)
 	e := newMachine(settings).newExecution(ctx, source, began)
 	defer e.leave()
 	err := e.enter()

@@ -6,7 +6,6 @@ package engine
 import (
 	"context"
 	"log/slog"
-	"time"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
@@ -43,7 +42,8 @@ func (s *Settings) LimitsInForce() boundary.Limits { return s.Limits.Or(boundary
 
 // Run runs a script on a fresh heap.
 func Run(ctx context.Context, settings *Settings, source string) *boundary.Result {
-	e := newMachine(settings).newExecution(ctx, source, time.Now())
+	began := settings.awaitTools(ctx, source)
+	e := newMachine(settings).newExecution(ctx, source, began)
 	defer e.script.release()
 	return e.run()
 }

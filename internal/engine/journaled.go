@@ -48,7 +48,7 @@ const (
 
 // Record is [Run] with a journal.
 func Record(ctx context.Context, settings *Settings, source string, store boundary.Journal) *boundary.Result {
-	began := settings.AwaitTools(ctx, source)
+	began := settings.awaitTools(ctx, source)
 	m, limits := newMachine(settings), settings.LimitsInForce()
 	limits.Calls = settings.Limits.Calls
 	start := &journal.Start{

@@ -82,6 +82,9 @@ func Resume(ctx context.Context, settings Settings, overrides boundary.Limits, s
 	}
 	settings.Limits = overrides.Or(resumedLimits(opened.history, settings.Limits))
 	settings.Environment.Zone, settings.Timers, settings.Input = zone, start.Timers, start.Input
+	if opened.history.End == nil {
+		settings.awaitTools(ctx, string(start.Script))
+	}
 
 	m, resumed := newMachine(&settings), newResumption(answers.over(opened.history.Answers))
 	recorded := names.Snapshot().Root()

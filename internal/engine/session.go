@@ -50,7 +50,7 @@ func (s *Session) Run(ctx context.Context, input string) *boundary.Result {
 	defer s.running.Store(false)
 	began, settings := time.Now(), s.machine.settings
 	if settings.Tools.CanWake() {
-		began = settings.AwaitTools(ctx, input)
+		began = settings.awaitTools(ctx, input)
 		*s.machine.root = *settings.Tools.Root() // the heap's tools object points to it
 		s.tools.Store(new(settings.Tools))
 	}

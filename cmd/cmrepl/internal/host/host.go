@@ -29,7 +29,7 @@ type Host struct {
 // also gets the causes that scripts are not told. A slow one is left starting, and a
 // script that names it waits for it.
 func (f *Flags) Open(ctx context.Context, stderr io.Writer) (*Host, error) {
-	const forGlobs, forFailures = 5 * time.Second, time.Minute
+	const forGlobs, forFailures = 5 * time.Second, time.Second
 	h, err := f.open(ctx, stderr, forGlobs)
 	if err == nil {
 		starting, cancel := context.WithTimeout(ctx, forFailures)
