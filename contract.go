@@ -32,6 +32,8 @@ type (
 	Data = boundary.Data
 	// Failure is a failure whose message a script may read.
 	Failure = boundary.Failure
+	// Deferral is the error of [catalog.Defer], as a [Middleware] sees it.
+	Deferral = boundary.Deferral
 	// Image is a picture for the model to see.
 	Image = boundary.Image
 	// Progress is a tool's report that it is still at work.

@@ -12,9 +12,23 @@ type (
 	RunFilter = boundary.RunFilter
 	// RunState is how far a run with a journal has come.
 	RunState = boundary.RunState
+	// Need is what a [PendingCall] waits for.
+	Need = boundary.Need
 	// Answer is what a [Store] keeps for a [PendingCall].
 	Answer = boundary.Answer
 )
 
 // RunRunning is the state of a stored run that has a holder.
 const RunRunning = boundary.RunRunning
+
+// The causes of a [JournalFailure] that a host may want to act on: errors.Is(result.Error, ErrInUse).
+var (
+	// ErrInUse says that another holder has the run for now.
+	ErrInUse = boundary.ErrInUse
+	// ErrExists says that the run has begun already, and can only be resumed.
+	ErrExists = boundary.ErrExists
+	// ErrNoRun says that the run has not begun, or is not this owner's.
+	ErrNoRun = boundary.ErrNoRun
+	// ErrBadAnswer says that a decision, a recovery or a reply does not fit the run.
+	ErrBadAnswer = boundary.ErrBadAnswer
+)

@@ -62,6 +62,8 @@ type Diagnostic struct {
 	Suggestions []string `json:"suggestions,omitempty"`
 	// Stack lists the script's calls in progress, innermost first.
 	Stack []string `json:"stack,omitempty"`
+	// Cause is the error behind a [JournalFailure], such as [ErrInUse]. It is for the host's own code.
+	Cause error `json:"-"`
 }
 
 // Location is a place in a script. Both numbers count from 1.
@@ -74,6 +76,14 @@ type Location struct {
 
 // Error gives the kind and the message.
 func (d *Diagnostic) Error() string { return string(d.Kind) + ": " + d.Message }
+
+// Unwrap gives the cause, so that [errors.Is] takes the Error of any result, even a nil one.
+func (d *Diagnostic) Unwrap() error {
+	if d == nil {
+		return nil
+	}
+	return d.Cause
+}
 
 // Text is the whole diagnostic, on several lines.
 func (d *Diagnostic) Text() string {

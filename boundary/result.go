@@ -27,6 +27,9 @@ type Result struct {
 	OmittedCalls int
 	// Pending lists the calls that a paused run waits for, with their whole input.
 	Pending []PendingCall
+	// Finished says that the run's journal holds its end, good or bad, and that this is its result.
+	// It is false for a run that is paused or interrupted, for a resume that was refused, and without a journal.
+	Finished bool
 	// Stored is what a script that succeeded has stored. The run has applied it to its
 	// [State], unless it only replayed a finished journal.
 	Stored  StateChanges

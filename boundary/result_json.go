@@ -31,7 +31,7 @@ type resultJSON struct {
 
 // MarshalJSON gives the form that `cmrepl run --json` prints. It has all that [Result.Text]
 // needs, and stays within the output limit: a clipped value is a string, and the unclipped
-// text and what the script stored are left out.
+// text, what the script stored and Finished are left out.
 func (r Result) MarshalJSON() ([]byte, error) {
 	form := resultJSON{
 		OK: r.OK(), Value: r.valueJSON(), ValueClipped: r.Display.ValueClipped,

@@ -37,6 +37,8 @@ var (
 	ErrExists error = &Failure{Message: "it exists already, and a journal is never overwritten"}
 	// ErrNoRun says that the owner has no such run.
 	ErrNoRun error = &Failure{Message: "there is no such run"}
+	// ErrBadAnswer says that a resume was refused for an answer that does not fit the run.
+	ErrBadAnswer error = &Failure{Message: "an answer does not fit the run"}
 )
 
 // RunFilter chooses runs. The zero value takes all.

@@ -184,6 +184,8 @@ func (j *journaled) save(final bool, end *journal.End) {
 	}
 	if problem := j.writeFailure(); problem != nil {
 		j.reportUnsaved(final, problem)
+	} else {
+		e.result.Finished = final
 	}
 	if j.writer.HadNoRoom() {
 		e.dropStored()
@@ -235,7 +237,7 @@ func (j *journaled) reproduceEnd(cause error) {
 	j.endReplayedCalls()
 	e.endCalls()
 	if reproduced {
-		e.result.Error = recorded.Error
+		e.result.Error, e.result.Finished = recorded.Error, true
 		e.warnings.Replace(recorded.Warnings)
 	}
 	e.summarize()

@@ -103,8 +103,8 @@ func (j *journaled) lacksRecovery(c *call) bool {
 }
 
 func (j *journaled) refuseAnswer(format string, args ...any) {
-	j.e.r.Abort(&boundary.Diagnostic{Kind: boundary.JournalFailure, Message: fmt.Sprintf(format, args...),
-		Suggestions: []string{"The journal is unchanged. Resume it with no answers to see what each pending call needs."}})
+	j.e.r.Abort(&boundary.Diagnostic{Kind: boundary.JournalFailure, Message: fmt.Sprintf(format, args...), Cause: boundary.ErrBadAnswer,
+		Suggestions: []string{"The journal is unchanged. Replace that answer. A resume with none, given or stored, shows what each pending call needs."}})
 }
 
 // checkAnswers refuses an answer that is for no call, or that does not fit its call.

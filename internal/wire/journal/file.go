@@ -34,6 +34,9 @@ func (path File) Create() (_ boundary.JournalMedium, err error) {
 func (path File) Open() (_ []byte, _ boundary.JournalMedium, err error) {
 	defer func() { err = disclosed(err) }()
 	file, err := path.lock(os.O_RDWR)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, &boundary.Failure{Message: err.Error(), Cause: errors.Join(err, boundary.ErrNoRun)}
+	}
 	if denied, ok := errors.AsType[*fs.PathError](err); ok {
 		file, err = path.lock(os.O_RDONLY)
 		if err == nil {

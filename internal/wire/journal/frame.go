@@ -28,7 +28,7 @@ const (
 
 var (
 	errNotJournal = errors.New("it is not a journal")
-	errNoRun      = errors.New("it holds no run, as the run that made it ended before its script began")
+	errNoRun      = &boundary.Failure{Message: "it holds no run, as the run that made it ended before its script began", Cause: boundary.ErrNoRun}
 	errTooLarge   = boundary.Failf("a journal may take at most %d MiB", MaxBytes>>20)
 	errTorn       = errors.New("the record is incomplete")
 	errChecksum   = errors.New("the record does not match its checksum")
