@@ -47,7 +47,7 @@ func TestDirectToolsPassThePipeline(t *testing.T) {
 			{"shop_order", `{"n":2}`, "ordered"},
 		} {
 			got := c.call(t.Context(), &mcp.CallToolParams{Name: call.name, Arguments: json.RawMessage(call.input)})
-			if !strings.HasPrefix(got, call.want) || strings.Contains(got, "JSON.parse") {
+			if !strings.HasPrefix(got, call.want) || strings.Contains(got, "(input)") {
 				t.Errorf("%+v: got %s", call, got)
 			}
 		}

@@ -66,7 +66,7 @@ func (a *approvals) question(call codemode.Call) *mcp.ElicitParams {
 	if a.script.client.isKnown() {
 		boxes += "," + sessionBox
 	}
-	if a.script.direct {
+	if a.script.isDirect() {
 		caller = "the model"
 	}
 	return &mcp.ElicitParams{

@@ -80,9 +80,7 @@ func (g *gateway) callByName(ctx context.Context, request *mcp.CallToolRequest) 
 	if i < 0 {
 		return reply(failure(boundary.UnknownTool, adviceOnName(offered.tools, name, input)))
 	}
-	// As a literal, the input would lose a key named __proto__ and the digits of a long integer.
-	code := fmt.Sprintf("return await %s(JSON.parse(%s))", offered.direct[i].spelling, plain.AppendQuoted(nil, input))
-	return g.serve(ctx, request, job{code: code, direct: true})
+	return g.serve(ctx, request, job{code: "return await " + offered.direct[i].spelling + "(input)", input: input})
 }
 
 func compactInput(arguments json.RawMessage) string {

@@ -27,9 +27,11 @@ var errDraining = errors.New("the gateway is shutting down")
 // job is what a request asks the gateway to run.
 type job struct {
 	code string
-	// direct says that the gateway wrote the code, for a call to a direct tool.
-	direct bool
+	// input is set for a call to a direct tool, for which the gateway has written the code.
+	input string
 }
+
+func (j job) isDirect() bool { return j.input != "" }
 
 // script is a job in progress. It can outlast the request that started it, since from
 // sessionlessVersion on, a question ends one request and its answer starts the next.
@@ -159,10 +161,13 @@ func (g *gateway) run(ctx context.Context, request *mcp.CallToolRequest, s *scri
 		codemode.WithApprover(newApprovals(user, s).ask),
 		codemode.WithScheduler(s.claim),
 	})
+	if s.isDirect() {
+		options = append(options, codemode.WithInput(json.RawMessage(s.input)))
+	}
 	version := g.clients.pinState(s.client)
 	result := g.Runtime.Run(upstream.WithAsker(ctx, user.relay), s.code, options...)
 	g.clients.unpinState(s.client, version, result)
-	if s.direct && result.Error != nil {
+	if s.isDirect() && result.Error != nil {
 		result.Error.Location, result.Error.Excerpt, result.Error.Stack = nil, "", nil // the model never saw the code
 	}
 	return result
