@@ -153,5 +153,5 @@ func hostOnly(word string) string {
 	start, address, _ := strings.Cut(word, "://")
 	bare := strings.TrimRight(address, ".,;:)>")
 	host, _, _ := strings.Cut(bare, "/")
-	return strings.TrimRight(start, "https") + host + address[len(bare):]
+	return start[:strings.Index(start, "http")] + host + address[len(bare):]
 }
