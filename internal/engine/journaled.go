@@ -129,9 +129,9 @@ func openInTime(ctx context.Context, settings *Settings, what string, open func(
 // journalFailure shows a store's error only if that is declared, as a tool's must be.
 func journalFailure(ctx context.Context, logger *slog.Logger, what string, err error) *boundary.Diagnostic {
 	if declared, _ := errors.AsType[*boundary.Failure](err); declared != nil {
-		return &boundary.Diagnostic{Kind: boundary.JournalFailure, Message: what + ": " + declared.Message}
+		return &boundary.Diagnostic{Kind: boundary.JournalFailure, Message: what + ": " + declared.Message, Cause: err}
 	}
-	return &boundary.Diagnostic{Kind: boundary.JournalFailure, Message: what + ": " + conceal(ctx, logger, "its store failed", err)}
+	return &boundary.Diagnostic{Kind: boundary.JournalFailure, Message: what + ": " + conceal(ctx, logger, "its store failed", err), Cause: err}
 }
 
 // begin is where a new journal is first written to, so that no resume runs a script that was not checked.

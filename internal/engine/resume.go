@@ -102,7 +102,7 @@ func openOwned(store boundary.Journal, owner string) (openJournal, error) {
 	history, writer, err := journal.Open(store)
 	if err == nil && history.Start.Owner != owner {
 		<-writer.Close()
-		return openJournal{}, boundary.Failf("it belongs to another owner")
+		return openJournal{}, &boundary.Failure{Message: "it belongs to another owner", Cause: boundary.ErrNoRun}
 	}
 	return openJournal{history, writer}, err
 }
