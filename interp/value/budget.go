@@ -66,6 +66,7 @@ func (b *budget) setLimits(limits Limits, account int) {
 	stack := 1 << (bits.Len(uint(min(max(limits.Memory, smallestStack), largestStack))) - 1)
 	b.maxStack = stack - stack/16
 	b.setTrap(nil, b.maxStack)
+	b.collector.scattering, b.collector.surveyed = false, 0
 }
 
 func (b *budget) account() int { return b.ceiling - b.headroom }
@@ -87,9 +88,7 @@ func (r *Run) refuel() {
 	}
 	r.fuel = min(stepPortion, r.limits.Steps-spent)
 	r.granted = spent + r.fuel
-	if !r.collector.started && r.account() > watchedAccount {
-		r.collector.read()
-	}
+	r.collector.poll(r.account(), r.limits.Memory)
 	if err := r.Host.Poll(); err != nil {
 		r.Abort(err)
 	}

@@ -44,12 +44,19 @@ type collectorWatch struct {
 	started bool
 	// These are what the host has without the run, as far as is known.
 	hostLive, hostUnused, hostSpans int
+	// scattering says that the run's survivors pin much unused room, and cannot be moved.
+	scattering bool
+	// surveyed is the size of all spans at the last survey, if that still holds.
+	surveyed int
+	// These are the run's account and the size of all spans when poll last looked.
+	lastAccount, lastSpans int
 }
 
 func (c *collectorWatch) read() goHeap {
 	heap := readGoHeap()
 	if !c.started {
-		*c = collectorWatch{true, heap.live, heap.unused, heap.spans()}
+		c.started = true
+		c.hostLive, c.hostUnused, c.hostSpans = heap.live, heap.unused, heap.spans()
 	}
 	c.hostLive = min(c.hostLive, heap.live)
 	c.hostUnused = min(c.hostUnused, heap.unused)
@@ -72,13 +79,34 @@ func (c *collectorWatch) fragmentation(heap goHeap, budget int) (grown, excused 
 // the script allocate meanwhile. The run keeps at most own.
 func (c *collectorWatch) makeRoom(bytes, own, budget int) {
 	heap := c.read()
-	grown, excused := c.fragmentation(heap, budget)
 	wanted := heap.allocated + bytes
-	crowded := wanted+max(grown-excused, 0) > 2*(c.hostLive+budget)
-	// A collection takes time by the live size, so it must have a share of that to free.
-	worthwhile := wanted-heap.live >= max(heap.live/4, largeAllocation)
-	if wanted > heap.limit || crowded && worthwhile {
+	if wanted > heap.limit || wanted > 2*(c.hostLive+budget) && heap.worthCollecting(bytes) {
 		runtime.GC()
 		c.hostLive = max(readGoHeap().live-own, 0)
+	}
+}
+
+// worthCollecting reports whether, with so many bytes more, a collection could free enough
+// for its time, which goes by the live size.
+func (h goHeap) worthCollecting(bytes int) bool {
+	return h.allocated+bytes-h.live >= max(h.live/4, largeAllocation)
+}
+
+// poll is called as the run works, with its account. While it scatters survivors, Go is made
+// to collect early, so that new objects go into the gaps and not into new spans.
+func (c *collectorWatch) poll(account, budget int) {
+	const lookEvery = 256 << 10
+	if !c.started && account > watchedAccount {
+		c.read()
+	}
+	if !c.scattering || account >= c.lastAccount && account < c.lastAccount+lookEvery {
+		return
+	}
+	heap := c.read()
+	_, excused := c.fragmentation(heap, budget)
+	isGrowing := heap.spans() > c.lastSpans+lookEvery/2
+	c.lastAccount, c.lastSpans = account, heap.spans()
+	if isGrowing && heap.spans() > c.hostSpans+excused+budget+budget/4 && heap.worthCollecting(0) {
+		runtime.GC()
 	}
 }

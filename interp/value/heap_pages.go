@@ -29,11 +29,15 @@ func spanSize(size int) int {
 	return pageSize
 }
 
-// span stands for one of Go's spans.
-type span struct {
-	number uintptr
-	size   int
+// span stands for one of Go's spans: its address, and its number of pages in the low bits.
+type span uintptr
+
+func spanOf(address uintptr, size int) span {
+	bytes := uintptr(spanSize(size))
+	return span(address&^(bytes-1) | bytes/pageSize)
 }
+
+func (s span) size() int { return int(s%pageSize) * pageSize }
 
 type spanUse struct {
 	bytes int
@@ -49,10 +53,6 @@ type pageSurvey struct {
 	// owners are the objects with storage that can be moved.
 	owners []*Object
 	busy   map[*Object]bool
-}
-
-func spanOf(address uintptr, size int) span {
-	return span{address / uintptr(spanSize(size)), spanSize(size)}
 }
 
 // add notes an allocation, and reports whether it can be moved to any purpose.
@@ -145,7 +145,7 @@ func (p *pageSurvey) waste(onlyStuck bool) int {
 	bytes := p.unseen
 	for key, use := range p.spans {
 		if use.stuck || !onlyStuck {
-			bytes += max(key.size-use.bytes, 0)
+			bytes += max(key.size()-use.bytes, 0)
 		}
 	}
 	return bytes
@@ -182,21 +182,28 @@ func (r *Run) busyObjects() map[*Object]bool {
 // checkPages follows a heap walk that found live bytes. It has scattered storage
 // moved at the next call, and ends the run if that cannot help.
 func (r *Run) checkPages(live int) error {
+	limit, heap := r.limits.Memory, r.collector.read()
+	grown, excused := r.collector.fragmentation(heap, limit)
+	// A survey that found little to move holds until the heap is larger than it was then.
+	if grown < limit/2 || heap.spans() < r.collector.surveyed+limit/16 {
+		return nil
+	}
 	// A script that has made no call since the last survey may never make one.
 	makesCalls := r.survey == nil
 	r.setTrap(nil, r.maxStack)
-	limit := r.limits.Memory
-	grown, excused := r.collector.fragmentation(r.collector.read(), limit)
-	if grown < limit/2 {
-		return nil
-	}
 	survey := &pageSurvey{spans: map[span]*spanUse{}, busy: r.busyObjects()}
 	r.walk(&Walker{pages: survey})
+
+	waste := survey.waste(makesCalls)
+	r.collector.scattering, r.collector.surveyed = false, 0
+	if movable := survey.waste(false) - survey.waste(true); movable < limit/8 {
+		r.collector.scattering, r.collector.surveyed = waste > limit/2, heap.spans()
+	}
 
 	// Three budgets are to hold the waste, the stack, and the live size with the garbage that it brings.
 	stackRoom := r.maxStack
 	if grown-excused > limit {
-		stackRoom = 3*limit - max(limit, live+live/2) - survey.waste(makesCalls)
+		stackRoom = 3*limit - max(limit, live+live/2) - waste
 	}
 	if r.stack > stackRoom {
 		return ErrFragmented
@@ -254,7 +261,7 @@ func (p *pageSurvey) move(o *Object) {
 func gather[T any](p *pageSurvey, s []T) []T {
 	address, size := extentOf(s)
 	key := spanOf(address, size)
-	if use := p.spans[key]; size == 0 || size > maxSmallSize || use == nil || use.bytes > key.size/2 {
+	if use := p.spans[key]; size == 0 || size > maxSmallSize || use == nil || use.bytes > key.size()/2 {
 		return s
 	}
 	return append(make([]T, 0, cap(s)), s...)
