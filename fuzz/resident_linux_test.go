@@ -19,7 +19,9 @@ import (
 const (
 	scatteredCases, honestCases = "testdata/runaway/scattered.txt", "testdata/runaway/honest.txt"
 	smallBudget                 = 16 << 20
-	inOwnProcess                = "CODEMODE_TEST_IN_OWN_PROCESS"
+	// fixedCost is the pages of code and the tables of the collector that any first script brings in.
+	fixedCost    = 4 << 20
+	inOwnProcess = "CODEMODE_TEST_IN_OWN_PROCESS"
 )
 
 // runAlone runs a test again in a process of its own, with Go's default collector.
@@ -49,7 +51,7 @@ func TestResidentMemory(t *testing.T) {
 		scripttest.RunFile(t, scatteredCases, codemode.Limits{Memory: smallBudget})
 		ratio := float64(peakResidentBytes(t)-before) / smallBudget
 		t.Logf("grew by %.1f times the budget", ratio)
-		if ratio > 4 {
+		if ratio > 4+fixedCost/float64(smallBudget) {
 			t.Fail()
 		}
 		return

@@ -28,6 +28,8 @@ const (
 	// Go's stack may grow as large as the memory limit, within these sizes. The
 	// largest allows over 10,000 calls of an ordinary function.
 	smallestStack, largestStack = 1 << 20, 64 << 20
+	// firstStackCheck is the share of that, inverted, from which the stack matters beside the heap.
+	firstStackCheck = 4
 	// nestStack is the estimate for one level of a recursive built-in.
 	nestStack = 1024
 
@@ -45,9 +47,9 @@ type budget struct {
 	limits   Limits
 
 	maxStack int // bounds the estimate of Go stack
-	// stackRoom is maxStack, or less while the run's objects pin much unused memory.
-	stackRoom int
-	// stackTrap is stackRoom, or zero while the next call has to act on the survey.
+	// stackCheck is the size past which the stack is next weighed together with the heap.
+	stackCheck int
+	// stackTrap is stackCheck, or zero while the next call has to act on the survey.
 	stackTrap    int
 	survey       *pageSurvey
 	smallStrings smallStrings
@@ -65,7 +67,7 @@ func (b *budget) setLimits(limits Limits, account int) {
 	// Go doubles a stack that is full, so the estimate stays just below a power of two.
 	stack := 1 << (bits.Len(uint(min(max(limits.Memory, smallestStack), largestStack))) - 1)
 	b.maxStack = stack - stack/16
-	b.setTrap(nil, b.maxStack)
+	b.setTrap(nil, b.maxStack/firstStackCheck)
 	b.collector.scattering, b.collector.surveyed = false, 0
 }
 
@@ -112,7 +114,8 @@ func (r *Run) settle(bytes int) {
 		live, work := r.compactHeap(bytes)
 		err := ErrMemory
 		if bytes >= 0 && bytes <= r.limits.Memory-live {
-			err = r.checkPages(live)
+			r.setTrap(r.survey, r.maxStack/firstStackCheck)
+			err = r.checkPages(bytes)
 		}
 		if err != nil {
 			r.fuel += int64(uint(bytes) / allocBytesPerStep) // the allocation does not happen
@@ -181,7 +184,7 @@ func (r *Run) Nest() {
 // Unnest undoes Nest.
 func (r *Run) Unnest() { r.stack -= nestStack }
 
-// checkCall is the slow part of a call: its steps or the stack have run out, or a survey is waiting.
+// checkCall is the slow part of a call: its steps have run out, the stack is deep, or a survey is waiting.
 func (r *Run) checkCall() {
 	r.Step(0)
 	if r.stack > r.stackTrap {
@@ -193,10 +196,19 @@ func (r *Run) trapCall() {
 	switch {
 	case r.stack > r.maxStack:
 		r.overflow()
-	case r.stack > r.stackRoom:
-		r.Abort(ErrFragmented)
+	case r.survey == nil:
+		r.checkStack()
 	default:
 		r.moveStorage()
+	}
+}
+
+// checkStack looks whether there is room for the stack to double.
+func (r *Run) checkStack() {
+	r.setTrap(nil, min(2*r.stackCheck, r.maxStack))
+	r.collector.makeRoom(r.stack, r.account()+r.stack, r.limits.Memory)
+	if err := r.checkPages(r.stack); err != nil {
+		r.Abort(err)
 	}
 }
 

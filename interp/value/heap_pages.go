@@ -179,42 +179,36 @@ func (r *Run) busyObjects() map[*Object]bool {
 	return busy
 }
 
-// checkPages follows a heap walk that found live bytes. It has scattered storage
-// moved at the next call, and ends the run if that cannot help.
-func (r *Run) checkPages(live int) error {
+// checkPages has scattered storage moved at the next call, and ends the run if that
+// cannot help. The run is about to take the wanted bytes.
+func (r *Run) checkPages(wanted int) error {
 	limit, heap := r.limits.Memory, r.collector.read()
 	grown, excused := r.collector.fragmentation(heap, limit)
 	// A survey that found little to move holds until the heap is larger than it was then.
-	if grown < limit/2 || heap.spans() < r.collector.surveyed+limit/16 {
+	if grown < limit/2 || heap.spans()+wanted < r.collector.surveyed+limit/16 {
 		return nil
 	}
 	// A script that has made no call since the last survey may never make one.
 	makesCalls := r.survey == nil
-	r.setTrap(nil, r.maxStack)
-	survey := &pageSurvey{spans: map[span]*spanUse{}, busy: r.busyObjects()}
-	r.walk(&Walker{pages: survey})
+	w := &Walker{pages: &pageSurvey{spans: map[span]*spanUse{}, busy: r.busyObjects()}}
+	r.walk(w)
 
-	waste := survey.waste(makesCalls)
+	waste := w.pages.waste(makesCalls)
 	r.collector.scattering, r.collector.surveyed = false, 0
-	if movable := survey.waste(false) - survey.waste(true); movable < limit/8 {
+	if movable := w.pages.waste(false) - w.pages.waste(true); movable < limit/8 {
 		r.collector.scattering, r.collector.surveyed = waste > limit/2, heap.spans()
 	}
-
 	// Three budgets are to hold the waste, the stack, and the live size with the garbage that it brings.
-	stackRoom := r.maxStack
-	if grown-excused > limit {
-		stackRoom = 3*limit - max(limit, live+live/2) - waste
-	}
-	if r.stack > stackRoom {
+	if waste+r.stack+max(limit, w.bytes+w.bytes/2+wanted) > 3*limit && grown-excused > limit {
 		return ErrFragmented
 	}
-	r.setTrap(survey, min(stackRoom, r.maxStack))
+	r.setTrap(w.pages, r.stackCheck)
 	return nil
 }
 
-// setTrap sends the next call the slow way if there is a survey, and else one that passes stackRoom.
-func (b *budget) setTrap(survey *pageSurvey, stackRoom int) {
-	b.survey, b.stackRoom, b.stackTrap = survey, stackRoom, stackRoom
+// setTrap sends the next call the slow way if there is a survey, and else one that passes stackCheck.
+func (b *budget) setTrap(survey *pageSurvey, stackCheck int) {
+	b.survey, b.stackCheck, b.stackTrap = survey, stackCheck, stackCheck
 	if survey != nil {
 		b.stackTrap = 0
 	}
@@ -224,7 +218,7 @@ func (b *budget) setTrap(survey *pageSurvey, stackRoom int) {
 // code could replace the storage of any object that is not busy.
 func (r *Run) moveStorage() {
 	p := r.survey
-	r.setTrap(nil, r.stackRoom)
+	r.setTrap(nil, r.stackCheck)
 	busy := r.busyObjects()
 	for _, o := range p.owners {
 		if !busy[o] {
