@@ -97,13 +97,10 @@ func (s *callSite) pushSpread(f *value.Frame, fn *value.Function, this value.Val
 // refuse evaluates the arguments, as JavaScript does, and throws because callee is not what is wanted.
 func (s *callSite) refuse(f *value.Frame, callee value.Value, wanted string) value.Value {
 	r := f.Run
-	hints := s.callee.hints(r, callee)
-	description := s.callee.text()
-	if s.callee.continuesLine() {
-		hints = append(hints, "A line that starts with ( continues the one before it: end that one with a semicolon.")
-	} else if len(hints) == 0 && !callee.IsCallable() {
-		hints = []string{"`" + description + "` is " + kindOf(r, callee) + "."}
-	}
+	explain := s.callee.blame(r, callee).calleeHints
+	f.Pos = s.pos
+	e := r.Errorf(value.TypeErrorPrototype, "%s is not a %s", s.callee.text(), wanted).HintLater(explain)
+	r.Hold(e.Value())
 	if s.spread != nil {
 		s.spread.Eval(f)
 	}
@@ -111,7 +108,7 @@ func (s *callSite) refuse(f *value.Frame, callee value.Value, wanted string) val
 		s.args[i].get(f)
 	}
 	f.Pos = s.pos
-	r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not a %s", description, wanted).Hint(hints...).Value())
+	r.Throw(e.Value())
 	return value.Undefined
 }
 

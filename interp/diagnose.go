@@ -40,7 +40,6 @@ func (p place) subject(r *value.Run, v value.Value) string {
 	if p.isPattern {
 		return r.Describe(v)
 	}
-	r.Step(20)
 	return p.text()
 }
 
@@ -49,6 +48,7 @@ const maxNamed = 80
 
 // text returns the expression on one line, or its end if it is long.
 func (p place) text() string {
+	p.r.Step(20)
 	text := clip.ShortenStart(p.source.Text[p.Start:p.End], maxNamed)
 	return strings.ReplaceAll(strings.Join(strings.Fields(text), " "), " .", ".")
 }
@@ -77,8 +77,6 @@ func (p place) blame(r *value.Run, v value.Value) unusable {
 	}
 	return unusable{p, v, &m}
 }
-
-func (p place) hints(r *value.Run, v value.Value) []string { return p.blame(r, v).hints() }
 
 // hints explains why the value was what it was.
 func (u unusable) hints() []string {
@@ -112,6 +110,18 @@ func (u unusable) kindHints() []string {
 	}
 	if isData(v) {
 		hints = append(hints, shapeHint(v, ""))
+	}
+	return hints
+}
+
+// calleeHints is hints for a value that was called.
+func (u unusable) calleeHints() []string {
+	hints := u.hints()
+	if u.continuesLine() {
+		return append(hints, "A line that starts with ( continues the one before it: end that one with a semicolon.")
+	}
+	if len(hints) == 0 && !u.value.IsCallable() {
+		return []string{"`" + u.text() + "` is " + kindOf(u.r, u.value) + "."}
 	}
 	return hints
 }
