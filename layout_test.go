@@ -23,7 +23,7 @@ var layers = [][]string{
 	{"internal/library", "internal/wire/plain", "internal/wire/stored", "internal/wire/callscope"},
 	{"lexer", "boundary"},
 	{"interp/value", "parser", "internal/wire/journal", "catalog/internal", "internal/engine/output"},
-	{"internal/wire/jsoncodec", "internal/wire/cborcodec", "catalog", "boundary/postgres"},
+	{"internal/wire/jsoncodec", "internal/wire/cborcodec", "catalog", "boundary/folder", "boundary/postgres"},
 	{"internal/library/inspect"},
 	// The library and the evaluator know nothing of each other.
 	{"builtins", "interp"},
@@ -31,12 +31,12 @@ var layers = [][]string{
 	{"internal/engine"},
 	// The root does not import the adapters, nor they the root.
 	{".", "catalog/files", "catalog/formats", "catalog/mcp", "catalog/openapi"},
-	{"internal/testkit/scripttest"},
+	{"internal/testkit/scripttest", "internal/testkit/storetest"},
 	{"cmd", "conformance", "examples", "fuzz"},
 }
 
 // hostPackages are the API.
-var hostPackages = []string{".", "boundary", "catalog", "catalog/files", "catalog/formats", "catalog/mcp", "catalog/openapi"}
+var hostPackages = []string{".", "boundary", "boundary/folder", "boundary/postgres", "catalog", "catalog/files", "catalog/formats", "catalog/mcp", "catalog/openapi"}
 
 type goPackage struct {
 	ImportPath, Name, Dir, Doc string
@@ -99,7 +99,7 @@ func TestAHostLinksLittle(t *testing.T) {
 	const maxModules = 6
 	modules := map[string]bool{}
 	for _, p := range goList(t, "-deps", ".", "./catalog") {
-		for _, unwanted := range []string{"net/http", "os/exec", "modelcontextprotocol", "yaml", "readline", "golang.org/x/term"} {
+		for _, unwanted := range []string{"net/http", "os/exec", "modelcontextprotocol", "yaml", "pgx", "database/sql", "readline", "golang.org/x/term"} {
 			if strings.Contains(p.ImportPath, unwanted) {
 				t.Errorf("a host links %s", p.ImportPath)
 			}

@@ -101,7 +101,7 @@ func (rt *Runtime) setUp(options []Option) *setup {
 	for _, option := range options {
 		option(s)
 	}
-	if s.settings.Approver == nil {
+	if s.settings.Approver == nil && s.settings.Tools.MayNeedApproval() {
 		s.settings.Tools = s.settings.Tools.Narrow(func(t Tool) bool { return t.Effect() != catalog.NeedsApproval })
 	}
 	return s

@@ -23,7 +23,7 @@ var missing = [...]struct{ names, hint string }{
 	{"window document self navigator location global", "There is no browser or Node. The global object is globalThis, and the outside world is `tools`."},
 	{"localStorage sessionStorage", "Use store(key, value) and load(key) to keep data between scripts."},
 	{"setTimeout setInterval clearTimeout clearInterval",
-		"The host has not granted timers. Await the tool calls themselves, and retry without a delay."},
+		"The host has not granted timers, so a script cannot wait. If a tool asks for a delay, return what you have and go on in a later script."},
 	{"sleep", "Where the host grants timers, write `await new Promise((done) => setTimeout(done, ms))`."},
 	{"requestAnimationFrame requestIdleCallback", "Use setImmediate(fn)."},
 	{"Number.prototype.ref Number.prototype.unref", "A timer is a number here. Leave out unref(), and call clearTimeout(timer) when it is no longer needed."},

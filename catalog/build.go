@@ -53,6 +53,8 @@ type tree struct {
 	absences []absence
 	sources  []source
 	index    func() *index // built on first use
+	// needsApproval says that some tool does.
+	needsApproval bool
 	// base is the tree that this one extends, if any. Then byPath and index cover only what was added.
 	base *tree
 	// catalog is what it was built from, or what was added to its base.
@@ -219,6 +221,7 @@ func (b *builder) collect(n *node, tools []*Tool) []*Tool {
 	start := len(tools)
 	if n.tool != nil && !n.tool.removed {
 		n.tool.rank = len(tools)
+		b.needsApproval = b.needsApproval || n.tool.effect == NeedsApproval
 		tools = append(tools, n.tool)
 	}
 	for _, child := range n.children {

@@ -27,7 +27,7 @@ func (v View) Extend(extra *Catalog) (View, error) {
 		root.tools = append(root.tools, child.tools...)
 	}
 	extended := &tree{
-		root: root, base: base, catalog: extra, byPath: added.byPath,
+		root: root, base: base, needsApproval: base.needsApproval || added.needsApproval, catalog: extra, byPath: added.byPath,
 		absences: slices.Concat(base.absences, added.absences), sources: slices.Concat(base.sources, added.sources),
 		index: sync.OnceValue(func() *index { return newIndex(added.root.tools, base.original().index()) }),
 	}

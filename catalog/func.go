@@ -63,13 +63,10 @@ func Func[In, Out any](name, description string, effect boundary.Effect, fn func
 }
 
 func encodeOutput(value any, s schema.GoType) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	data, err := plain.Marshal(value)
+	if err != nil {
 		return nil, unusableReply(err)
 	}
-	data := bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
 	if !mayHoldNull(data) {
 		return data, nil
 	}

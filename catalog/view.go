@@ -40,6 +40,10 @@ func Matching(globs ...string) func(boundary.Tool) bool {
 // same catalog and this one.
 func (v View) Newer(earlier View) bool { return v.tree != earlier.tree }
 
+// MayNeedApproval is false, in constant time, if no tool of the whole catalog needs approval,
+// nor can come to by [View.Wake].
+func (v View) MayNeedApproval() bool { return v.tree.needsApproval || v.CanWake() }
+
 // Tools yields the tools, sorted by path.
 func (v View) Tools() iter.Seq[*Tool] { return v.toolsUnder(v.tree.root) }
 

@@ -220,14 +220,14 @@ func (c *compiler) create(b *parser.Binding, first operand) {
 	c.put(slot, computed(func(f *value.Frame) value.Value { return f.Run.NewCell(first.get(f)).Ref() }))
 }
 
-// lingers reports whether a call of this function may last long enough for its dead variables to matter.
-func (c *compiler) lingers() bool { return c.fn.Kind == parser.FunctionScript || c.fn.Async }
+// isLongLived reports whether a call of this function may last long enough for its dead variables to matter.
+func (c *compiler) isLongLived() bool { return c.fn.Kind == parser.FunctionScript || c.fn.Async }
 
 // dropLastTurn emits, before a declaration in a loop, the end of the value that the
 // last turn gave it. It does so only where the new value takes long to make anyway.
 func (c *compiler) dropLastTurn(target parser.Pattern, init parser.Expr) {
 	slot := localSlot(target, true)
-	if slot >= 0 && c.lingers() && c.inLoop() && !target.(*parser.Ident).Binding.Early && isCostly(init) {
+	if slot >= 0 && c.isLongLived() && c.inLoop() && !target.(*parser.Ident).Binding.Early && isCostly(init) {
 		c.discard(taken(slot))
 	}
 }
@@ -253,7 +253,7 @@ func isCostly(e parser.Expr) bool {
 }
 
 // scoped compiles a statement that has a scope. When an outer statement of a function
-// that lingers ends, the names declared anywhere inside it let go of their values.
+// that is long-lived ends, the names declared anywhere inside it let go of their values.
 // Elsewhere the next turn of a loop or the end of the call soon does that.
 func (c *compiler) scoped(scope *parser.Scope, compile func()) {
 	if scope == nil {
@@ -268,7 +268,7 @@ func (c *compiler) scoped(scope *parser.Scope, compile func()) {
 	if c.inLoop() {
 		return
 	}
-	if slots := slices.Clone(c.opened[start:]); c.lingers() && len(slots) > 0 {
+	if slots := slices.Clone(c.opened[start:]); c.isLongLived() && len(slots) > 0 {
 		c.do(func(f *value.Frame) value.Value {
 			for _, slot := range slots {
 				f.Slots[slot] = value.Undefined

@@ -30,7 +30,7 @@ type outcome struct {
 type outcomeSource uint8
 
 const (
-	fromTool outcomeSource = iota
+	_ outcomeSource = iota // the tool
 	// fromHost is what the host says happened to a write, which no schema is held against.
 	fromHost
 	// fromInterruption is no outcome at all: the run stopped the tool, or never let it start.

@@ -34,6 +34,7 @@ func TestSavedScripts(t *testing.T) {
 		{`scripts.total({id: 1})`, "InvalidToolInput", "ids"},
 		{`scripts.throws()`, "ExecutionFailure failed", "line 1, column 22 of throws.js"},
 		{`scripts.typo()`, "ToolFailure failed", "line 2, column 12 of typo.js"},
+		{`await scripts.buy(); if (input) nope`, "ExecutionFailure", "nope is not defined"},
 		{`scripts.broken()`, "ToolFailure failed", "broken.js"},
 		{`scripts.exits()`, "ExecutionFailure failed", "return"},
 		{`scripts.forever()`, "ToolCallLimitExceeded cancelled cancelled cancelled cancelled", "forever.js"},
@@ -49,7 +50,7 @@ func TestSavedScripts(t *testing.T) {
 	}
 	inShop(t, "gains no authority", func(t *testing.T, s *shop) {
 		expect(t, s.run(`scripts.buy()`, askLater, codemode.WithPolicy(codemode.PlanMode)), "ToolDenied failed denied", "line 1, column 12 of buy.js")
-		expect(t, s.run(`scripts.total({ids: [1]})`, codemode.WithTools("scripts.*")), "ToolFailure failed", "shop")
+		expect(t, s.run(`scripts.total({ids: [1]})`, codemode.WithTools("scripts.*")), "ExecutionFailure failed", "shop is not defined")
 	}, savedScripts()...)
 	inShop(t, "pauses and goes on", func(t *testing.T, s *shop) {
 		journal, paused := s.record(`scripts.buy(input)`, codemode.WithInput(request{ID: 7}))

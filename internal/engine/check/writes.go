@@ -17,7 +17,10 @@ func (c *checker) mayWrite() bool {
 	return slices.ContainsFunc(c.Tools, writes) || slices.ContainsFunc(c.Namespaces, c.hasWrite)
 }
 
-func writes(tool *catalog.Tool) bool { return tool.Effect() != boundary.ReadOnly }
+// writes takes a saved script to write, as it may call any tool.
+func writes(tool *catalog.Tool) bool {
+	return tool.Effect() != boundary.ReadOnly || tool.Script() != nil
+}
 
 func (c *checker) hasWrite(ns *catalog.Branch) bool {
 	return slices.ContainsFunc(ns.Names(), func(name string) bool {

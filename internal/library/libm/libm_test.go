@@ -13,8 +13,8 @@ import (
 func text(f float64) string { return strconv.FormatUint(math.Float64bits(f), 10) }
 
 // compare sends numbers as their bits, as JSON has no NaN, infinity or -0.
-// Up to slips results may be the neighbor of Node's.
-func compare(t *testing.T, name string, inputs [][2]float64, slips int, ours func(x, y float64) float64) {
+// Up to inexact results may be the neighbor of Node's.
+func compare(t *testing.T, name string, inputs [][2]float64, inexact int, ours func(x, y float64) float64) {
 	t.Helper()
 	if runtime.GOARCH != "amd64" {
 		t.Skip("compilers fuse multiplications and additions here, each in its own way")
@@ -31,8 +31,8 @@ func compare(t *testing.T, name string, inputs [][2]float64, slips int, ours fun
 		if text(got) == result || math.IsNaN(got) && math.IsNaN(want) {
 			continue
 		}
-		slips--
-		if slips < 0 || math.Nextafter(got, want) != want {
+		inexact--
+		if inexact < 0 || math.Nextafter(got, want) != want {
 			t.Errorf("%s%v = %v, want %v", name, inputs[i], got, want)
 		}
 	}
