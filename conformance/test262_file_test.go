@@ -70,7 +70,7 @@ var (
 // shows the need and it fails in the matching way, so that other failures stay in sight.
 var undeclaredNeeds = []struct{ code, failure *regexp.Regexp }{
 	{regexp.MustCompile(`\$262|\beval\b|Function\(|\bnew (Function|Proxy)\b|\b(SharedArrayBuffer|Float16Array)\b`),
-		regexp.MustCompile(`ReferenceError|EvalError`)},
+		regexp.MustCompile(`ReferenceError|makes code from strings`)},
 	{regexp.MustCompile(`\bSymbol\.(species|match|matchAll|replace|search|split)\b`), regexp.MustCompile(``)},
 	// The global object as `this`.
 	{regexp.MustCompile(`(?m)^(\S.*)?\bthis\b`), regexp.MustCompile(`undefined|ReferenceError`)},
@@ -80,7 +80,7 @@ var undeclaredNeeds = []struct{ code, failure *regexp.Regexp }{
 	{regexp.MustCompile(`\bis(Extensible|Frozen|Sealed)\(` + builtIn), regexp.MustCompile(`Test262Error`)},
 }
 
-const builtIn = `\b(\w*Error|\w+Proto\w*|Array|BigInt|Boolean|Date|Function|Iterator|JSON|Math|Number|Object|Promise|RegExp|String|Symbol|` +
+const builtIn = `\b(\w*Error|\w+Proto\w*|proto|desc|getter|Array|BigInt|Boolean|Date|Function|Iterator|JSON|Math|Number|Object|Promise|RegExp|String|Symbol|` +
 	`\w+Array|TA|ArrayBuffer|DataView|Reflect|(Weak)?(Map|Set)|(de|en)codeURI\w*|is(Finite|NaN)|parse(Int|Float))\b`
 
 func (f testFile) inSubset() bool {

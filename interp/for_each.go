@@ -63,6 +63,12 @@ func (c *compiler) forOf(s *parser.ForEach, labels []string, subject operand, at
 			f.Slots[next.iterator] = value.Undefined
 			return completion
 		}
+		if t := v.TypedArray(); t != nil && t.Pristine() {
+			f.Slots[next.iterator] = v
+			completion := l.overTypedArray(f, t, next.item)
+			f.Slots[next.iterator] = value.Undefined
+			return completion
+		}
 		*iteratorIn(f, next.iterator) = at.iterate(f, v)
 		return general.Eval(f)
 	}, general.traits)
@@ -124,6 +130,18 @@ func (l *loop) overArray(f *value.Frame, a *value.Array, item int) value.Value {
 			v = r.GetIndex(&a.Object, i)
 		}
 		f.Slots[item] = v
+		if v := l.body.Eval(f); l.endsWith(v) {
+			return l.leave(v)
+		}
+	}
+	return normal()
+}
+
+func (l *loop) overTypedArray(f *value.Frame, t *value.TypedArray, item int) value.Value {
+	for i := range t.Len() {
+		f.Pos = l.pos
+		f.Run.Step(l.cost)
+		f.Slots[item] = t.At(f.Run, i)
 		if v := l.body.Eval(f); l.endsWith(v) {
 			return l.leave(v)
 		}

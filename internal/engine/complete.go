@@ -55,11 +55,11 @@ func (s *Session) follow(r *value.Run, path []string) value.Value {
 		if v.IsNullish() {
 			break
 		}
-		p, _ := r.Lookup(value.LookupStart(v), r.NewKey(name))
-		v = p.Value
-		if p.Attrs&value.Accessor != 0 {
+		p, holder := r.Lookup(value.LookupStart(v), r.NewKey(name))
+		if p.Attrs&value.Accessor != 0 && holder != r.Realm.Globals { // a global's getter only builds it
 			return value.Undefined
 		}
+		v = r.Read(p, v)
 	}
 	return v
 }
