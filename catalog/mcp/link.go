@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -161,10 +163,14 @@ func (l *link) explain(ctx context.Context, err error) error {
 	if l.process == nil {
 		return err
 	}
-	if _, refused := errors.AsType[*refusal](err); !refused && ctx.Err() == nil && l.process.waitFor(time.Second/10) {
-		err = fmt.Errorf("%w; its process ended with %v", err, l.process.cmd.ProcessState)
+	hungUp := errors.Is(err, sdk.ErrConnectionClosed) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrClosedPipe)
+	if hungUp && l.process.waitFor(time.Second/10) {
+		err = fmt.Errorf("its process ended with %v", l.process.cmd.ProcessState)
 	}
-	if said := strings.TrimSpace(l.session.secrets.redactWarily(l.process.stderr.String())); said != "" {
+	// The frames of a stack trace would crowd out its message.
+	said := regexp.MustCompile(`(?m)^\s+(at |File ").*\n`).ReplaceAllString(l.process.stderr.String(), "")
+	said = strings.TrimSpace(l.session.secrets.redactWarily(said))
+	if said != "" {
 		err = fmt.Errorf("%w; it wrote %q", err, clip.ShortenStart(said, shownStderr))
 	}
 	return err

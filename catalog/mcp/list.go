@@ -42,10 +42,19 @@ func describe(server *Server, about *sdk.InitializeResult) string {
 	if about.ServerInfo != nil {
 		title = cmp.Or(title, about.ServerInfo.Title)
 	}
-	if title == "" || instructions == "" {
-		return title + instructions
+	// A heading would be all of that start, so it is run into the text beneath it.
+	for strings.HasPrefix(instructions, "#") {
+		heading, rest, _ := strings.Cut(instructions, "\n")
+		title, instructions = joinPhrases(title, strings.Trim(heading, "# \r")), strings.TrimSpace(rest)
 	}
-	return strings.TrimRight(title, ". ") + ": " + instructions
+	return joinPhrases(title, instructions)
+}
+
+func joinPhrases(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return strings.TrimRight(first, ". ") + ": " + second
 }
 
 func (l *link) listTools(ctx context.Context) (members []catalog.Member, err error) {

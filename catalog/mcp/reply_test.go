@@ -250,7 +250,7 @@ func TestResourcesAndInstructions(t *testing.T) {
 			const { contents } = await tools.s.$readResource({ uri: resources[3].uri });
 			const missing = await tools.s.$readResource({ uri: "other://1" }).catch((e) => e.kind);
 			return [resources.length, resourceTemplates[0].uriTemplate, contents[0].text, missing, describe("s").description].join("|");
-		`).Text(), "4|note://any/{id}|text of note://3|ToolFailure|A test server: Amounts are in tenths of a cent.")
+		`).Text(), "4|note://any/{id}|text of note://3|ToolFailure|A test server: Usage: Amounts are in tenths of a cent.")
 	})
 }
 

@@ -112,7 +112,7 @@ func text(s ...string) *sdk.CallToolResult {
 }
 
 func newServer() *sdk.Server {
-	server := sdk.NewServer(&sdk.Implementation{Name: "test", Title: "A test server"}, &sdk.ServerOptions{PageSize: 3, Instructions: "Amounts are in tenths of a cent."})
+	server := sdk.NewServer(&sdk.Implementation{Name: "test", Title: "A test server"}, &sdk.ServerOptions{PageSize: 3, Instructions: "# Usage\n\nAmounts are in tenths of a cent."})
 	type handler func(ctx context.Context, arguments json.RawMessage) *sdk.CallToolResult
 	add := func(name string, handle handler) {
 		server.AddTool(&sdk.Tool{

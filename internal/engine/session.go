@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
@@ -48,20 +47,29 @@ func (s *Session) Run(ctx context.Context, input string) *boundary.Result {
 	defer s.turn.Unlock()
 	s.running.Store(true)
 	defer s.running.Store(false)
-	began, settings := time.Now(), s.machine.settings
-	if settings.Tools.CanWake() {
-		began = settings.awaitTools(ctx, input)
-		*s.machine.root = *settings.Tools.Root() // the heap's tools object points to it
-		s.tools.Store(new(settings.Tools))
-	}
+	began := s.machine.settings.awaitTools(ctx, input)
+	s.useTools(s.machine.settings.Tools)
 	return s.machine.newExecution(ctx, input, began).run()
 }
 
-// Tools returns the tools that the inputs see.
-func (s *Session) Tools() catalog.View { return *s.tools.Load() }
+// Tools returns the tools that the next input will see. They change only while a namespace is unavailable.
+func (s *Session) Tools() catalog.View {
+	tools := *s.tools.Load()
+	if tools.CanWake() {
+		return tools.Wake(context.Background(), nil, false)
+	}
+	return tools
+}
+
+func (s *Session) useTools(tools catalog.View) {
+	s.machine.settings.Tools = tools
+	*s.machine.root = *tools.Root() // the heap's tools object points to it
+	s.tools.Store(&tools)
+}
 
 func (s *Session) takeTurn() {
 	s.turn.Lock()
+	s.useTools(s.Tools())
 	s.limitsMu.Lock()
 	defer s.limitsMu.Unlock()
 	s.machine.settings.Limits = s.limits
