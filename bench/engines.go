@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -116,4 +117,15 @@ func onNode(script string) trial {
 		t.result, t.err = outcome(reported, err)
 		return t
 	}
+}
+
+// buildCmrepl builds the program in dir, and returns its path.
+func buildCmrepl(dir string) (string, error) {
+	program := filepath.Join(dir, "cmrepl")
+	build := exec.Command("go", "build", "-o", program, "./cmd/cmrepl")
+	build.Dir = ".."
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building cmrepl: %w: %s", err, out)
+	}
+	return program, nil
 }

@@ -36,12 +36,11 @@ func gatewayJobs(ctx context.Context) (us, peer job, err error) {
 		return nil, nil, err
 	}
 	defer os.RemoveAll(dir) // the gateway has started by then
-	program, config := filepath.Join(dir, "cmrepl"), filepath.Join(dir, "mcp.json")
-	build := exec.Command("go", "build", "-o", program, "./cmd/cmrepl")
-	build.Dir = ".."
-	if out, err := build.CombinedOutput(); err != nil {
-		return nil, nil, fmt.Errorf("building cmrepl: %w: %s", err, out)
+	program, err := buildCmrepl(dir)
+	if err != nil {
+		return nil, nil, err
 	}
+	config := filepath.Join(dir, "mcp.json")
 	command, _ := json.Marshal(self)
 	servers := fmt.Appendf(nil, `{"mcpServers": {"orders": {"command": %s, "args": ["-%s"]}}}`, command, upstreamFlag)
 	if err := os.WriteFile(config, servers, 0o600); err != nil {

@@ -24,6 +24,8 @@ type session struct {
 	only, peers *regexp.Regexp
 	// folder, if set, has the scripts to time in place of all else.
 	folder string
+	// cmrepl is the program that the sweep has built.
+	cmrepl string
 }
 
 func main() {
@@ -34,7 +36,6 @@ func main() {
 	flag.StringVar(&s.folder, "scripts", "", "time the .js files in this folder instead")
 	sweep := flag.Bool("sweep", false, "time every built-in and syntax form against C QuickJS instead")
 	upstream := flag.Bool(upstreamFlag, false, "be the MCP server that the gateway row calls")
-	child := flag.Bool(childFlag, false, "be the process that the sweep times")
 	flag.Parse()
 	log.SetFlags(0)
 
@@ -44,8 +45,6 @@ func main() {
 		err = fmt.Errorf("-rounds must be at least 1, not %d", s.rounds)
 	case *upstream:
 		err = serveUpstream()
-	case *child:
-		err = runChild()
 	case *sweep:
 		err = s.sweep()
 	default:

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"os/exec"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -21,8 +19,6 @@ const (
 	smallInput, largeInput = 8, 2000
 	// stepsPerTiming makes a timing long enough to stand out from a process's start.
 	stepsPerTiming = 4_000_000
-	// childFlag makes this program run the script on its standard input.
-	childFlag = "child"
 )
 
 // sweepRow is the processor time of one turn, in nanoseconds. The peer's is zero if it lacks the operation.
@@ -41,6 +37,15 @@ func (s *session) sweep() error {
 	}
 	cases := readCases()
 	operations, err := cases.operations(rt)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	s.cmrepl, err = buildCmrepl(dir)
 	if err != nil {
 		return err
 	}
@@ -73,7 +78,7 @@ func (s *session) timeOperation(rt *codemode.Runtime, cases sweepCases, op opera
 			return rows, err
 		}
 		row := sweepRow{name: op.name}
-		row.ours, err = s.timeTurn(ourProcess, script, turns)
+		row.ours, err = s.timeTurn(s.ourProcess, script, turns)
 		if err != nil {
 			return rows, err
 		}
@@ -135,21 +140,6 @@ func (s *session) printSweep(rows []sweepRow) {
 	s.row(fmt.Sprintf("**Geometric mean of %d**", len(ratios)), "", "", geometricMean(ratios))
 }
 
-func ourProcess(script string) *exec.Cmd {
-	return programFrom(exec.Command(os.Args[0], "-"+childFlag), script)
-}
-
-// runChild runs the script on standard input, with the collector set as cmrepl sets it.
-func runChild() error {
-	debug.SetGCPercent(400)
-	script, err := io.ReadAll(os.Stdin)
-	if err != nil {
-		return err
-	}
-	rt, err := codemode.New(codemode.Config{})
-	if err != nil {
-		return err
-	}
-	_, err = ours(rt, string(script))()
-	return err
+func (s *session) ourProcess(script string) *exec.Cmd {
+	return programFrom(exec.Command(s.cmrepl, "run", "-"), script)
 }

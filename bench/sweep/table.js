@@ -19,6 +19,7 @@ add("AsyncGenerator.prototype", Object.getPrototypeOf(async function* () {}).pro
 
 return [...owners].flatMap(([owner, ownerName]) =>
   Object.entries(Object.getOwnPropertyDescriptors(owner))
-    .filter(([name, { value, get }]) => name !== "constructor" && typeof (value ?? get) === "function")
+    .filter(([name, { value, get }]) => !["constructor", "prototype", "arguments", "caller"].includes(name) && typeof (value ?? get) === "function")
+    .filter(([name]) => owner !== library || typeof library[name] === "function")
     .map(([name, { get }]) => ({ owner: ownerName, name, getter: owner !== library && get !== undefined })),
 );
