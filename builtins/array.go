@@ -124,6 +124,10 @@ func arrayFrom(r *value.Run, this value.Value, args value.Args) value.Value {
 	r.Hold(iterate)
 	result, length := constructEmptyArray(r, this), int64(0)
 	it := r.IteratorFrom(r.Call(iterate, items))
+	if mapping.fn == nil && !makesOwnArrays(this) {
+		it.AppendRest(r, result.Value().Array())
+		return result.Value()
+	}
 	it.Each(r, func(v value.Value) bool {
 		createElement(r, result, length, mapping.apply(r, v, length))
 		length++

@@ -155,6 +155,11 @@ func arrayCopyWithin(r *value.Run, this value.Value, args value.Args) value.Valu
 	to := r.RelativeIndex(args.At(0), length, 0)
 	from := r.RelativeIndex(args.At(1), length, 0)
 	count := max(min(r.RelativeIndex(args.At(2), length, length)-from, length-to), 0)
+	if a := simpleArray(o, length); a != nil {
+		r.Step(int(count) / elementsPerStep)
+		copy(a.Elements[to:], a.Elements[from:from+count])
+		return this
+	}
 	moveElements(r, o, to, from, count, from < to && to < from+count)
 	return o.Value()
 }

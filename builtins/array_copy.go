@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 func arraySlice(r *value.Run, this value.Value, args value.Args) value.Value {
 	source, length := arrayLike(r, this)
@@ -72,6 +76,11 @@ func isSpreadable(r *value.Run, v value.Value) bool {
 
 func arrayToReversed(r *value.Run, this value.Value, _ value.Args) value.Value {
 	source, length := arrayLike(r, this)
+	if simpleArray(source, length) != nil { // the order of reading cannot matter
+		result := copyElements(r, source, length)
+		slices.Reverse(result.Elements)
+		return result.Value()
+	}
 	result := newFullArray(r, length)
 	for i := length - 1; i >= 0; i-- {
 		r.Step(1)

@@ -1,6 +1,10 @@
 package builtins
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"slices"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 // elementsPerStep is how many values a bulk copy or fill handles for one step.
 const elementsPerStep = 4
@@ -144,6 +148,14 @@ func copyRange(r *value.Run, result *value.Object, to int64, source *value.Objec
 
 // appendRange adds elements [from, to) of source to a new array, with undefined for a hole.
 func appendRange(r *value.Run, result *value.Array, source *value.Object, from, to int64) {
+	if a := source.Value().Array(); a != nil && from < to && to <= int64(len(a.Elements)) {
+		r.Step(int(to-from) / elementsPerStep)
+		if part := a.Elements[from:to]; !slices.ContainsFunc(part, value.Value.IsHole) {
+			r.Reserve(result, len(part))
+			result.Elements = append(result.Elements, part...)
+			return
+		}
+	}
 	for i := from; i < to; i++ {
 		r.Step(1)
 		r.Append(result, r.GetIndex(source, i))

@@ -10,8 +10,8 @@ import (
 func init() {
 	defineClass(class{name: "BigInt", length: 1, cost: scales(4),
 		call: bigIntCall, construct: bigIntConstruct, prototype: value.BigIntPrototype},
-		method("asIntN", 2, scales(20), bigIntAsIntN),
-		method("asUintN", 2, scales(20), bigIntAsUintN),
+		method("asIntN", 2, scales(8), bigIntAsIntN),
+		method("asUintN", 2, scales(8), bigIntAsUintN),
 	)
 	define("BigInt.prototype", value.BigIntPrototype,
 		method("toString", 0, scales(2), bigIntToString),
@@ -31,7 +31,7 @@ func bigIntCall(r *value.Run, _ value.Value, args value.Args) value.Value {
 			Hint("Round it first, as in BigInt(Math.round(x)).").Value())
 	}
 	if math.Abs(f) < math.MaxInt64 {
-		return r.NewBigInt(big.NewInt(int64(f)))
+		return r.BigIntOf(int64(f))
 	}
 	r.Step(20)
 	n, _ := big.NewFloat(f).Int(nil)
@@ -59,18 +59,20 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 		r.ThrowRangeError("Invalid value: not (convertible to) a safe integer")
 	}
 	v := r.ToBigInt(args.At(1))
-	n, bits := v.BigInt(), int(min(width, math.MaxInt32))
-	if bits > n.BitLen() && (signed || n.Sign() >= 0) {
-		return v
-	}
-	r.CheckBigIntBits(bits)
-	r.Alloc(3 * (bits + n.BitLen()) / 8)
-	modulus := new(big.Int).Lsh(big.NewInt(1), uint(bits))
-	low := new(big.Int).And(n, new(big.Int).Sub(modulus, big.NewInt(1)))
-	if signed && bits > 0 && low.BitLen() == bits {
-		low.Sub(low, modulus)
-	}
-	return r.NewBigInt(low)
+	bits := int(min(width, math.MaxInt32))
+	return r.ComputeBigInt(v, r.BigIntOf(1), func(z, n, one *big.Int) {
+		r.Step(n.BitLen() / 256)
+		if bits > n.BitLen() && (signed || n.Sign() >= 0) {
+			z.Set(n)
+			return
+		}
+		r.CheckBigIntBits(bits)
+		r.Alloc((bits + n.BitLen()) / 8)
+		z.And(n, z.Sub(z.Lsh(one, uint(bits)), one))
+		if signed && bits > 0 && z.BitLen() == bits {
+			z.Sub(z, new(big.Int).Lsh(one, uint(bits)))
+		}
+	})
 }
 
 func bigIntToString(r *value.Run, this value.Value, args value.Args) value.Value {

@@ -68,12 +68,22 @@ func (c *collection) table(r *value.Run, this value.Value) *value.Table {
 	return t
 }
 
+// pristine returns the table that v is, if it is of this kind and overrides nothing.
+func (c *collection) pristine(v value.Value) *value.Table {
+	if t := v.Table(c.class); t != nil && t.Shape() == c.prototype.InstanceShape() {
+		return t
+	}
+	return nil
+}
+
 func (c *collection) construct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
 	t := r.NewTable(c.class, r.ProtoFor(newTarget, c.prototype))
 	switch {
 	case args.At(0).IsNullish():
 	case t.Proto() != c.prototype:
 		fillCollection(r, &t.Object, args[0], c == mapKind)
+	case c.pristine(args[0]) != nil:
+		t.CopyFrom(r, c.pristine(args[0]))
 	case c == mapKind:
 		r.Hold(t.Value())
 		eachPair(r, args[0], func(key, v value.Value) { t.Put(r, key, v) })
@@ -235,6 +245,16 @@ func (it *tableIterator) step(r *value.Run) (value.Value, bool) {
 		return value.Undefined, false
 	}
 	return it.gives.item(r, key, v), true
+}
+
+func (it *tableIterator) AppendRest(r *value.Run, a *value.Array, next value.Value) {
+	if it.table == nil || next != it.of.iteratorNext {
+		return
+	}
+	r.Reserve(a, it.table.Remaining(it.cursor))
+	for key, v, ok := it.NextEntry(r); ok; key, v, ok = it.NextEntry(r) {
+		r.Append(a, it.gives.item(r, key, v))
+	}
 }
 
 func (it *tableIterator) Trace(w *value.Walker) {

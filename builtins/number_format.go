@@ -117,6 +117,10 @@ func appendScaled(r *value.Run, text []byte, x float64, power int) []byte {
 		}
 		return strconv.AppendUint(text, (halves+1)/2, 10)
 	}
+	if power < 0 && power > -19 && x < 1<<62 { // a half is then a whole number, so the fraction cannot matter
+		unit := uint64(math.Pow10(-power))
+		return strconv.AppendUint(text, (uint64(x)+unit/2)/unit, 10)
+	}
 	r.Step(100 + 2*max(power, -power))
 	above, below := new(big.Int).SetUint64(mantissa), big.NewInt(1)
 	if scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(power, -power))), nil); power < 0 {

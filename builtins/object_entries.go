@@ -32,21 +32,24 @@ func objectEntries(r *value.Run, _ value.Value, args value.Args) value.Value {
 	return entries.Value()
 }
 
+// takesAnyKey reports whether, of all that o has or inherits, only __proto__ can intercept a store.
+func takesAnyKey(o *value.Object) bool {
+	return o.Plain() && o.Extensible() && o.Proto() == value.ObjectPrototype
+}
+
 func objectAssign(r *value.Run, _ value.Value, args value.Args) value.Value {
 	target := r.ToObject(args.At(0))
 	r.Hold(target.Value())
-	assign := func(key value.Key, v value.Value) {
-		// Of all that a plain object has or inherits, only __proto__ can intercept a store.
-		if target.Regular() && target.Extensible() && target.Proto() == value.ObjectPrototype && !r.SameKey(key, keyProto) {
-			r.Put(target, key, v, value.Plain)
-		} else {
-			r.Set(target, key, v)
-		}
-	}
 	for _, source := range args.From(1) {
 		r.Step(1)
+		if from := source.Object(); from != nil && from.Plain() && takesAnyKey(target) {
+			if _, intercepted := r.GetOwn(from, keyProto); !intercepted {
+				r.CopyProperties(target, source, nil)
+				continue
+			}
+		}
 		if !source.IsNullish() {
-			r.EachEntry(r.ToObject(source), value.StringKeys|value.SymbolKeys, assign)
+			r.EachEntry(r.ToObject(source), value.StringKeys|value.SymbolKeys, func(key value.Key, v value.Value) { r.Set(target, key, v) })
 		}
 	}
 	return target.Value()

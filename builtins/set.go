@@ -8,10 +8,13 @@ import (
 
 var keySize, keyHasMethod, keyKeysMethod = value.StaticKey("size"), value.StaticKey("has"), value.StaticKey("keys")
 
+var builtInHas value.Value
+
 func init() {
 	setKind.define()
+	builtInHas = member(value.SetPrototype, "has")
 	define("Set.prototype", value.SetPrototype,
-		method("add", 1, scales(2), setAdd),
+		method("add", 1, scales(2), setAdd).withShortcut(putInSet),
 		alias("keys", "values"),
 		alias("@@iterator", "values"),
 		method("union", 1, scales(10), withSets(setUnion)),
@@ -22,6 +25,14 @@ func init() {
 		method("isSupersetOf", 1, scales(10), withSets(setIsSupersetOf)),
 		method("isDisjointFrom", 1, scales(10), withSets(setIsDisjointFrom)),
 	)
+}
+
+func putInSet(r *value.Run, this, item, _ value.Value) (value.Value, bool) {
+	t := this.Set()
+	if t != nil {
+		t.Put(r, item, value.Undefined)
+	}
+	return this, t != nil
 }
 
 func setAdd(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -57,6 +68,9 @@ func withSets(operation func(*value.Run, *value.Table, setLike) value.Value) val
 }
 
 func (s setLike) has(r *value.Run, item value.Value) bool {
+	if set := s.object.Set(); set != nil && s.hasMethod == builtInHas {
+		return contains(r, set, item)
+	}
 	return r.Call(s.hasMethod, s.object, item).Truthy()
 }
 
@@ -105,7 +119,7 @@ func newSet(r *value.Run) (*value.Table, func(value.Value) bool) {
 func setUnion(r *value.Run, set *value.Table, other setLike) value.Value {
 	keys := other.keys(r)
 	result, add := newSet(r)
-	everyItem(r, set, add)
+	result.CopyFrom(r, set)
 	keys.Each(r, add)
 	return result.Value()
 }
@@ -121,8 +135,8 @@ func setIntersection(r *value.Run, set *value.Table, other setLike) value.Value 
 }
 
 func setDifference(r *value.Run, set *value.Table, other setLike) value.Value {
-	result, add := newSet(r)
-	everyItem(r, set, add)
+	result, _ := newSet(r)
+	result.CopyFrom(r, set)
 	remove := func(item value.Value) bool {
 		result.Delete(r, item)
 		return true
@@ -138,7 +152,7 @@ func setDifference(r *value.Run, set *value.Table, other setLike) value.Value {
 func setSymmetricDifference(r *value.Run, set *value.Table, other setLike) value.Value {
 	keys := other.keys(r)
 	result, add := newSet(r)
-	everyItem(r, set, add)
+	result.CopyFrom(r, set)
 	keys.Each(r, func(item value.Value) bool {
 		if !contains(r, set, item) {
 			return add(item)

@@ -80,6 +80,11 @@ func stringLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Va
 	if from := r.ToNumber(args.At(1)); !math.IsNaN(from) {
 		at = int(min(max(from, 0), float64(at)))
 	}
+	if at >= 0 && s.IsASCII() && part.IsASCII() {
+		found := strings.LastIndex(s.ASCII()[:at+part.Len()], part.ASCII())
+		r.Step((at + part.Len() - found) / 4)
+		return value.Int(found)
+	}
 	for ; at >= 0; at-- {
 		r.Step(1)
 		if occursAt(r, s, part, at) {

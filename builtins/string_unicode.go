@@ -171,15 +171,24 @@ func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Valu
 
 // loneSurrogate returns where the first half of a pair stands alone from the given position on, or -1.
 func loneSurrogate(r *value.Run, s value.String, from int) int {
-	for at := from; at < s.Len() && !s.IsASCII(); {
-		c, size := s.CodePointAt(at)
-		r.Step(1)
-		if utf16.IsSurrogate(c) {
-			return at
-		}
-		at += size
+	if s.IsASCII() {
+		return -1
 	}
-	return -1
+	units, at := s.Units(), from
+	for ; at < len(units); at++ {
+		if !utf16.IsSurrogate(rune(units[at])) {
+			continue
+		}
+		if _, size := s.CodePointAt(at); size == 1 {
+			break
+		}
+		at++
+	}
+	r.Step(1 + (at-from)/4)
+	if at == len(units) {
+		return -1
+	}
+	return at
 }
 
 func stringIsWellFormed(r *value.Run, this value.Value, _ value.Args) value.Value {

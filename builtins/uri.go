@@ -1,7 +1,6 @@
 package builtins
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -27,36 +26,54 @@ func init() {
 
 func throwMalformedURI(r *value.Run) { r.Throw(r.Errorf(uriErrorPrototype, "URI malformed").Value()) }
 
-func isAlphanumericOr(marks string, c rune) bool {
-	return c < utf8.RuneSelf && (value.DigitValue(byte(c)) < 36 || strings.IndexByte(marks, byte(c)) >= 0)
+// asciiSet says which ASCII characters belong to it.
+type asciiSet [utf8.RuneSelf]bool
+
+func alphanumericOr(marks string) *asciiSet {
+	var set asciiSet
+	for c := range set {
+		set[c] = value.DigitValue(byte(c)) < 36 || strings.IndexByte(marks, byte(c)) >= 0
+	}
+	return &set
 }
+
+func (set *asciiSet) has(c rune) bool { return c < utf8.RuneSelf && set[c] }
+
+var leftByEscape = alphanumericOr("@*_+-./")
 
 func writeHex(text *value.Builder, prefix string, n uint16, digits int) {
-	text.ASCII(prefix)
+	escape := append(make([]byte, 0, len("%uFFFF")), prefix...)
 	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
-		text.Byte("0123456789ABCDEF"[n>>shift&15])
+		escape = append(escape, "0123456789ABCDEF"[n>>shift&15])
 	}
+	text.ASCIIBytes(escape)
 }
 
-// readHex reads prefix and then that many hexadecimal digits at unit i.
-func readHex(s value.String, i int, prefix string, digits int) (uint16, bool) {
-	start := i + len(prefix)
-	if start+digits > s.Len() || s.At(i) != '%' || !s.View(i, start).Is(prefix) {
+// readHex reads that many hexadecimal digits at unit start.
+func readHex(s value.String, start, digits int) (n uint16, ok bool) {
+	if start+digits > s.Len() {
 		return 0, false
 	}
-	n, err := strconv.ParseUint(value.Shorten(s.View(start, start+digits)), 16, 16)
-	return uint16(n), err == nil
+	for i := start; i < start+digits; i++ {
+		digit := value.DigitValue(byte(min(s.At(i), utf8.RuneSelf)))
+		if digit >= 16 {
+			return 0, false
+		}
+		n = n<<4 | uint16(digit)
+	}
+	return n, true
 }
 
 //go:noinline
-func uriEncoder(unescaped string) value.Native {
+func uriEncoder(marks string) value.Native {
+	unescaped := alphanumericOr(marks)
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		s, text := heldString(r, args.At(0)), r.NewBuilder()
 		for i := 0; i < s.Len(); {
 			r.Step(1)
 			c, size := s.CodePointAt(i)
 			i += size
-			if isAlphanumericOr(unescaped, c) {
+			if unescaped.has(c) {
 				text.Byte(byte(c))
 				continue
 			}
@@ -75,7 +92,11 @@ func uriEncoder(unescaped string) value.Native {
 //go:noinline
 func uriDecoder(kept string) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
-		s, text := heldString(r, args.At(0)), r.NewBuilder()
+		s := heldString(r, args.At(0))
+		if indexOf(r, s, r.Char('%'), 0) < 0 {
+			return s.Value()
+		}
+		text := r.NewBuilder()
 		for i := 0; i < s.Len(); {
 			r.Step(1)
 			if s.At(i) != '%' {
@@ -85,9 +106,9 @@ func uriDecoder(kept string) value.Native {
 			}
 			start, bytes := i, make([]byte, 0, utf8.UTFMax)
 			for ; !utf8.FullRune(bytes); i += 3 {
-				b, ok := readHex(s, i, "%", 2)
-				r.Step(5)
-				if !ok {
+				b, ok := readHex(s, i+1, 2)
+				r.Step(2)
+				if !ok || s.At(i) != '%' {
 					throwMalformedURI(r)
 				}
 				bytes = append(bytes, byte(b))
@@ -110,7 +131,7 @@ func globalEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
 	r.Step(3 * s.Len())
 	for i := range s.Len() {
 		switch u := s.At(i); {
-		case isAlphanumericOr("@*_+-./", rune(u)):
+		case leftByEscape.has(rune(u)):
 			text.Unit(u)
 		case u <= 0xFF:
 			writeHex(&text, "%", u, 2)
@@ -127,10 +148,10 @@ func globalUnescape(r *value.Run, _ value.Value, args value.Args) value.Value {
 		u := s.At(i)
 		r.Step(1)
 		if u == '%' {
-			r.Step(12)
-			if n, ok := readHex(s, i, "%u", 4); ok {
+			r.Step(2)
+			if n, ok := readHex(s, i+2, 4); ok && s.At(i+1) == 'u' {
 				u, i = n, i+5
-			} else if n, ok := readHex(s, i, "%", 2); ok {
+			} else if n, ok := readHex(s, i+1, 2); ok {
 				u, i = n, i+2
 			}
 		}

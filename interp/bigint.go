@@ -17,7 +17,7 @@ func bigIntOp(r *value.Run, op parser.Op, a, b value.Value) value.Value {
 			return r.BigIntOf(z)
 		}
 	}
-	return r.NewBigInt(largeOp(r, op, a.BigInt(), b.BigInt()))
+	return r.ComputeBigInt(a, b, func(z, x, y *big.Int) { largeOp(r, op, z, x, y) })
 }
 
 // smallOp is bigIntOp for small BigInts. It reports false if the result may not fit.
@@ -53,8 +53,8 @@ func smallOp(op parser.Op, x, y int64) (int64, bool) {
 
 func bitLength(n int64) int { return bits.Len64(uint64(max(n, -n))) }
 
-func largeOp(r *value.Run, op parser.Op, a, b *big.Int) *big.Int {
-	z := new(big.Int)
+// largeOp sets z to the result, and returns it.
+func largeOp(r *value.Run, op parser.Op, z, a, b *big.Int) *big.Int {
 	r.Step(3 + (a.BitLen()+b.BitLen())/256)
 	switch op {
 	case parser.OpAdd:
@@ -81,7 +81,7 @@ func largeOp(r *value.Run, op parser.Op, a, b *big.Int) *big.Int {
 		}
 		return z.Rem(a, b)
 	case parser.OpExp:
-		return bigIntPower(r, a, b)
+		return bigIntPower(r, z, a, b)
 	case parser.OpUShr:
 		r.ThrowTypeError("BigInts have no unsigned right shift, use >> instead")
 	}
@@ -101,7 +101,7 @@ func magnitude(n *big.Int) int {
 	return int(max(n.Int64(), -n.Int64()))
 }
 
-func bigIntPower(r *value.Run, base, exponent *big.Int) *big.Int {
+func bigIntPower(r *value.Run, z, base, exponent *big.Int) *big.Int {
 	if exponent.Sign() < 0 {
 		r.ThrowRangeError("Exponent must be non-negative")
 	}
@@ -112,5 +112,5 @@ func bigIntPower(r *value.Run, base, exponent *big.Int) *big.Int {
 	bits := base.BitLen() * magnitude(exponent)
 	r.Step(10 * exponent.BitLen())
 	r.PayProduct(bits, bits)
-	return new(big.Int).Exp(base, exponent, nil)
+	return z.Exp(base, exponent, nil)
 }

@@ -68,6 +68,9 @@ func (o order) when(holds bool) order {
 func orderOfSign(sign int) order { return 1 << (sign + 1) }
 
 func (n *binary) order(f *value.Frame, a, b value.Value) order {
+	if a.IsNumber() && b.IsNumber() {
+		return orderOf(a.Float(), b.Float())
+	}
 	r := f.Run
 	f.Pos = n.pos
 	if a.IsObject() || b.IsObject() {

@@ -104,6 +104,13 @@ func (c *compiler) effect(e parser.Expr) {
 		c.either(e.Test, func() { c.effect(e.Then) }, func() { c.effect(e.Else) })
 	case *parser.Logical:
 		c.logicalEffect(e)
+	case *parser.Await, *parser.Yield:
+		result := c.expr(e)
+		if p, ok := c.steps[len(c.steps)-1].run.node.(*parking); ok {
+			p.slot = -1
+		} else {
+			c.discard(result)
+		}
 	default:
 		c.discard(c.expr(e))
 	}

@@ -114,9 +114,9 @@ func (c *compiler) element(e parser.Expr) operand {
 }
 
 func (c *compiler) arrayBySteps(elements []parser.Expr) operand {
-	capacity := len(elements)
-	slot := c.save(computed(func(f *value.Frame) value.Value { return f.Run.NewArray(capacity).Value() }))
-	for _, e := range elements {
+	site, capacity := new(value.ArraySite), len(elements)
+	slot := c.save(computed(func(f *value.Frame) value.Value { return site.New(f.Run, capacity).Value() }))
+	for i, e := range elements {
 		spread, ok := e.(*parser.Spread)
 		if !ok {
 			item := c.element(e)
@@ -129,8 +129,13 @@ func (c *compiler) arrayBySteps(elements []parser.Expr) operand {
 		level := c.deepen(spread)
 		source, at := c.expr(spread.Operand), c.place(spread.Operand)
 		c.surface(level)
+		following := len(elements) - i - 1
 		c.do(func(f *value.Frame) value.Value {
-			it := at.iterate(f, source.get(f))
+			v := source.get(f)
+			if a := v.Array(); a != nil {
+				f.Run.Reserve(f.Slots[slot].Array(), len(a.Elements)+following)
+			}
+			it := at.iterate(f, v)
 			it.AppendRest(f.Run, f.Slots[slot].Array())
 			return normal()
 		})

@@ -8,12 +8,14 @@ import (
 // loop is a compiled loop. Its test and update may be nil.
 type loop struct {
 	test, update node
-	body         block
-	counter      int // the slot of a variable that update only increments, or -1
-	cost         int
-	pos          int32
-	handover     *handover
-	exit         value.Value // the signal of break
+	// bound replaces a test such as `i < n`, which the loop makes itself.
+	bound    *ordering
+	body     block
+	counter  int // the slot of a variable that update only increments, or -1
+	cost     int
+	pos      int32
+	handover *handover
+	exit     value.Value // the signal of break
 }
 
 func (l *loop) Eval(f *value.Frame) value.Value {
@@ -22,7 +24,12 @@ func (l *loop) Eval(f *value.Frame) value.Value {
 		if !resuming {
 			f.Pos = l.pos
 			r.Step(l.cost)
-			if l.test != nil && !l.test.Eval(f).Truthy() {
+			if bound := l.bound; bound != nil {
+				a, b := bound.left.get(f), bound.right.get(f)
+				if !(a.IsNumber() && b.IsNumber() && a.Float() < b.Float()) && bound.order(f, a, b)&bound.accepted == 0 {
+					return normal()
+				}
+			} else if l.test != nil && !l.test.Eval(f).Truthy() {
 				return normal()
 			}
 		}
@@ -90,7 +97,7 @@ func (c *compiler) forLoop(s *parser.For, labels []string) {
 		lateUpdate := s.Update != nil && c.suspends(s.Update)
 		lateTest := compound || s.Test != nil && c.suspends(s.Test)
 		if s.Test != nil && !lateTest {
-			l.test = c.condition(s.Test).node
+			l.setTest(c.condition(s.Test))
 		}
 		l.body = c.block(func() {
 			if lateTest {
@@ -105,6 +112,14 @@ func (c *compiler) forLoop(s *parser.For, labels []string) {
 			l.setUpdate(c.block(advance))
 		}
 	}))
+}
+
+func (l *loop) setTest(test operand) {
+	if o, ok := test.node.(*ordering); ok && o.accepted&less != 0 && !o.holds {
+		l.bound = o
+	} else {
+		l.test = test.node
+	}
 }
 
 func (l *loop) setUpdate(update block) {

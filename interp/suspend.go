@@ -30,26 +30,38 @@ func (h *handover) take() value.Value {
 // park emits a step that suspends with o, and returns what the function is resumed with.
 func (c *compiler) park(signal int, o operand, pos int32) operand {
 	c.unpaid += nodesPerStep
-	slot, h := c.temp(1), &c.state.handover
-	c.emit(func(f *value.Frame) value.Value {
-		if !h.resuming {
-			v := o.get(f)
-			f.Pos = pos
-			return h.give(signal, v)
-		}
-		f.Pos = pos
-		v := h.take()
-		switch h.how {
-		case value.ResumeThrow:
-			f.Run.Raise(v)
-			return thrown()
-		case value.ResumeReturn:
-			return v
-		}
-		f.Slots[slot] = v
-		return normal()
-	}, flows|parks)
-	return taken(slot)
+	p := &parking{operand: o, handover: &c.state.handover, signal: signal, slot: c.temp(1), pos: pos}
+	c.add(block{operand{node: p}, flows | parks})
+	return taken(p.slot)
+}
+
+// parking is an await or a yield. What it is resumed with goes to slot, unless that is negative.
+type parking struct {
+	operand      operand
+	handover     *handover
+	signal, slot int
+	pos          int32
+}
+
+func (p *parking) Eval(f *value.Frame) value.Value {
+	h := p.handover
+	if !h.resuming {
+		v := p.operand.get(f)
+		f.Pos = p.pos
+		return h.give(p.signal, v)
+	}
+	f.Pos = p.pos
+	v := h.take()
+	switch {
+	case h.how == value.ResumeThrow:
+		f.Run.Raise(v)
+		return thrown()
+	case h.how == value.ResumeReturn:
+		return v
+	case p.slot >= 0:
+		f.Slots[p.slot] = v
+	}
+	return normal()
 }
 
 func (c *compiler) await(o operand, pos int32) operand { return c.park(signalAwait, o, pos) }

@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 	"math/big"
+	"strconv"
 )
 
 // MaxBigIntBits bounds a BigInt, since one operation on it cannot be interrupted.
@@ -45,6 +46,43 @@ func (r *Run) NewBigInt(n *big.Int) Value {
 	return b.value()
 }
 
+// bigIntScratch is reused by each operation, so that one on short BigInts makes one allocation.
+type bigIntScratch struct{ result, x, y big.Int }
+
+// shortBigInt has its words beside it.
+type shortBigInt = inline[bigInt, [3]big.Word]
+
+// ComputeBigInt returns what compute makes of two BigInts in z. It must not keep its arguments.
+func (r *Run) ComputeBigInt(a, b Value, compute func(z, x, y *big.Int)) Value {
+	if r.bigInts == nil {
+		r.bigInts = new(bigIntScratch)
+	}
+	z := &r.bigInts.result
+	compute(z, a.bigIntIn(&r.bigInts.x), b.bigIntIn(&r.bigInts.y))
+	var short *shortBigInt
+	switch {
+	case cap(z.Bits()) > 4*len(short.values):
+		large := *z
+		*z = big.Int{}
+		return r.NewBigInt(&large)
+	case len(z.Bits()) > len(short.values):
+		return r.NewBigInt(new(big.Int).Set(z))
+	case z.IsInt64():
+		return r.BigIntOf(z.Int64())
+	}
+	r.Alloc(SizeOf[shortBigInt]())
+	short = new(shortBigInt)
+	short.head.n.SetBits(short.values[:0]).Set(z)
+	return short.head.value()
+}
+
+func (v Value) bigIntIn(scratch *big.Int) *big.Int {
+	if n, ok := v.SmallBigInt(); ok {
+		return scratch.SetInt64(n)
+	}
+	return &v.bigInt().n
+}
+
 // CheckBigIntBits throws if no BigInt can be that large.
 func (r *Run) CheckBigIntBits(bits int) {
 	if bits > MaxBigIntBits {
@@ -66,6 +104,10 @@ func (r *Run) CompareBigInts(a, b *big.Int) int {
 
 // FormatBigInt writes n in the given base.
 func (r *Run) FormatBigInt(n *big.Int, base int) string {
+	if n.IsInt64() {
+		r.Step(3)
+		return strconv.FormatInt(n.Int64(), base)
+	}
 	r.Step(10 + n.BitLen()/4)
 	r.PayProduct(n.BitLen(), n.BitLen())
 	return n.Text(base)

@@ -206,6 +206,12 @@ func (r *Run) Iterate(iterable Value, visit func(Value)) {
 	it.Each(r, func(v Value) bool { visit(v); return true })
 }
 
+// BulkSource is the data of a built-in iterator that can give all its items at once.
+type BulkSource interface {
+	// AppendRest adds them to a, if next is its built-in method.
+	AppendRest(r *Run, a *Array, next Value)
+}
+
 // AppendRest adds the remaining items to the dense array a.
 func (it *Iterator) AppendRest(r *Run, a *Array) {
 	if from := it[iteratorSource].Array(); from != nil && !it.Closable() && from.Pristine() && !it.Done() {
@@ -224,6 +230,9 @@ func (it *Iterator) AppendRest(r *Run, a *Array) {
 	mark := r.Hold(a.Value())
 	r.Hold(it[iteratorSource])
 	r.Hold(it[iteratorNext])
+	if bulk, ok := DataOf[BulkSource](it[iteratorSource]); ok && !it.Done() {
+		bulk.AppendRest(r, a, it[iteratorNext])
+	}
 	for v, ok := it.Next(r); ok; v, ok = it.Next(r) {
 		r.Append(a, v)
 	}

@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // Class says which struct an Object is the first field of.
 type Class uint8
 
@@ -62,6 +64,10 @@ func (o *Object) Shared() bool { return o.flags&flagShared != 0 }
 
 // Regular reports whether o's own properties are all in its Regular shape.
 func (o *Object) Regular() bool { return o.class == ClassObject && o.shape.Regular() }
+
+// Plain reports whether o is an ordinary object, a dictionary perhaps, whose own
+// properties are all Plain and have names that are no indices.
+func (o *Object) Plain() bool { return o.class == ClassObject && !o.shape.irregular }
 
 // inline puts a few values in the same allocation as their owner.
 type inline[Head, Values any] struct {
@@ -195,6 +201,17 @@ func (r *Run) rebuildDictionary(o *Object, capacity int) {
 	clear(oldSlots)
 	o.setSlots(slots)
 	r.layoutChanged(o)
+}
+
+// copyDictionary gives the empty object o the properties of a Plain dictionary.
+func (r *Run) copyDictionary(o, source *Object) {
+	s := source.shape
+	r.Alloc(SizeOf[Shape]() + cap(s.props)*(shapePropertySize+ValueSize) + 4*len(s.index))
+	o.setSlots(append(make([]Value, 0, cap(s.props)), source.Slots()...))
+	o.shape = &Shape{
+		proto: o.Proto(), props: append(make([]shapeProperty, 0, cap(s.props)), s.props...),
+		index: slices.Clone(s.index), filter: s.filter, deleted: s.deleted, dictionary: true,
+	}
 }
 
 // remove deletes the property in slot i.

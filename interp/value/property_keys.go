@@ -30,9 +30,12 @@ func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
 	r.Step(8 + count + len(props))
 	r.Alloc((count + len(props) + 1) * shapePropertySize)
 	keys := make([]Key, 0, count+len(props)+1)
-	add := func(wanted func(Value) bool) {
+	add := func(wanted Type) {
+		if wanted != TypeString && !o.shape.irregular {
+			return
+		}
 		for i := range props {
-			if p := &props[i]; wanted(p.name) && (p.attrs&Enumerable != 0 || filter&OnlyEnumerable == 0) && !p.key().isPrivate() {
+			if p := &props[i]; p.name.Type() == wanted && (p.attrs&Enumerable != 0 || filter&OnlyEnumerable == 0) && !p.key().isPrivate() {
 				keys = append(keys, p.key())
 				r.Step(p.key().compareSteps())
 			}
@@ -46,15 +49,15 @@ func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
 			}
 		}
 		first := len(keys)
-		add(Value.IsNumber)
+		add(TypeNumber)
 		r.sortIndices(keys[first:])
 		if hasLength && filter&OnlyEnumerable == 0 {
 			keys = append(keys, KeyLength)
 		}
-		add(Value.IsString)
+		add(TypeString)
 	}
 	if filter&SymbolKeys != 0 {
-		add(Value.IsSymbol)
+		add(TypeSymbol)
 	}
 	r.HoldData(keyList(keys))
 	return keys
@@ -62,7 +65,7 @@ func (r *Run) OwnKeys(o *Object, filter KeyFilter) []Key {
 
 // OwnNames is OwnKeys as an array of strings and symbols.
 func (r *Run) OwnNames(o *Object, filter KeyFilter) *Array {
-	if s := o.shape; o.class == ClassObject && !s.irregular && filter&StringKeys != 0 {
+	if s := o.shape; o.Plain() && filter&StringKeys != 0 {
 		r.Step(int(s.deleted) / 4)
 		names := r.NewArray(len(s.props) - int(s.deleted))
 		for i := range s.props {
@@ -173,6 +176,11 @@ func (r *Run) CopyProperties(target *Object, source Value, excluded []Key) {
 		return
 	}
 	from := r.ToObject(source)
+	isTable := from.Plain() && from.shape.dictionary && len(from.shape.props) > maxComputedShapeKeys
+	if len(excluded) == 0 && isTable && target.shape == ObjectShape {
+		r.copyDictionary(target, from)
+		return
+	}
 	if len(excluded) == 0 {
 		r.EachEntry(from, StringKeys|SymbolKeys, func(key Key, v Value) { r.Put(target, key, v, Plain) })
 		return

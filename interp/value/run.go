@@ -34,6 +34,7 @@ type Run struct {
 	held   []Value
 
 	protoEpoch uint64
+	bigInts    *bigIntScratch
 	chunk      *buffer
 	spare      []byte
 

@@ -105,7 +105,7 @@ func (t *Table) Put(r *Run, key, v Value) {
 		if t.live >= maxTableSize {
 			r.ThrowRangeError("Map maximum size exceeded")
 		}
-		t.rebuild(r)
+		t.rebuild(r, grownCapacity(t.Len()))
 	}
 	t.index.insert(hash, len(t.entries))
 	t.entries = append(t.entries, tableEntry{key, v, t.added<<tableHashBits | uint64(hash)})
@@ -122,7 +122,7 @@ func (t *Table) Delete(r *Run, key Value) bool {
 	}
 	t.remove(i)
 	if len(t.entries) > maxUnindexed+4*t.Len() {
-		t.rebuild(r)
+		t.rebuild(r, grownCapacity(t.Len()))
 	}
 	return true
 }
@@ -136,11 +136,20 @@ func (t *Table) remove(i int) {
 	}
 }
 
+// CopyFrom gives the new table t the entries of source.
+func (t *Table) CopyFrom(r *Run, source *Table) {
+	t.entries, t.live, t.added = source.entries, source.live, source.added
+	t.rebuild(r, grownCapacity(t.Len()))
+}
+
+// Remaining returns the most entries that can lie at c and beyond.
+func (t *Table) Remaining(c Cursor) int { return min(t.Len(), int(t.added-c.serial)) }
+
 // Clear removes every entry.
 func (t *Table) Clear() { t.entries, t.index, t.live, t.first = nil, nil, 0, 0 }
 
-func (t *Table) rebuild(r *Run) {
-	capacity, old := grownCapacity(t.Len()), t.entries
+func (t *Table) rebuild(r *Run, capacity int) {
+	old := t.entries
 	r.Step(len(old) * t.index.probeSteps() / 4)
 	r.Alloc(capacity * tableEntrySize)
 	t.index = r.newHashIndex(capacity)
