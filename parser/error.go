@@ -69,7 +69,7 @@ func unsupported(pos Pos, feature, instead string) *Error {
 }
 
 func unsupportedModules(pos Pos) *Error {
-	err := unsupported(pos, "modules are", "Remove the import and call a tool: `await tools.namespace.name(input)`. `search(query)` finds tools.")
+	err := unsupported(pos, "modules are", "Remove the import and call a tool: `await tools.namespace.name(input)`. `search(query)` finds tools. Buffer, URL and crypto.subtle are global.")
 	err.Message += ": a script reaches the outside only through `tools`"
 	return err
 }

@@ -23,22 +23,39 @@ var (
 	keyData     = value.StaticKey("data")
 )
 
-// image adds a picture to the output. It takes a data URL, {image_url} or an MCP image block.
+// image adds a picture to the output. It takes bytes, a data URL, {image_url} or an MCP image block.
 func image(e *execution, args value.Args) value.Value {
-	r := e.r
-	encoded, ok := imageBase64(r, args.At(0))
+	data := imageBytes(e.r, args.At(0))
+	e.timeline.beforeOutput()
+	if err := e.addImage(data); err != nil {
+		e.r.ThrowTypeError("image: %v", err)
+	}
+	return value.Undefined
+}
+
+// imageBytes returns a copy that the script cannot change.
+func imageBytes(r *value.Run, v value.Value) []byte {
+	if data, ok := value.DataOf[value.Convertible](v); ok {
+		v = data.PlainData(r)
+	}
+	if o := v.Object(); o != nil && o.Regular() { // a File, or a block with bytes
+		if own, _ := r.GetOwn(o, keyData); own.Value.Bytes() != nil {
+			v = own.Value
+		}
+	}
+	if b := v.Bytes(); b != nil {
+		r.Alloc(len(b.Data))
+		return bytes.Clone(b.Data)
+	}
+	encoded, ok := imageBase64(r, v)
 	if !ok {
-		r.ThrowTypeError(`image takes a base64 data URL, {image_url} with one, or an MCP block {type: "image", data, mimeType}; it fetches nothing`)
+		r.ThrowTypeError(`image takes bytes, a base64 data URL, {image_url} with one, or an MCP block {type: "image", data, mimeType}; it fetches nothing`)
 	}
 	data, err := decodeBase64(r, encoded)
 	if err != nil {
 		r.ThrowTypeError("image: %v", err)
 	}
-	e.timeline.beforeOutput()
-	if err := e.addImage(data); err != nil {
-		r.ThrowTypeError("image: %v", err)
-	}
-	return value.Undefined
+	return data
 }
 
 func decodeBase64(r *value.Run, encoded string) ([]byte, error) {

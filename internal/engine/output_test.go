@@ -65,6 +65,10 @@ func TestImages(t *testing.T) {
 		t.Errorf("got %v: %s", result.Images, result.Text())
 	}
 	expect(t, l.run(`image("data:image/png;base64," + btoa("<svg>not a real picture</svg>"))`), "ExecutionFailure", "PNG")
+	fromBytes := l.run(`const png = Buffer.from("` + pixel + `", "base64"); image(png); image(png.buffer); image(new File([png], "a.png")); png.fill(0)`)
+	if !fromBytes.OK() || len(fromBytes.Images) != 1 || string(fromBytes.Images[0].Bytes) != string(result.Images[0].Bytes) {
+		t.Errorf("bytes gave the images %v: %s", fromBytes.Images, fromBytes.Text())
+	}
 	expect(t, l.run(`image("https://example.test/a.png")`), "ExecutionFailure", "data URL")
 }
 
