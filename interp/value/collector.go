@@ -108,5 +108,9 @@ func (c *collectorWatch) poll(account, budget int) {
 	c.lastAccount, c.lastSpans = account, heap.spans()
 	if isGrowing && heap.spans() > c.hostSpans+excused+budget+budget/4 && heap.worthCollecting(0) {
 		runtime.GC()
+		// Where most of what is new is kept, collecting early gains nothing until the next survey.
+		if readGoHeap().live > (heap.live+heap.allocated)/2 {
+			c.scattering, c.surveyed = false, 0
+		}
 	}
 }

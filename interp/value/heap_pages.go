@@ -76,7 +76,14 @@ func addSlice[T any](p *pageSurvey, s []T, movable bool) bool {
 	return p.add(address, size, movable)
 }
 
-func (p *pageSurvey) addBuffer(b *buffer) { p.add(addressOf(b), int(b.size), false) }
+// addBuffer notes a buffer, which a heap walk can move until pinBuffer says otherwise.
+func (p *pageSurvey) addBuffer(b *buffer) { p.add(addressOf(b), int(b.size), b.isSmall()) }
+
+func (p *pageSurvey) pinBuffer(b *buffer) {
+	if use := p.spans[spanOf(addressOf(b), int(b.size))]; use != nil && b.isSmall() {
+		use.stuck = true
+	}
+}
 
 // addPointer notes what pointer leads to. It ignores anything that is no pointer.
 func (p *pageSurvey) addPointer(pointer any) {

@@ -72,6 +72,9 @@ func (w *Walker) text(s String, slot *Value) {
 	}
 	if slot == nil {
 		b.use = usedInPlace
+		if w.pages != nil {
+			w.pages.pinBuffer(b)
+		}
 	} else if b.size > minSlicedSize && b.use == usedInPart {
 		w.strings.addPart(b, s.byteLen())
 	}
