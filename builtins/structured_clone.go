@@ -62,7 +62,7 @@ func (c cloner) shell(v value.Value) value.Value {
 			return r.NewTable(value.ClassSet, value.SetPrototype).Value()
 		case value.ClassDate:
 			return r.NewDate(value.DatePrototype, v.Date().Time).Value()
-		case value.ClassBytes:
+		case value.ClassTypedArray:
 			t := v.TypedArray()
 			return r.NewTypedArray(typedArrayClasses[t.Type].prototype, t.Type, c.block(t.Block), t.Offset, t.Len()).Value()
 		case value.ClassError:

@@ -122,7 +122,7 @@ func (f *flattener) object(v value.Value) value.Value {
 		return f.promise(v.Promise())
 	case value.ClassWrapper:
 		return f.flatten(v.Wrapper().Primitive)
-	case value.ClassBytes:
+	case value.ClassTypedArray:
 		return f.typedArray(v.TypedArray())
 	}
 	if toJSON := f.r.Get(o, keyToJSON); toJSON.IsCallable() {
@@ -178,7 +178,7 @@ func (f *flattener) container(o *value.Object) (v value.Value) {
 	switch o.Class() {
 	case value.ClassArray:
 		v = f.array(o.Value().Array())
-	case value.ClassSet, value.ClassArguments, value.ClassBytes:
+	case value.ClassSet, value.ClassArguments, value.ClassTypedArray:
 		v = f.array(f.items(o))
 	case value.ClassMap:
 		v = f.table(o.Value().Map())

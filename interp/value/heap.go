@@ -172,7 +172,7 @@ func (w *Walker) scan(o *Object) {
 		v.Set().trace(w)
 	case ClassPromise:
 		v.Promise().trace(w)
-	case ClassBytes:
+	case ClassTypedArray:
 		w.bytes += SizeOf[TypedArray]()
 		v.TypedArray().Block.Trace(w)
 	case ClassOpaque:

@@ -125,7 +125,7 @@ func (p *pageSurvey) addContents(o *Object, idle bool) (movable bool) {
 	case ClassMap, ClassSet:
 		entries := addSlice(p, v.Table(o.class).entries, idle)
 		return addSlice(p, v.Table(o.class).index, idle) || entries
-	case ClassBytes:
+	case ClassTypedArray:
 		t := v.TypedArray()
 		p.addPointer(t.Block)
 		return addSlice(p, t.Block.Data, idle && t.ownsBlock())
@@ -249,7 +249,7 @@ func (p *pageSurvey) move(o *Object) {
 	case ClassMap, ClassSet:
 		t := v.Table(o.class)
 		t.entries, t.index = gather(p, t.entries), gather(p, t.index)
-	case ClassBytes:
+	case ClassTypedArray:
 		if t := v.TypedArray(); t.ownsBlock() {
 			end := t.Offset + len(t.Data)
 			t.Block.Data = gather(p, t.Block.Data)

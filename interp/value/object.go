@@ -17,7 +17,7 @@ const (
 	ClassMap
 	ClassSet
 	ClassPromise
-	ClassBytes
+	ClassTypedArray
 	ClassOpaque
 )
 

@@ -46,7 +46,7 @@ func (r *Run) getVirtual(o *Object, key Key) (p Property, found, final bool) {
 		if key.is(KeyLength) {
 			return Property{Int(a.Len()), a.lengthAttrs()}, true, true
 		}
-	case ClassBytes:
+	case ClassTypedArray:
 		if t := v.TypedArray(); isIndex && t.Has(int64(index)) {
 			return Property{t.At(r, int(index)), Plain}, true, true
 		}
@@ -201,7 +201,7 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 	}
 	p, holder := r.Lookup(o, key)
 	switch {
-	case (holder == nil || holder.class == ClassBytes) && r.setIfElement(o, key, v, receiver):
+	case (holder == nil || holder.class == ClassTypedArray) && r.setIfElement(o, key, v, receiver):
 		return
 	case p.Attrs&Accessor != 0:
 		if p.Setter().IsUndefined() {
@@ -250,7 +250,7 @@ func (r *Run) Delete(o *Object, key Key) {
 		return
 	}
 	index, isIndex := key.Index()
-	if p.Attrs&Configurable == 0 || isIndex && o.class == ClassBytes {
+	if p.Attrs&Configurable == 0 || isIndex && o.class == ClassTypedArray {
 		r.refuse(o, "Cannot delete property '%s' of %s", r.KeyText(key), r.Describe(o.Value()))
 	}
 	if a := o.Value().Array(); a != nil && isIndex && a.Dense() {

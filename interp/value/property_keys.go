@@ -110,7 +110,7 @@ func virtualKeys(o *Object) (indices int, hasLength bool) {
 	switch v := o.Value(); {
 	case o.class == ClassArray:
 		return len(v.Array().Elements), true
-	case o.class == ClassBytes:
+	case o.class == ClassTypedArray:
 		return v.TypedArray().Len(), false
 	case o.class == ClassWrapper && v.Wrapper().Primitive.IsString():
 		return v.Wrapper().Primitive.Str().Len(), true

@@ -44,7 +44,7 @@ func (r *Run) NewTypedArray(proto *Object, e ElementType, block *Block, offset, 
 	block.views++
 	end := offset + length*e.Size()
 	t := &TypedArray{Data: block.Data[offset:end:end], Block: block, Offset: offset, Type: e, length: length}
-	r.initObject(&t.Object, ClassBytes, r.InstanceShape(proto))
+	r.initObject(&t.Object, ClassTypedArray, r.InstanceShape(proto))
 	if proto.Shared() && (proto.Proto() == TypedArrayPrototype || proto.Proto() == BytesPrototype) {
 		t.pristine = t.shape
 	}
@@ -91,14 +91,14 @@ func (t *TypedArray) TrySet(i int64, v Value) bool {
 // isElementKey reports whether o is a typed array and key is a number, even one such as
 // "-1" or "1.5". Such a key names an element or nothing: it is never inherited or added.
 func (r *Run) isElementKey(o *Object, key Key) bool {
-	return o.class == ClassBytes && (key.name.IsNumber() || key.name.IsString() && r.isNumeric(key.name.Str()))
+	return o.class == ClassTypedArray && (key.name.IsNumber() || key.name.IsString() && r.isNumeric(key.name.Str()))
 }
 
 // setIfElement finishes an assignment whose lookup from o ends among the elements of a
 // typed array, and reports whether it did. Another receiver gets a property of its own,
 // but only for an element that exists.
 func (r *Run) setIfElement(o *Object, key Key, v, receiver Value) bool {
-	for o != nil && o.class != ClassBytes {
+	for o != nil && o.class != ClassTypedArray {
 		o = o.Proto()
 	}
 	if o == nil || !r.isElementKey(o, key) {

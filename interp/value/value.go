@@ -261,7 +261,7 @@ func (v Value) Set() *Table { return as[Table](v, ClassSet) }
 func (v Value) Table(class Class) *Table { return as[Table](v, class) }
 
 // TypedArray returns the typed array that v is, or nil.
-func (v Value) TypedArray() *TypedArray { return as[TypedArray](v, ClassBytes) }
+func (v Value) TypedArray() *TypedArray { return as[TypedArray](v, ClassTypedArray) }
 
 func (v Value) opaque() *opaque { return as[opaque](v, ClassOpaque) }
 

@@ -17,7 +17,7 @@ func (p *printer) object(o *value.Object) {
 	switch v := o.Value(); o.Class() {
 	case value.ClassArray:
 		p.array(&l, v.Array())
-	case value.ClassBytes:
+	case value.ClassTypedArray:
 		p.typedArray(&l, v.TypedArray())
 	case value.ClassMap:
 		p.table(&l, v.Map(), "Map")
@@ -60,7 +60,7 @@ func (p *printer) properties(l *list, o *value.Object, shown []value.Key) {
 	} else if shape.Len() == 0 && o.Class() != value.ClassOpaque {
 		return
 	}
-	indexed := o.Class() == value.ClassArray || o.Class() == value.ClassBytes || o.Class() == value.ClassWrapper
+	indexed := o.Class() == value.ClassArray || o.Class() == value.ClassTypedArray || o.Class() == value.ClassWrapper
 	for _, key := range p.r.OwnKeys(o, value.StringKeys|value.SymbolKeys|value.OnlyEnumerable) {
 		_, isIndex := key.Index()
 		if isIndex && indexed || slices.ContainsFunc(shown, func(k value.Key) bool { return p.r.SameKey(k, key) }) {
