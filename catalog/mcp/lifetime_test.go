@@ -109,10 +109,10 @@ func TestAResumedRunWaitsForItsServer(t *testing.T) {
 
 func TestAChildThatStopsAnsweringIsRestarted(t *testing.T) {
 	t.Parallel()
-	f := startWith(t, mcp.Options{PingTimeout: 2 * time.Second}, child("scripted"))
+	f := startWith(t, mcp.Options{PingTimeout: 3 * time.Second}, child("scripted"))
 	process := func() string { return f.say("write", resultOf(`{"content":[{"type":"text","text":"PROCESS"}]}`)) }
 	giveUpOn := func(input string) {
-		r := f.run(`return await tools.s.write(`+input+`)`, codemode.WithLimits(codemode.Limits{CallTimeout: 300 * time.Millisecond}))
+		r := f.run(`return await tools.s.write(`+input+`)`, codemode.WithLimits(codemode.Limits{CallTimeout: time.Second}))
 		contains(t, r.Text(), "OutcomeUnknown")
 	}
 	first := process()
@@ -127,9 +127,10 @@ func TestAChildThatStopsAnsweringIsRestarted(t *testing.T) {
 }
 
 func TestAServersOwnCallTimeout(t *testing.T) {
+	t.Parallel()
 	server := child("scripted")
-	server.CallTimeout = 50 * time.Millisecond
-	contains(t, start(t, server).say("write", ""), "unknown", "no answer within 50ms")
+	server.CallTimeout = time.Second
+	contains(t, start(t, server).say("write", ""), "unknown", "no answer within 1s")
 }
 
 func TestCloseEndsAServerThatIsStarting(t *testing.T) {
