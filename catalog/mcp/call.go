@@ -107,7 +107,7 @@ func (c *call) link() (*link, error) {
 		case c.ctx.Err() != nil:
 			return nil, c.session.client.notMade(context.Cause(c.ctx), interruption(context.Cause(c.ctx)))
 		case err != nil:
-			return nil, c.session.client.notMade(err, "is down: "+c.session.secrets.outline(err))
+			return nil, c.notConnected(err)
 		case l.responds(c):
 			return l, nil
 		}

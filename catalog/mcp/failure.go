@@ -40,7 +40,19 @@ func isAboutReply(lost error) bool {
 	return tooLarge || errors.Is(lost, errUnreadable)
 }
 
-func (c *client) notMade(cause error, what string) error {
+// notConnected tells a server that turns this caller away, which waiting would not mend, from one that is down.
+func (c *call) notConnected(cause error) error {
+	client, why := c.session.client, c.session.secrets.outline(cause)
+	r, refused := errors.AsType[*refusal](cause)
+	if !refused || r.status != http.StatusUnauthorized && r.status != http.StatusForbidden {
+		return client.notMade(cause, "is down: "+why)
+	}
+	failure := client.notMade(cause, "refused access: "+why)
+	failure.Status = r.status
+	return failure
+}
+
+func (c *client) notMade(cause error, what string) *boundary.Failure {
 	return &boundary.Failure{Message: fmt.Sprintf("the call was not made, since the MCP server %q %s", c.server.Name, what), NotSent: true, Cause: cause}
 }
 

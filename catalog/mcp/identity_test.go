@@ -96,6 +96,20 @@ func TestEachIdentityHasASessionInABoundedPool(t *testing.T) {
 	contains(t, runOn(t.Context(), servers, script).Text(), "connect your account first")
 }
 
+func TestAServerThatRefusesOneUserIsNotSaidToBeDown(t *testing.T) {
+	_, crm := whoamiServer()
+	defer crm.Close()
+	servers := mcp.Start(as("service"), []mcp.Server{{Name: "s", URL: crm.URL}}, mcp.Options{Identity: func(ctx context.Context, _ string) (mcp.Identity, error) {
+		user := ctx.Value(userKey{}).(string)
+		tokens := map[string]string{"service": "Bearer service.1", "stranger": "Basic none"}
+		return mcp.Identity{Key: user, Headers: map[string]string{"Authorization": tokens[user]}}, nil
+	}})
+	defer servers.Close()
+	const script = `return await tools.s.whoami().catch((e) => e.status + " " + e.message)`
+	contains(t, runOn(as("stranger"), servers, script).Text(), `401 the call was not made, since the MCP server "s" refused access`)
+	contains(t, runOn(as("service"), servers, script).Text(), "service")
+}
+
 func TestEachIdentityHasAChildOfItsOwn(t *testing.T) {
 	servers := mcp.Start(as("service"), []mcp.Server{child("server")}, mcp.Options{Identity: func(ctx context.Context, _ string) (mcp.Identity, error) {
 		user := ctx.Value(userKey{}).(string)

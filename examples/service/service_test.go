@@ -33,7 +33,7 @@ func TestEachUserReachesTheMCPServerAsThemselves(t *testing.T) {
 		})
 	}
 	requests.Wait()
-	f.run("revoked", `tools.crm.whoami()`).expect(t, http.StatusOK, "ToolFailure")
+	f.run("revoked", `tools.crm.whoami()`).expect(t, http.StatusOK, "refused access")
 	f.run("nobody", `tools.crm.whoami()`).expect(t, http.StatusUnauthorized, "bearer token")
 	if calls := f.crmCalls.Load(); calls != 6 {
 		t.Errorf("the server ran %d calls, want 6", calls)
