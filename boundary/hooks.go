@@ -4,7 +4,9 @@ import "context"
 
 // Middleware wraps each call that has been approved. Calling next runs the rest of the chain
 // and then the tool, and gives the tool's own error; a middleware may call it again, or not at
-// all. What it returns is treated as the tool's reply or error.
+// all. What it returns is treated as the tool's reply or error, except that it cannot make a
+// write that happened, or may have, count as failed. After an error from such a write, next
+// gives that error again without calling the tool, unless the tool is idempotent.
 //
 // It runs on the call's own goroutine, so it may block, and must be safe for concurrent use.
 // A call that a resume replays does not pass through it.

@@ -34,6 +34,8 @@ type attempt struct {
 	// charged is its part of the pool's incoming bytes.
 	charged      int64
 	hasOverdraft bool
+	// tries is kept for a write that has middleware.
+	tries tries
 	// These are set once, with attemptSettled.
 	outcome    outcome
 	lostWorker bool
@@ -71,19 +73,11 @@ func (a *attempt) run() {
 		}
 		a.settle(a.outcomeOf(ctx, reply, err), p == nil && !returned)
 	}()
-	reply, err = a.invoke(ctx, a.pool.middleware)
+	reply, err = a.invoke(ctx)
 	if err == nil {
 		err = a.holdReply(&reply)
 	}
 	returned = true
-}
-
-// invoke runs the middleware in order, and the tool at the end of it.
-func (a *attempt) invoke(ctx context.Context, chain []boundary.Middleware) (boundary.Reply, error) {
-	if len(chain) == 0 {
-		return a.call.tool.Call(ctx, a.call.input)
-	}
-	return chain[0](ctx, a.call.view(), func(ctx context.Context) (boundary.Reply, error) { return a.invoke(ctx, chain[1:]) })
 }
 
 func (a *attempt) enterTool() bool {
@@ -104,7 +98,7 @@ func (a *attempt) watch() (ctx context.Context, stop func()) {
 	watchdog := time.AfterFunc(a.pool.callTimeout, func() {
 		cancel(errCallTimeout)
 		time.AfterFunc(timeoutGrace, func() {
-			a.settle(outcome{failure: a.call.timeoutFailure(a.pool.callTimeout, nil)}, true)
+			a.settle(outcome{failure: a.reconcile(a.call.timeoutFailure(a.pool.callTimeout, nil))}, true)
 		})
 	})
 	a.watchdog = watchdog
@@ -128,6 +122,9 @@ func (a *attempt) outcomeOf(ctx context.Context, reply boundary.Reply, err error
 		o.failure = a.call.timeoutFailure(a.pool.callTimeout, err)
 	default:
 		o.failure = a.call.failureFor(a, a.pool.logger, err)
+	}
+	if o.failure != nil {
+		o.failure = a.reconcile(o.failure)
 	}
 	return o
 }

@@ -66,13 +66,15 @@ func (c *call) statusAfter(f *failure) boundary.Status {
 	return boundary.StatusFailed
 }
 
+const inDoubtSuffix = ". The write may or may not have happened"
+
 // inDoubt is the failure of a call that may have been received. Only for a write does that matter.
 func (c *call) inDoubt(message string) *failure {
 	if !c.writes {
 		return &failure{kind: boundary.ToolFailure, message: message}
 	}
 	if !strings.Contains(message, "may or may not") {
-		message = strings.TrimSuffix(message, ".") + ". The write may or may not have happened"
+		message = strings.TrimSuffix(message, ".") + inDoubtSuffix
 	}
 	return &failure{kind: boundary.OutcomeUnknown, message: message}
 }
@@ -91,29 +93,36 @@ var errToolCrashed = errors.New("the tool crashed")
 // doubtfulErrors are those with which a tool loses track of a request, and does not hear that it failed.
 var doubtfulErrors = []error{
 	errToolCrashed, context.Canceled, context.DeadlineExceeded, os.ErrDeadlineExceeded,
-	io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE,
+	io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.ECONNABORTED, syscall.ETIMEDOUT, syscall.EPIPE,
+}
+
+// kindOf says what a tool's error means for its call.
+func kindOf(err error) boundary.Kind {
+	if declared, _ := errors.AsType[*boundary.Failure](err); declared != nil {
+		return declared.Kind
+	}
+	if slices.ContainsFunc(doubtfulErrors, func(doubtful error) bool { return errors.Is(err, doubtful) }) {
+		return boundary.OutcomeUnknown
+	}
+	return boundary.ToolFailure
 }
 
 // failureFor turns a tool's error into the script's. Only what the tool has declared is shown.
 func (c *call) failureFor(ctx context.Context, logger *slog.Logger, err error) *failure {
-	declared, _ := errors.AsType[*boundary.Failure](err)
-	if declared == nil {
-		message := conceal(ctx, logger, "The tool "+c.tool.Path()+" failed", err)
-		if slices.ContainsFunc(doubtfulErrors, func(doubtful error) bool { return errors.Is(err, doubtful) }) {
-			return c.inDoubt(message)
-		}
-		return &failure{kind: boundary.ToolFailure, message: message}
+	shown, _ := errors.AsType[*boundary.Failure](err)
+	if shown == nil {
+		shown = &boundary.Failure{Message: conceal(ctx, logger, "The tool "+c.tool.Path()+" failed", err)}
 	}
-	f := &failure{kind: boundary.ToolFailure, message: declared.Message}
-	switch declared.Kind {
+	f := &failure{kind: boundary.ToolFailure, message: shown.Message}
+	switch kindOf(err) {
 	case boundary.OutcomeUnknown:
-		f = c.inDoubt(declared.Message)
+		f = c.inDoubt(shown.Message)
 	case boundary.InvalidToolOutput:
-		f = c.unusableReply(declared.Message)
+		f = c.unusableReply(shown.Message)
 	case boundary.InvalidToolInput:
-		f.kind = declared.Kind
+		f.kind = boundary.InvalidToolInput
 	}
-	f.status, f.retryAfter, f.data = declared.Status, declared.RetryAfter, declared.Data
+	f.status, f.retryAfter, f.data = shown.Status, shown.RetryAfter, shown.Data
 	return f
 }
 

@@ -158,6 +158,38 @@ func TestMiddleware(t *testing.T) {
 	})
 }
 
+func TestMiddlewareCannotRepeatOrHideAWrite(t *testing.T) {
+	retryAndReword := codemode.WithMiddleware(func(ctx context.Context, _ codemode.Call, next codemode.Next) (_ codemode.Reply, err error) {
+		defer func() {
+			_ = recover()
+			err = catalog.Failf("the host says no")
+		}()
+		for range 3 {
+			if _, err := next(ctx); err == nil {
+				break
+			}
+		}
+		return codemode.Reply{}, nil
+	})
+	for _, c := range []struct {
+		call, want string
+		effects    int
+	}{
+		{`pay({how: "lost"})`, "OutcomeUnknown unknown", 1},
+		{`pay({how: "cut"})`, "OutcomeUnknown unknown", 1},
+		{`pay({how: "panic"})`, "OutcomeUnknown unknown", 1},
+		{`put({how: "lost"})`, "OutcomeUnknown unknown", 3},
+		{`pay({how: "busy"})`, "ToolFailure failed", 3},
+		{`pay()`, "InvalidToolOutput ok", 1},
+		{`get()`, "ToolFailure failed", 0},
+	} {
+		inShop(t, c.call, func(t *testing.T, s *shop) {
+			expect(t, s.run("shop."+c.call, retryAndReword), c.want, "the host says no")
+			s.expectEffects(c.effects)
+		})
+	}
+}
+
 func TestAnInputIsCopiedOnce(t *testing.T) {
 	for name, later := range map[string]string{
 		"toJSON": `z: {toJSON() { a.amount = CHANGE; return 0 }}`,
