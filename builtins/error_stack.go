@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"cmp"
+
 	"github.com/codemode/codemode/interp/value"
 	"github.com/codemode/codemode/parser"
 )
@@ -82,7 +84,8 @@ func writeSite(r *value.Run, text *value.Builder, site value.Site) {
 	r.Step(10 + int(site.Pos)/32)
 	line, column := parser.Locate(site.Code.Source.Text, parser.Pos(site.Pos))
 	r.Step(column)
-	text.ASCII("script:")
+	text.Append(r.NewString(cmp.Or(site.Code.Source.File, "script")))
+	text.Byte(':')
 	text.Number(float64(line))
 	text.Byte(':')
 	text.Number(float64(column))

@@ -35,6 +35,9 @@ func (t *Tool) Matches(pattern string) bool {
 // Effect returns what calling the tool does.
 func (t *Tool) Effect() boundary.Effect { return t.effect }
 
+// MayWrite reports whether the tool is not read-only, or is a saved script, which may call any other.
+func (t *Tool) MayWrite() bool { return t.effect != ReadOnly || t.Script() != nil }
+
 // Sequential reports whether calls to the tool must not overlap.
 func (t *Tool) Sequential() bool { return t.declaration.options&Sequential != 0 }
 

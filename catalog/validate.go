@@ -29,7 +29,7 @@ func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
 	if err != nil {
 		return Admitted{}, t.withSignature(m, err)
 	}
-	outcome, err := t.declaration.Input.Admit(m, tree, schema.Admission{Write: t.Effect() != ReadOnly})
+	outcome, err := t.declaration.Input.Admit(m, tree, schema.Admission{Write: t.MayWrite()})
 	if err != nil {
 		return Admitted{}, t.withSignature(m, err)
 	}
@@ -52,7 +52,7 @@ func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
 // ValidateSketch checks an input that is known only in part. It serves the check before
 // a run, and is not API.
 func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {
-	_, err := t.declaration.Input.Admit(m, sketch, schema.Admission{Write: t.Effect() != ReadOnly, Sketch: true})
+	_, err := t.declaration.Input.Admit(m, sketch, schema.Admission{Write: t.MayWrite(), Sketch: true})
 	return t.withSignature(m, err)
 }
 

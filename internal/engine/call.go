@@ -42,6 +42,8 @@ type call struct {
 	input       boundary.Data
 	inputJSON   []byte
 	writes, raw bool
+	// isScript says that the tool is a saved script.
+	isScript bool
 
 	e       *execution
 	state   callState
@@ -99,6 +101,9 @@ func (c *call) finalView(status boundary.Status) boundary.Call {
 	return view
 }
 
+// mustRun reports whether a call is made even if nothing waits for it. A saved script may write.
+func (c *call) mustRun() bool { return c.writes || c.isScript }
+
 func (c *call) retain(bytes int) {
 	c.e.retain(bytes)
 	c.retained += bytes
@@ -115,16 +120,16 @@ func (c *call) moveTo(state callState) {
 type openCalls struct {
 	oldest, newest *call
 	inState        [callEnded + 1]int
-	// accepted counts those in an accepted state, and writes those of them that write.
-	accepted, writes int
+	// accepted counts those in an accepted state, and mustRun those of them that the run has to wait for.
+	accepted, mustRun int
 }
 
 func (l *openCalls) count(c *call, change int) {
 	l.inState[c.state] += change
 	if c.state.accepted() {
 		l.accepted += change
-		if c.writes {
-			l.writes += change
+		if c.mustRun() {
+			l.mustRun += change
 		}
 	}
 }

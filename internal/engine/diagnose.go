@@ -174,7 +174,7 @@ func (e *execution) reportUnhandled() {
 	unhandled := slices.Clone(e.r.Unhandled())
 	for _, p := range unhandled {
 		if err := p.Result.ErrorObject(); e.notes.failedWrites[err] {
-			e.r.Throw(err.Hint("Nothing handled this failure of a call that writes. Await the call.").Value())
+			e.r.Throw(err.Hint("Nothing handled this failure of a call that may write. Await the call.").Value())
 		}
 	}
 	for _, p := range unhandled {

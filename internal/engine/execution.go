@@ -126,7 +126,7 @@ func (e *execution) leave() *boundary.Result {
 func (e *execution) protect(fn func()) error { return e.machine.protect(e.ctx, fn) }
 
 // drive is the event loop. After the script has returned, it goes on while a write
-// is outstanding or the script's own code waits for a call or a timer.
+// or a saved script is outstanding, or the script's own code waits for a call or a timer.
 func (e *execution) drive() {
 	r := e.r
 	e.takeTurn()
@@ -151,7 +151,7 @@ func (e *execution) drive() {
 }
 
 func (e *execution) hasUnfinishedWork() bool {
-	return e.calls.writes > 0 || e.awaitsCall() || e.timers.anyAwaited(e.r)
+	return e.calls.mustRun > 0 || e.awaitsCall() || e.timers.anyAwaited(e.r)
 }
 
 func (e *execution) awaitsCall() bool {

@@ -68,7 +68,7 @@ func Record(ctx context.Context, settings *Settings, source string, store bounda
 func journalMembers(ns *catalog.Branch) (members []journal.Member) {
 	for _, name := range ns.Names() {
 		if tool, inner := ns.Lookup(name); tool != nil {
-			members = append(members, journal.Member{Name: name, Effect: uint8(tool.Effect()), Cheap: tool.Cheap()})
+			members = append(members, journal.Member{Name: name, Effect: uint8(tool.Effect()), Cheap: tool.Cheap(), Script: tool.Script() != nil})
 		} else {
 			members = append(members, journal.Member{Name: name, Members: journalMembers(inner)})
 		}

@@ -27,7 +27,10 @@ func (e *execution) callTool(named *catalog.Tool, input value.Value, raw bool) v
 	r.Step(callSteps)
 	r.Alloc(callSize)
 	promise := r.NewPromise()
-	c := &call{e: e, index: e.record.Begin(tool.Path()), tool: tool, writes: tool.Effect() != boundary.ReadOnly, raw: raw, promise: promise, site: r.Site()}
+	c := &call{
+		e: e, index: e.record.Begin(tool.Path()), tool: tool, promise: promise, site: r.Site(),
+		writes: tool.Effect() != boundary.ReadOnly, raw: raw, isScript: named.Script() != nil,
+	}
 	e.calls.add(c)
 	e.export(input, destination{name: "input", call: c}, c)
 	return promise.Value()

@@ -132,7 +132,7 @@ func (e *execution) reject(c *call, status boundary.Status, reason value.Value) 
 		if p, _ := e.r.GetOwn(&err.Object, value.KeyMessage); p.Value.IsString() {
 			c.errorMessage = output.FailureMessage(messageText(e.r, p.Value.Str()))
 		}
-		if c.writes {
+		if c.mustRun() {
 			e.notes.addFailedWrite(err)
 		}
 	}

@@ -148,9 +148,12 @@ func placeholders(recorded []journal.Member) (members []catalog.Member) {
 		if m.Cheap {
 			option = catalog.Cheap
 		}
-		if m.Effect == 0 {
+		switch {
+		case m.Effect == 0:
 			members = append(members, catalog.Namespace(m.Name, "", placeholders(m.Members)...))
-		} else {
+		case m.Script:
+			members = append(members, catalog.Script(catalog.ScriptSpec{Name: m.Name}, option))
+		default:
 			members = append(members, catalog.Raw(catalog.Spec{Name: m.Name, Effect: boundary.Effect(m.Effect), Handler: unmounted}, option))
 		}
 	}

@@ -12,6 +12,7 @@ func savedScripts() (members []catalog.Member) {
 	for name, source := range map[string]string{
 		"outer":   "return [input, await tools.scripts.total({ids: [2]}), input]",
 		"buy":     "await shop.pay();\nreturn shop.guarded({id: input.id})",
+		"pays":    "await shop.get();\nawait shop.pay()",
 		"throws":  "const f = () => null.x;\nf()",
 		"typo":    "await shop.pay();\nawait shop.gte()",
 		"broken":  "\n(",
@@ -32,6 +33,9 @@ func TestSavedScripts(t *testing.T) {
 		{`scripts.outer({a: 1})`, `[{"a":1},2,{"a":1}] ok ok ok`, ""},
 		{`scripts.total.raw({ids: []})`, `{"data":0} ok`, ""},
 		{`scripts.total({id: 1})`, "InvalidToolInput", "ids"},
+		{`scripts.total({ids: [], dryRun: true})`, "InvalidToolInput", "dryRun"},
+		{`scripts.throws(); return 1`, "ExecutionFailure failed", "Nothing handled"},
+		{`scripts.throws().catch((e) => e.stack.includes("f (throws.js:1:22)"))`, "true failed", ""},
 		{`scripts.throws()`, "ExecutionFailure failed", "line 1, column 22 of throws.js"},
 		{`scripts.typo()`, "ToolFailure failed", "line 2, column 12 of typo.js"},
 		{`await scripts.buy(); if (input) nope`, "ExecutionFailure", "nope is not defined"},
@@ -51,6 +55,12 @@ func TestSavedScripts(t *testing.T) {
 	inShop(t, "gains no authority", func(t *testing.T, s *shop) {
 		expect(t, s.run(`scripts.buy()`, askLater, codemode.WithPolicy(codemode.PlanMode)), "ToolDenied failed denied", "line 1, column 12 of buy.js")
 		expect(t, s.run(`scripts.total({ids: [1]})`, codemode.WithTools("scripts.*")), "ExecutionFailure failed", "shop is not defined")
+	}, savedScripts()...)
+	inShop(t, "runs even if nothing awaits it", func(t *testing.T, s *shop) {
+		journal, result := s.record(`scripts.pays(); return "done"`)
+		expect(t, result, `"done" ok ok ok`)
+		s.expectEffects(1)
+		expectReproduced(t, journal, result)
 	}, savedScripts()...)
 	inShop(t, "pauses and goes on", func(t *testing.T, s *shop) {
 		journal, paused := s.record(`scripts.buy(input)`, codemode.WithInput(request{ID: 7}))

@@ -14,7 +14,7 @@ import (
 
 // abandoned reports whether a call is a read that was waited for and no longer is.
 func (e *execution) abandoned(c *call) bool {
-	return !c.writes && c.promise.Handled && !e.r.Awaited(c.promise)
+	return !c.mustRun() && c.promise.Handled && !e.r.Awaited(c.promise)
 }
 
 // reclaimPlaces is called whenever the script waits.

@@ -58,6 +58,7 @@ type Member struct {
 	Name    string   `cbor:"name"`
 	Effect  uint8    `cbor:"effect,omitempty"`
 	Cheap   bool     `cbor:"cheap,omitempty"`
+	Script  bool     `cbor:"script,omitempty"`
 	Members []Member `cbor:"members,omitempty"`
 }
 
