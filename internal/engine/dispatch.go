@@ -14,6 +14,8 @@ type dispatcher struct {
 	setAside        []*call
 	// turns has an entry for each sequential tool that is busy: the calls that wait for it.
 	turns map[*catalog.Tool]*callQueue
+	// spent is what all attempts have cost, whether or not their calls have ended.
+	spent float64
 
 	// The rest is made when the first call starts.
 	pool          *pool
@@ -153,6 +155,7 @@ func (e *execution) collect() []*call {
 	}
 	for _, c := range d.replied[known:] {
 		c.outcome = &c.attempt.outcome
+		d.spent += c.outcome.reply.Cost - c.attempt.earlierCost
 	}
 	return d.replied[known:]
 }

@@ -80,7 +80,7 @@ func runJournaled(e *execution, opened openJournal, resumed *resumption) *bounda
 	start := opened.history.Start
 	j := &journaled{e: e, history: opened.history, writer: opened.writer, resumed: resumed, key: start.Key,
 		epoch: time.Now(), answers: map[journal.Question]*journal.Answer{}}
-	e.timeline = j
+	e.timeline, e.dispatcher.spent = j, opened.history.Cost
 	e.machine.world.reseed(start.Seed)
 	defer e.script.release()
 	return e.run()

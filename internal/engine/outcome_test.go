@@ -119,6 +119,17 @@ func TestLimitsOnCalls(t *testing.T) {
 		s.expectEffects(int(result.Usage.Cost))
 		expectReproduced(t, journal, result)
 	})
+	inShop(t, "a quota counts calls whose reply is deferred", func(t *testing.T, s *shop) {
+		_, result := s.record(`Promise.all(Array.from({length: 50}, () => shop.pay({how: "defer"})))`, limits(codemode.Limits{Cost: 3, Concurrency: 1}))
+		if result.OK() || result.Error.Kind != codemode.CostLimitExceeded {
+			t.Error(result.Text())
+		}
+		s.expectEffects(3)
+	})
+	inShop(t, "a quota counts from the first start", func(t *testing.T, s *shop) {
+		journal, paused := s.record(`await shop.pay(); await shop.guarded(); shop.pay()`, limits(codemode.Limits{Cost: 2}))
+		expect(t, s.resume(journal, approve(paused.Pending...)...), "CostLimitExceeded ok ok cancelled")
+	})
 	inShop(t, "replies that are being read take turns, and one may not pass the limit", func(t *testing.T, s *shop) {
 		small, began := limits(codemode.Limits{Memory: 1 << 20}), time.Now()
 		expect(t, s.run(`(await Promise.all([9, 9, 9].map((id) => shop.get({how: "stream", id})))).length`, small), "3 ok ok ok")

@@ -51,14 +51,7 @@ func (e *execution) countCall(tool *catalog.Tool) {
 
 // checkCost ends the run if no more calls may start.
 func (e *execution) checkCost() {
-	if e.limits.Cost == 0 {
-		return
-	}
-	spent := e.result.Usage.Cost
-	for _, c := range e.dispatcher.replied {
-		spent += c.outcome.reply.Cost
-	}
-	if spent >= e.limits.Cost {
+	if spent := e.dispatcher.spent; e.limits.Cost > 0 && spent >= e.limits.Cost {
 		e.r.Abort(&boundary.Diagnostic{Kind: boundary.CostLimitExceeded,
 			Message:     fmt.Sprintf("The script's tool calls have cost %g, and no more may start once they have cost %g", spent, e.limits.Cost),
 			Suggestions: []string{"Make fewer or cheaper calls."}})

@@ -20,6 +20,8 @@ type History struct {
 	Elapsed time.Duration
 	// Calls is how many calls the script is known to have made.
 	Calls int
+	// Cost is that of all the attempts at them that have ended.
+	Cost float64
 	// Answers are those that a store has for the run.
 	Answers []boundary.Answer
 
@@ -95,8 +97,10 @@ func (h *History) add(payload []byte, w *Writer) error {
 	case record.Wait != nil:
 		c := h.calls[record.Wait.Index]
 		c.wait, c.waitedCost = record.Wait, c.waitedCost+record.Wait.Cost
+		h.Cost += record.Wait.Cost
 	case record.Outcome != nil:
 		h.calls[record.Outcome.Index].outcome, h.Elapsed = payload, max(h.Elapsed, record.Outcome.At)
+		h.Cost += record.Outcome.Cost
 	default:
 		h.observed = append(h.observed, payload)
 	}
