@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -119,6 +120,30 @@ func TestAnUnknownOutcomePausesAJournaledRun(t *testing.T) {
 		result := s.resume(journal, codemode.WithRecovery(paused.Pending[0].ID, codemode.AssumeDone(nil)))
 		expect(t, result, "ExecutionFailure ok")
 		expectReproduced(t, journal, result)
+	})
+}
+
+func TestAnAnswerMustFitEvenACallThatIsOver(t *testing.T) {
+	inShop(t, "in a paused run and in a finished one", func(t *testing.T, s *shop) {
+		journal, first := s.record(`await shop.guarded(); shop.get({how: "defer"})`)
+		approved := first.Pending[0].ID
+		refusesMisfits := func() {
+			for mention, misfit := range map[string]codemode.Option{
+				"outcome is unknown":  codemode.WithRecovery(approved, codemode.Retry()),
+				"not deferred":        codemode.WithReply(approved, counted{}),
+				"no call with the ID": codemode.WithDecision("0123", codemode.Allow()),
+			} {
+				if result := s.resume(journal, misfit); !errors.Is(result.Error, codemode.ErrBadAnswer) || !strings.Contains(result.Text(), mention) {
+					t.Errorf("want %q, got %s", mention, result.Text())
+				}
+			}
+		}
+		second := s.resume(journal, approve(first.Pending...)...)
+		refusesMisfits()
+		answers := append(approve(first.Pending...), codemode.WithReply(second.Pending[0].ID, counted{4}))
+		expect(t, s.resume(journal, answers...), `{"n":4} ok ok`)
+		refusesMisfits()
+		expect(t, s.resume(journal, answers...), `{"n":4} ok ok`)
 	})
 }
 

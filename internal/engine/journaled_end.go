@@ -228,11 +228,13 @@ func (j *journaled) reproduceEnd(cause error) {
 	switch err := json.Unmarshal(j.history.End.Report, &recorded); {
 	case err != nil:
 		e.result.Error = &boundary.Diagnostic{Kind: boundary.JournalFailure, Message: "The journal's last record is damaged: " + err.Error()}
-	case j.endsAsRecorded(cause, recorded.Error):
+	case !j.endsAsRecorded(cause, recorded.Error):
+		j.explainShortReplay(cause)
+	case j.firstMisfit() != nil:
+		e.result.Error = j.firstMisfit()
+	default:
 		reproduced = true
 		j.endLeftovers()
-	default:
-		j.explainShortReplay(cause)
 	}
 	j.endReplayedCalls()
 	e.endCalls()

@@ -39,15 +39,6 @@ func (j *journaled) attempts(c *call) int {
 	return j.history.Attempts(c.index)
 }
 
-// matchAnswers lets a host repeat the answers that it has given before, but not mistype one.
-func (j *journaled) matchAnswers(c *call) {
-	unmatched := j.resumed.unmatched
-	for attempts := j.history.Attempts(c.index); attempts >= 0 && len(unmatched) > 0; attempts-- {
-		j.e.r.Step(recordSteps + len(c.inputJSON)/4)
-		delete(unmatched, pendingID(callKey(j.key, c.index), attempts, c.tool.Path(), c.inputJSON))
-	}
-}
-
 func (j *journaled) earlierDecision(c *call) (decision boundary.Decision, settled bool) {
 	if j.history.Attempts(c.index) > 0 {
 		decision, settled = boundary.Allow(), true // it is here to be retried

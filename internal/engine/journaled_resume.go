@@ -2,9 +2,7 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -100,64 +98,6 @@ func (j *journaled) lacksRecovery(c *call) bool {
 	need, _ := j.history.Need(c.index)
 	_, given := j.resumed.answers.Recoveries[j.pendingID(c)]
 	return need == boundary.NeedsRecovery && !given
-}
-
-func (j *journaled) refuseAnswer(format string, args ...any) {
-	j.e.r.Abort(&boundary.Diagnostic{Kind: boundary.JournalFailure, Message: fmt.Sprintf(format, args...), Cause: boundary.ErrBadAnswer,
-		Suggestions: []string{"The journal is unchanged. Replace that answer. A resume with none, given or stored, shows what each pending call needs."}})
-}
-
-// checkAnswers refuses an answer that is for no call, or that does not fit its call.
-func (j *journaled) checkAnswers(unfinished []*call) {
-	answers := &j.resumed.answers
-	if unmatched := j.resumed.unmatched; len(unmatched) > 0 {
-		j.refuseAnswer("The run has no call with the ID %q", slices.Min(slices.Collect(maps.Keys(unmatched))))
-	}
-	for _, c := range unfinished {
-		id := j.pendingID(c)
-		need, _ := j.history.Need(c.index)
-		recovery, hasRecovery := answers.Recoveries[id]
-		reply, hasReply := answers.Replies[id]
-		switch {
-		case hasRecovery && need != boundary.NeedsRecovery:
-			j.refuseAnswer("A recovery was given for %s, but that call to %s is not a write whose outcome is unknown", id, c.tool.Path())
-		case hasReply && need != boundary.NeedsReply:
-			j.refuseAnswer("A reply was given for %s, but that call to %s has not deferred its reply", id, c.tool.Path())
-		case recovery.Reply != nil && !json.Valid(recovery.Reply):
-			j.refuseAnswer("The reply that was given for %s is not JSON", id)
-		case hasReply && reply.Err == nil:
-			j.requireTool(c)
-			if err := c.tool.ValidateDeferredReply(j.e.r, boundary.Data{Bytes: reply.Data}); err != nil {
-				j.refuseAnswer("The reply that was given for %s does not fit its tool: %v", id, err)
-			}
-		}
-	}
-}
-
-// givenOutcome is the outcome that the host has given a call, if any.
-func (j *journaled) givenOutcome(c *call) *outcome {
-	id := j.pendingID(c)
-	o := &outcome{source: fromHost}
-	if reply, given := j.resumed.answers.Replies[id]; given {
-		o.reply.Data.Bytes = reply.Data
-		if reply.Err != nil {
-			o.failure = c.failureFor(j.e.ctx, j.e.settings.Logger, reply.Err)
-		}
-		if o.failure != nil && o.failure.kind == boundary.OutcomeUnknown {
-			j.refuseAnswer("The reply that was given for %s does not say whether the write happened", id)
-		}
-		return o
-	}
-	switch recovery, given := j.resumed.answers.Recoveries[id]; {
-	case !given || recovery.Action == boundary.RecoverByRetry:
-		return nil
-	case recovery.Action == boundary.RecoverAsDone:
-		o.reply.Data.Bytes = recovery.Reply
-	default:
-		o.failure = &failure{kind: boundary.ToolFailure,
-			message: cmp.Or(recovery.Reason, "The call to "+c.tool.Path()+" was interrupted, and is taken to have failed")}
-	}
-	return o
 }
 
 // reconsider puts a call through the pipeline again, since a journal must not be able to grant

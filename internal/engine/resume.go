@@ -50,8 +50,8 @@ func (a Answers) over(kept []boundary.Answer) Answers {
 // resumption is what a resumed run has that a new one has not.
 type resumption struct {
 	answers Answers
-	// unmatched holds the IDs among the answers that no replayed call has ever had.
-	unmatched map[string]bool
+	// misfits holds the IDs of the answers that fit no call so far, with the reason if a call has had the ID.
+	misfits map[string]string
 	// mounted maps the tools that the script sees to those that can be called now.
 	mounted map[*catalog.Tool]*catalog.Tool
 	// unmounted holds the tools that the script has called, and that are only names.
@@ -108,16 +108,16 @@ func openOwned(store boundary.Journal, owner string) (openJournal, error) {
 }
 
 func newResumption(answers Answers) *resumption {
-	r := &resumption{answers: answers, unmatched: map[string]bool{}, replayed: map[int]*call{},
+	r := &resumption{answers: answers, misfits: map[string]string{}, replayed: map[int]*call{},
 		mounted: map[*catalog.Tool]*catalog.Tool{}, unmounted: map[*catalog.Tool]bool{}}
 	for id := range answers.Decisions {
-		r.unmatched[id] = true
+		r.misfits[id] = ""
 	}
 	for id := range answers.Recoveries {
-		r.unmatched[id] = true
+		r.misfits[id] = ""
 	}
 	for id := range answers.Replies {
-		r.unmatched[id] = true
+		r.misfits[id] = ""
 	}
 	return r
 }

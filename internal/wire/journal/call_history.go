@@ -33,6 +33,12 @@ func (h *History) Attempts(index int) int { return h.call(index).attempts }
 // WaitedCost returns the cost of the attempts at a call that ended without an outcome.
 func (h *History) WaitedCost(index int) float64 { return h.call(index).waitedCost }
 
+// WasDeferred reports whether the latest attempt at a call deferred its reply, which may have come since.
+func (h *History) WasDeferred(index int) bool {
+	wait := h.call(index).wait
+	return wait != nil && wait.For == boundary.NeedsReply
+}
+
 // HasOutcome reports whether a call has ended.
 func (h *History) HasOutcome(index int) bool { return h.call(index).outcome != nil }
 
@@ -49,7 +55,7 @@ func (h *History) Outcome(index int) *Outcome {
 func (h *History) Need(index int) (need boundary.Need, details []byte) {
 	switch c := h.call(index); {
 	case c.outcome != nil:
-	case c.wait != nil && c.wait.For == boundary.NeedsReply:
+	case h.WasDeferred(index):
 		return boundary.NeedsReply, c.wait.Details
 	case c.attempts > 0:
 		return boundary.NeedsRecovery, nil
