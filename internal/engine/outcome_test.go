@@ -56,9 +56,17 @@ func TestTheSummaryAccountsForEveryWrite(t *testing.T) {
 			for (let id = 1; id <= 600; id++) await shop.pay({id});
 			await shop.put({how: "error"}).catch(() => {});
 			await shop.pay({how: "lost", id: 7102})`)
-		for _, want := range []string{"shop.get 300 ok, shop.pay 600 ok, shop.put 1 failed, shop.pay 1 unknown", "7102", `{"id":1}, {"id":2}`, "more"} {
+		for _, want := range []string{"shop.get 300 ok, shop.pay 600 ok, shop.put 1 failed, shop.pay 1 unknown", "7102", `{"id":1}, {"id":2}`, `more, ending with {"id":600}`, `shop.put {"how":"error"}`} {
 			if !strings.Contains(result.Text(), want) || len(result.Text()) > 5000 {
 				t.Errorf("no %q in %d bytes: %s", want, len(result.Text()), result.Text())
+			}
+		}
+	})
+	inShop(t, "with the ids that follow long texts", func(t *testing.T, s *shop) {
+		result := s.run(`for (let id = 7001; id <= 7030; id++) await shop.pay({body: 'é"\\'.repeat(2000), id}); throw 1`)
+		for id := 7001; id <= 7030; id++ {
+			if want := fmt.Sprintf(`…","id":%d}`, id); !strings.Contains(result.Text(), want) {
+				t.Fatalf("no %s in %s", want, result.Text())
 			}
 		}
 	})

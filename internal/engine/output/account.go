@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/base/clip"
 )
 
 const (
@@ -42,11 +41,8 @@ type tally struct {
 	first      int
 	inputs     []quotedInput
 	inputBytes int
-}
-
-type quotedInput struct {
-	index int
-	text  string
+	// last is the latest input, which says how far a loop has come.
+	last quotedInput
 }
 
 // Add counts a call that has ended.
@@ -55,10 +51,8 @@ func (a *Account) Add(c *boundary.Call, writes bool) {
 	t.count++
 	t.first = min(t.first, c.Index)
 	t.writes = t.writes || writes
-	if writes && c.Input != nil && t.inputBytes < maxQuotedInputs {
-		text := clip.Shorten(string(c.Input[:min(len(c.Input), maxQuotedInput+1)]), maxQuotedInput)
-		t.inputs = append(t.inputs, quotedInput{c.Index, text})
-		t.inputBytes += min(len(text), minQuotedInput)
+	if writes && c.Input != nil {
+		t.addInput(quotedInput{c.Index, abridge(c.Input, maxQuotedInput)})
 	}
 }
 
@@ -107,27 +101,39 @@ func (a *Account) summarize(result *boundary.Result, room int) string {
 	case !result.OK():
 		lines = append(lines, "Tool calls before the failure: "+counts(tallies))
 	}
-	// The room goes first to the writes that matter most.
+	// Unknown writes matter most, and have a room of their own.
+	share := shareOf(room, tallies, boundary.StatusOK, boundary.StatusFailed, boundary.StatusCancelled)
 	for _, group := range [...]struct {
 		status  boundary.Status
+		share   int
 		heading string
 	}{
-		{boundary.StatusUnknown, "These writes may or may not have happened; check before repeating them:"},
-		{boundary.StatusOK, "These writes were made; do not repeat them:"},
-		{boundary.StatusFailed, "These writes failed:"},
-		{boundary.StatusCancelled, "These writes were never started:"},
+		{boundary.StatusUnknown, shareOf(room, tallies, boundary.StatusUnknown), "These writes may or may not have happened; check before repeating them:"},
+		{boundary.StatusOK, share, "These writes were made; do not repeat them:"},
+		{boundary.StatusFailed, share, "These writes failed:"},
+		{boundary.StatusCancelled, share, "These writes were never started:"},
 	} {
 		writes := slices.DeleteFunc(slices.Clone(tallies), func(t *tally) bool { return !t.writes || t.status != group.status })
 		if len(writes) == 0 || result.OK() && group.status != boundary.StatusUnknown {
 			continue
 		}
 		lines = append(lines, group.heading)
-		for i, t := range writes {
-			line := t.quote(room / (len(writes) - i))
-			lines, room = append(lines, "  "+t.path+" "+line), room-len(line)
+		for _, t := range writes {
+			lines = append(lines, "  "+t.path+" "+t.quote(group.share))
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// shareOf gives the most that one tally may quote, of those with some statuses.
+func shareOf(room int, tallies []*tally, statuses ...boundary.Status) int {
+	var needs []int
+	for _, t := range tallies {
+		if slices.Contains(statuses, t.status) {
+			needs = append(needs, t.quotedSize())
+		}
+	}
+	return fairShare(room, needs...)
 }
 
 // counts gives "crm.update 2 ok, crm.update 1 failed".
@@ -146,32 +152,6 @@ func counts(tallies []*tally) string {
 	}
 	if otherReads > 0 {
 		parts = append(parts, fmt.Sprintf("and %d other reads", otherReads))
-	}
-	return strings.Join(parts, ", ")
-}
-
-// quote lists as many of the inputs as fit in room.
-func (t *tally) quote(room int) string {
-	slices.SortFunc(t.inputs, func(a, b quotedInput) int { return cmp.Compare(a.index, b.index) })
-	sizes := make([]int, len(t.inputs))
-	for i, input := range t.inputs {
-		sizes[i] = len(input.text) + len(clip.Mark+", ")
-	}
-	share := max(fairShare(max(room, 0), sizes...)-len(clip.Mark+", "), minQuotedInput)
-	var parts []string
-	for _, input := range t.inputs {
-		text := clip.Shorten(input.text, share)
-		room -= len(text) + len(", ")
-		if room < 0 {
-			break
-		}
-		parts = append(parts, text)
-	}
-	switch left := t.count - len(parts); {
-	case len(parts) == 0:
-		return fmt.Sprintf("(%d, inputs not shown)", left)
-	case left > 0:
-		parts = append(parts, fmt.Sprintf("and %d more", left))
 	}
 	return strings.Join(parts, ", ")
 }
