@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codemode/codemode/interp/value"
@@ -63,33 +64,63 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 			}
 			return r.ToNumber(order) < 0
 		})
-	case !slices.ContainsFunc(values, func(v value.Value) bool { return !v.IsString() }):
-		mergeSort(r, values, func(a, b value.Value) bool { return textPrecedes(r, a, b) })
 	default:
 		sortByText(r, values)
 	}
 }
 
-func textPrecedes(r *value.Run, a, b value.Value) bool {
-	r.Step(4) // each string is likely to miss the cache
-	return r.CompareStrings(a.Str(), b.Str()) < 0
+// textKey is the start of a text as a number, so that most comparisons need not look at the text.
+type textKey struct {
+	prefix   uint64
+	position int
 }
 
 // sortByText converts each value once, and sorts their positions by the results.
 func sortByText(r *value.Run, values []value.Value) {
-	texts, original := r.NewArray(len(values)), r.NewArrayOf(values...)
-	r.Hold(texts.Value())
+	original := r.NewArrayOf(values...)
 	r.Hold(original.Value())
+	texts := values // they give way to their texts for a while
 	for i, v := range values {
-		r.Append(texts, r.ToString(v).Value())
-		values[i] = value.Int(i)
+		texts[i] = r.ToString(v).Value()
 	}
-	mergeSort(r, values, func(a, b value.Value) bool {
-		return textPrecedes(r, texts.Elements[int(a.Float())], texts.Elements[int(b.Float())])
+	keys := textKeys(r, texts)
+	slices.SortFunc(keys, func(a, b textKey) int {
+		r.Step(1)
+		if a.prefix != b.prefix {
+			return cmp.Compare(a.prefix, b.prefix)
+		}
+		r.Step(3) // each string is likely to miss the cache
+		return cmp.Or(r.CompareStrings(texts[a.position].Str(), texts[b.position].Str()), a.position-b.position)
 	})
-	for i, position := range values {
-		values[i] = original.Elements[int(position.Float())]
+	for i, key := range keys {
+		values[i] = original.Elements[key.position]
 	}
+}
+
+// textKeys packs the first units of each text that follow what all begin with.
+func textKeys(r *value.Run, texts []value.Value) []textKey {
+	first, width := texts[0].Str(), 8
+	common := first.Len()
+	for _, text := range texts {
+		s, same := text.Str(), 0
+		for same < min(common, s.Len()) && s.At(same) == first.At(same) {
+			same++
+		}
+		r.Step(2 + same/4)
+		common = same
+		if !s.IsASCII() {
+			width = 16
+		}
+	}
+	r.Alloc(len(texts) * value.SizeOf[textKey]())
+	keys := make([]textKey, len(texts))
+	for i, text := range texts {
+		keys[i].position = i
+		for at, shift := common, 64-width; at < text.Str().Len() && shift >= 0; at, shift = at+1, shift-width {
+			keys[i].prefix |= uint64(text.Str().At(at)) << shift
+		}
+	}
+	return keys
 }
 
 // sorter is a stable merge sort that ends with the same values whatever less

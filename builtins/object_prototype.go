@@ -13,11 +13,11 @@ func init() {
 		method("__lookupGetter__", 1, fixed(2), objectAccessorFinder(value.Property.Getter)),
 		method("__lookupSetter__", 1, fixed(2), objectAccessorFinder(value.Property.Setter)),
 		accessor("__proto__", fixed(2), objectGetProto, objectSetProto),
-		method("hasOwnProperty", 1, fixed(2), objectHasOwnProperty),
+		method("hasOwnProperty", 1, fixed(2), objectHasOwnProperty).withShortcut(hasOwnName),
 		method("isPrototypeOf", 1, scales(1), objectIsPrototypeOf),
 		method("propertyIsEnumerable", 1, fixed(2), objectPropertyIsEnumerable),
 		method("toLocaleString", 0, fixed(2), objectToLocaleString),
-		method("toString", 0, fixed(4), objectToString),
+		method("toString", 0, fixed(4), objectToString).withShortcut(untaggedToString),
 		method("valueOf", 0, fixed(1), objectValueOf),
 	)
 }
@@ -59,6 +59,15 @@ func objectSetProto(r *value.Run, this value.Value, args value.Args) value.Value
 	return value.Undefined
 }
 
+func hasOwnName(r *value.Run, this, name, _ value.Value) (value.Value, bool) {
+	o := this.Object()
+	if o == nil || o.Class() != value.ClassObject || !name.IsString() {
+		return value.Undefined, false
+	}
+	_, found := r.GetOwn(o, r.StringKey(name.Str()))
+	return value.Bool(found), true
+}
+
 func objectHasOwnProperty(r *value.Run, this value.Value, args value.Args) value.Value {
 	key := r.ToKey(args.At(0))
 	_, found := r.GetOwn(r.ToObject(this), key)
@@ -78,6 +87,17 @@ func objectPropertyIsEnumerable(r *value.Run, this value.Value, args value.Args)
 
 func objectToLocaleString(r *value.Run, this value.Value, _ value.Args) value.Value {
 	return r.CallMethod(this, value.KeyToString)
+}
+
+// untaggedToString is for the values that surely have no Symbol.toStringTag.
+func untaggedToString(_ *value.Run, this, _, _ value.Value) (value.Value, bool) {
+	o := this.Object()
+	untagged := this.IsString() || this.IsNumber() ||
+		o != nil && (o.Shape() == value.ArrayShape || o.Plain() && o.Proto() == value.ObjectPrototype)
+	if !untagged {
+		return value.Undefined, false
+	}
+	return builtinTag(this).Value(), true
 }
 
 func objectToString(r *value.Run, this value.Value, _ value.Args) value.Value {

@@ -11,7 +11,7 @@ var stringIteratorPrototype = value.NewSharedPrototype(value.IteratorPrototype)
 
 func init() {
 	defineClass(class{name: "String", length: 1, cost: fixed(1),
-		call: stringCall, construct: stringConstruct, prototype: value.StringPrototype},
+		call: stringCall, shortcut: primitiveToString, construct: stringConstruct, prototype: value.StringPrototype},
 		method("fromCharCode", 1, scales(2), stringFromCharCode),
 		method("fromCodePoint", 1, scales(2), stringFromCodePoint),
 		method("raw", 1, scales(4), stringRaw),
@@ -64,6 +64,13 @@ func clampedIndex(r *value.Run, v value.Value, length, fallback int) int {
 		return fallback
 	}
 	return int(min(max(r.ToInteger(v), 0), float64(length)))
+}
+
+func primitiveToString(r *value.Run, _, v, _ value.Value) (value.Value, bool) {
+	if v.IsNumber() {
+		return r.NumberString(v.Float()).Value(), true
+	}
+	return v, v.IsString()
 }
 
 func stringCall(r *value.Run, _ value.Value, args value.Args) value.Value {
@@ -245,11 +252,28 @@ func stringPad(atStart bool) value.Native {
 		if filler.Len() == 0 {
 			return s.Value()
 		}
+		if filler.Len() == 1 && filler.IsASCII() && s.IsASCII() {
+			return padASCII(r, s.ASCII(), filler.ASCII()[0], missing, atStart)
+		}
 		if atStart {
 			return r.Concat(r.Cycle(filler, missing), s).Value()
 		}
 		return r.Concat(s, r.Cycle(filler, missing)).Value()
 	}
+}
+
+func padASCII(r *value.Run, text string, filler byte, missing int, atStart bool) value.Value {
+	padded, out := r.NewASCII(missing + len(text))
+	r.Step(missing / 16)
+	if atStart {
+		copy(out[missing:], text)
+	} else {
+		out = out[copy(out, text):]
+	}
+	for i := range out[:missing] {
+		out[i] = filler
+	}
+	return padded.Value()
 }
 
 //go:noinline

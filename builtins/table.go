@@ -169,6 +169,7 @@ type class struct {
 	// call is what it does without `new`; nil throws. A nil construct refuses `new`.
 	call      value.Native
 	construct value.NativeConstructor
+	shortcut  value.Shortcut
 	prototype *value.Object
 	// parent is the constructor that it extends, if any.
 	parent *value.Object
@@ -187,7 +188,10 @@ func newClass(c class, statics ...row) *value.Object {
 	if c.parent == nil {
 		c.parent = value.FunctionPrototype
 	}
-	code := &value.Code{Native: c.call, NativeConstruct: c.construct, Name: value.Static(c.name), Length: c.length, Cost: c.cost.steps, Stack: nativeStack}
+	code := &value.Code{
+		Native: c.call, NativeConstruct: c.construct, Shortcut: c.shortcut,
+		Name: value.Static(c.name), Length: c.length, Cost: c.cost.steps, Stack: nativeStack,
+	}
 	constructor := &value.NewSharedFunction(code, c.parent).Object
 	constructor.Install(value.KeyPrototype, c.prototype.Value())
 	if !c.linked {

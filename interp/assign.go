@@ -229,9 +229,15 @@ func (u *update) Eval(f *value.Frame) value.Value {
 	if p := u.target.address(f); p != nil && p.IsNumber() {
 		return u.inPlace(p)
 	}
+	return u.loadAndStore(f)
+}
+
+func (u *update) loadAndStore(f *value.Frame) value.Value {
 	r, old := f.Run, u.load.get(f)
 	f.Pos = u.pos
-	old = r.ToNumeric(old)
+	if !old.IsBigInt() {
+		old = r.ToNumeric(old)
+	}
 	mark := r.Hold(old)
 	next := value.Number(old.Float() + u.delta)
 	if old.IsBigInt() {
@@ -263,5 +269,5 @@ func (u *localUpdate) Eval(f *value.Frame) value.Value {
 	if p := &f.Slots[u.slot]; p.IsNumber() {
 		return u.inPlace(p)
 	}
-	return u.update.Eval(f)
+	return u.loadAndStore(f)
 }

@@ -158,7 +158,7 @@ func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	s.settleUnknownTools(e)
 	fn, isBuiltIn := m.builtIn(c.r)
 	if !isBuiltIn && callee.Name == "call" && len(s.args) > 0 {
-		return operand{node: &borrowedCall{s, *m}}
+		return operand{node: newBorrowedCall(s, m)}
 	}
 	if !isBuiltIn {
 		return operand{node: &methodCall{s, *m}}
@@ -196,7 +196,18 @@ func (n *methodCall) Eval(f *value.Frame) value.Value {
 }
 
 // borrowedCall is `fn.call(receiver, …)`, which mostly needs no frame for `call` itself.
-type borrowedCall methodCall
+type borrowedCall struct {
+	methodCall
+	// inner is the call of fn itself.
+	inner callSite
+}
+
+func newBorrowedCall(s callSite, m *memberSite) *borrowedCall {
+	n := &borrowedCall{methodCall{s, *m}, s}
+	n.inner.args = s.args[1:]
+	n.inner.holds = slices.ContainsFunc(n.inner.args, func(arg operand) bool { return !arg.isVariable() })
+	return n
+}
 
 func (n *borrowedCall) Eval(f *value.Frame) value.Value {
 	r, object := f.Run, n.member.object.get(f)
@@ -210,6 +221,8 @@ func (n *borrowedCall) Eval(f *value.Frame) value.Value {
 		return n.refuse(f, method, "function")
 	case fn == nil || method != r.Realm.Call:
 		return n.push(f, method.Function(), object).Invoke()
+	case fn.Code.Shortcut != nil:
+		return n.inner.shortcut(f, fn, n.args[0].get(f))
 	}
 	g := r.Push(fn, value.Undefined, len(n.args)-1)
 	for i, arg := range n.args {

@@ -71,6 +71,10 @@ func (n *binary) order(f *value.Frame, a, b value.Value) order {
 	if a.IsNumber() && b.IsNumber() {
 		return orderOf(a.Float(), b.Float())
 	}
+	x, xIsSmall := a.SmallBigInt()
+	if y, yIsSmall := b.SmallBigInt(); xIsSmall && yIsSmall {
+		return orderOfSign(cmp.Compare(x, y))
+	}
 	r := f.Run
 	f.Pos = n.pos
 	if a.IsObject() || b.IsObject() {
@@ -85,11 +89,7 @@ func (n *binary) order(f *value.Frame, a, b value.Value) order {
 // numericOrder compares two primitives as numbers.
 func numericOrder(r *value.Run, a, b value.Value) order {
 	r.Step(1)
-	x, xIsSmall := a.SmallBigInt()
-	y, yIsSmall := b.SmallBigInt()
 	switch {
-	case xIsSmall && yIsSmall:
-		return orderOfSign(cmp.Compare(x, y))
 	case a.IsBigInt():
 		return bigIntOrder(r, a.BigInt(), b)
 	case b.IsBigInt():

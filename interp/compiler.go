@@ -17,6 +17,8 @@ type compiler struct {
 	// steps is a stack of the sequences that are being compiled.
 	steps []draft
 	jumps []*jumpTarget
+	// arguments is set if the function makes its `arguments` only when it must.
+	arguments *lazyArguments
 	// chainEnd is where the optional chain that is being compiled goes if it stops short.
 	chainEnd *label
 	// opened lists the slots of block scopes that scoped has yet to clear.

@@ -21,7 +21,7 @@ func strictEquality(n binary, want bool) operand {
 	case !known || k.IsBigInt() || k.IsNumber() && !k.Truthy(): // zero has two forms, and NaN many
 		return operand{node: &strictEquals{n, want}}
 	case k.IsString() && typeOf != nil:
-		return operand{node: &hasType{typeOf.operand, value.TypeName(k.Str()), want}}
+		return operand{node: newTypeTest(typeOf.operand, k.Str(), want)}
 	case k.IsString():
 		return operand{node: &equalsString{n.left, k.Str(), want}}
 	}
@@ -66,15 +66,27 @@ func (n *equalsString) Eval(f *value.Frame) value.Value {
 	return value.Bool((v.Str() == n.constant || f.Run.EqualStrings(v.Str(), n.constant)) == n.want)
 }
 
-// hasType is `typeof x === "name"`.
-type hasType struct {
-	operand operand
-	name    value.String
-	want    bool
+// typeTest is `typeof x === "name"`. It has an answer for each type, and one for functions.
+type typeTest struct {
+	operand    operand
+	byType     [value.TypeObject + 1]bool
+	ofFunction bool
 }
 
-func (n *hasType) Eval(f *value.Frame) value.Value {
-	return value.Bool((value.TypeOf(n.operand.get(f)) == n.name) == n.want)
+func newTypeTest(o operand, name value.String, want bool) *typeTest {
+	n := &typeTest{operand: o, ofFunction: name.Is("function") == want}
+	for t := range n.byType {
+		n.byType[t] = name.Is(value.Type(t).Name().ASCII()) == want
+	}
+	return n
+}
+
+func (n *typeTest) Eval(f *value.Frame) value.Value {
+	v := n.operand.get(f)
+	if v.IsCallable() {
+		return value.Bool(n.ofFunction)
+	}
+	return value.Bool(n.byType[v.Type()])
 }
 
 // nullish is `x == null`.

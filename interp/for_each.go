@@ -154,8 +154,7 @@ func (c *compiler) forIn(s *parser.ForEach, labels []string, subject operand) {
 	next := &nextKey{object: c.temp(slots)}
 	next.keys, next.index = next.object+1, next.object+2
 	c.do(func(f *value.Frame) value.Value {
-		f.Slots[next.object] = subject.get(f)
-		f.Slots[next.keys], f.Slots[next.index] = enumerate(f.Run, f.Slots[next.object]).Value(), value.Int(0)
+		next.start(f, subject.get(f))
 		return normal()
 	})
 	c.add(c.eachItem(s, labels, func(item int) node {
@@ -165,8 +164,21 @@ func (c *compiler) forIn(s *parser.ForEach, labels []string, subject operand) {
 	c.forget(next.object, slots)
 }
 
-// nextKey is the test of a `for…in`. It passes over the keys that have been deleted. Its fields are slots.
-type nextKey struct{ object, keys, index, item int }
+// nextKey is the test of a `for…in`. It passes over the keys that have been deleted.
+type nextKey struct {
+	object, keys, index, item int // slots
+	cache                     value.KeyCache
+}
+
+func (n *nextKey) start(f *value.Frame, v value.Value) {
+	r := f.Run
+	f.Slots[n.object], f.Slots[n.index] = v, value.Int(0)
+	if v.IsNullish() {
+		f.Slots[n.keys] = r.NewArray(0).Value()
+	} else {
+		f.Slots[n.keys] = n.cache.Enumerate(r, r.ToObject(v)).Value()
+	}
+}
 
 func (n *nextKey) Eval(f *value.Frame) value.Value {
 	r, o, keys := f.Run, f.Slots[n.object].Object(), f.Slots[n.keys].Array().Elements
@@ -178,11 +190,4 @@ func (n *nextKey) Eval(f *value.Frame) value.Value {
 		}
 	}
 	return value.False
-}
-
-func enumerate(r *value.Run, v value.Value) *value.Array {
-	if v.IsNullish() {
-		return r.NewArray(0)
-	}
-	return r.Enumerate(r.ToObject(v))
 }

@@ -207,10 +207,7 @@ func namedSlots(fn *parser.Function) int {
 func (c *compiler) prologue() {
 	fn := c.fn
 	// Surplus arguments lie in the slots of locals, so they are gathered first.
-	arguments, rest := c.gatherArguments()
-	if fn.Arguments != nil {
-		c.create(fn.Arguments, taken(arguments))
-	}
+	rest := c.gatherArguments()
 	if fn.Kind == parser.FunctionDerivedConstructor {
 		c.create(fn.This, literal(value.Hole()))
 	} else if fn.This != nil && fn.This.Boxed() {
@@ -244,29 +241,6 @@ func newTarget(f *value.Frame) value.Value {
 		return value.Undefined
 	}
 	return f.NewTarget.Value()
-}
-
-// gatherArguments emits the making of `arguments` and the rest array, and returns their slots.
-func (c *compiler) gatherArguments() (arguments, rest int) {
-	wantsAll, wantsRest, named := c.fn.Arguments != nil, c.fn.Rest != nil, len(c.fn.Params)
-	if !wantsAll && !wantsRest {
-		return 0, 0
-	}
-	first := c.temp(2)
-	c.do(func(f *value.Frame) value.Value {
-		args := f.Args()
-		var all, surplus value.Value
-		if wantsAll {
-			all = f.Run.NewArguments(args).Value()
-		}
-		if wantsRest {
-			surplus = f.Run.NewArrayOf(args.From(named)...).Value()
-		}
-		clear(args.From(named))
-		f.Slots[first], f.Slots[first+1] = all, surplus
-		return normal()
-	})
-	return first, first + 1
 }
 
 // baseConstructor is `new` for a function or a class that extends nothing.

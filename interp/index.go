@@ -28,7 +28,16 @@ func (c *compiler) index(e *parser.Index) operand {
 		return c.loadReference(e)
 	}
 	object := c.before(c.base(e.Object, e.Optional), e.Key)
-	return operand{node: c.indexSite(e, object, c.expr(e.Key))}
+	if name, ok := e.Key.(*parser.StringLit); ok {
+		if key := c.key(name.Value); key.Raw().IsString() {
+			return c.memberSite(object, e.Object, key, name.Start, e.End).loader(c.r)
+		}
+	}
+	s := c.indexSite(e, object, c.expr(e.Key))
+	if arguments, ok := object.node.(*lazyArguments); ok && s.key.isVariable() {
+		return operand{node: &argumentAt{arguments, s}}
+	}
+	return operand{node: s}
 }
 
 func (s *indexSite) Eval(f *value.Frame) value.Value {

@@ -48,6 +48,9 @@ func (s *memberSite) loader(r *value.Run) operand {
 	if v, ok := s.builtIn(r); ok {
 		return literal(v)
 	}
+	if arguments, ok := s.object.node.(*lazyArguments); ok && s.isLength {
+		return operand{node: &argumentCount{arguments, s}}
+	}
 	if s.isLength {
 		return operand{node: (*lengthSite)(s)}
 	}

@@ -74,13 +74,15 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 		return r.Concat(a.Str(), b.Str()).Value()
 	case a.IsString() && b.IsNumber():
 		return r.ConcatNumber(a.Str(), b.Float()).Value()
+	case a.IsBigInt() && b.IsBigInt():
+		return bigIntOp(r, n.op, a, b)
 	case a.IsObject() || b.IsObject():
 		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintDefault) })
 	}
 	if a.IsString() || b.IsString() {
 		return r.Concat(r.ToString(a), r.ToString(b)).Value()
 	}
-	a, b = n.numerics(f, a, b)
+	a, b = numerics(r, a, b)
 	if a.IsNumber() {
 		return value.Number(a.Float() + b.Float())
 	}
@@ -88,14 +90,10 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 }
 
 // numerics converts the operands to two Numbers or two BigInts.
-func (n *binary) numerics(f *value.Frame, a, b value.Value) (value.Value, value.Value) {
-	f.Pos = n.pos
-	if a.IsBigInt() && b.IsBigInt() {
-		return a, b
-	}
-	a, b = convertBoth(f.Run, a, b, f.Run.ToNumeric)
+func numerics(r *value.Run, a, b value.Value) (value.Value, value.Value) {
+	a, b = convertBoth(r, a, b, r.ToNumeric)
 	if a.IsNumber() != b.IsNumber() {
-		f.Run.ThrowBigIntMix("Cannot mix BigInt and other types, use explicit conversions")
+		r.ThrowBigIntMix("Cannot mix BigInt and other types, use explicit conversions")
 	}
 	return a, b
 }
@@ -106,13 +104,16 @@ type arithmetic struct{ binary }
 func (n *arithmetic) Eval(f *value.Frame) value.Value {
 	a := n.left.get(f)
 	var b value.Value
-	if a.IsNumber() {
+	if !n.holds || a.IsNumber() {
 		b = n.right.get(f)
 	} else {
-		b = n.second(f, a)
+		b = n.right.after(f, a)
 	}
 	if !a.IsNumber() || !b.IsNumber() {
-		a, b = n.numerics(f, a, b)
+		f.Pos = n.pos
+		if !a.IsBigInt() || !b.IsBigInt() {
+			a, b = numerics(f.Run, a, b)
+		}
 		if !a.IsNumber() {
 			return bigIntOp(f.Run, n.op, a, b)
 		}

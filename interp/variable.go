@@ -13,6 +13,9 @@ func (c *compiler) load(id *parser.Ident) operand {
 	if b == nil || b.Persistent {
 		return c.loadGlobal(id)
 	}
+	if c.arguments != nil && b == c.fn.Arguments {
+		return operand{node: c.arguments}
+	}
 	if !id.Early && !b.Boxed() {
 		return c.storage(id)
 	}

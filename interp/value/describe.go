@@ -24,15 +24,8 @@ func TypeOf(v Value) String {
 	return typeNames[v.Type()]
 }
 
-// TypeName returns the very string that TypeOf gives for that name, if it is one.
-func TypeName(name String) String {
-	for _, known := range append(typeNames[:], functionTypeName) {
-		if name.Is(known.ASCII()) {
-			return known
-		}
-	}
-	return name
-}
+// Name returns what typeof gives for a value of this type that is no function.
+func (t Type) Name() String { return typeNames[t] }
 
 // Shorten returns the start of s, for a message.
 func Shorten(s String) string {

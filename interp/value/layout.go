@@ -51,6 +51,29 @@ func (s *ArraySite) New(r *Run, capacity int) *Array {
 	return s.last
 }
 
+// KeyCache remembers the keys that one `for…in` last visited.
+type KeyCache struct {
+	shape *Shape
+	names *Array
+}
+
+func (c *KeyCache) forget() { *c = KeyCache{} }
+
+// Enumerate is Run.Enumerate. The caller must not change the result.
+func (c *KeyCache) Enumerate(r *Run, o *Object) *Array {
+	if !o.Regular() || o.Proto() != ObjectPrototype {
+		return r.Enumerate(o)
+	}
+	if o.shape != c.shape {
+		names := r.Enumerate(o)
+		if c.shape == nil {
+			r.caches = append(r.caches, c)
+		}
+		c.shape, c.names = o.shape, names
+	}
+	return c.names
+}
+
 // Spreader remembers where one `...source` last put each property.
 type Spreader struct {
 	// Excluded are the keys that a rest pattern leaves out.
