@@ -13,6 +13,7 @@ import (
 type Store interface {
 	// Journal is the place of one run. When the run finishes, what it stored is committed to
 	// the owner's state together with its end. A resume takes the answers that the store has.
+	// A run whose holder let go or died before it wrote anything is no run.
 	Journal(owner, run string) Journal
 	// Runs lists runs, oldest first.
 	Runs(ctx context.Context, filter RunFilter) ([]StoredRun, error)
@@ -49,9 +50,11 @@ type RunFilter struct {
 	Run string
 	// States, if not empty, takes only runs in one of them.
 	States []RunState
+	// Latest, if not zero, takes only so many of the rest: those that began last.
+	Latest int
 }
 
-// Takes reports whether a run passes the filter.
+// Takes reports whether a run has the filter's owner, ID and state.
 func (f RunFilter) Takes(run StoredRun) bool {
 	return (f.Owner == nil || *f.Owner == run.Owner) && (f.Run == "" || f.Run == run.ID) &&
 		(len(f.States) == 0 || slices.Contains(f.States, run.State))
@@ -66,7 +69,8 @@ type StoredRun struct {
 	// unknown, and is listed as paused for those once it has been inspected or resumed.
 	Pending []PendingCall `json:"pending,omitempty"`
 	// Answers are those that have been given, which a resume may not have taken yet.
-	Answers []Answer  `json:"answers,omitempty"`
+	Answers []Answer `json:"answers,omitempty"`
+	// Updated is when the run last changed. Inspecting or replaying it is no change.
 	Updated time.Time `json:"updated"`
 }
 

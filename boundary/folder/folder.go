@@ -47,6 +47,9 @@ func fileName(name string) string {
 	return hex.EncodeToString(digest[:16])
 }
 
+// anyFileName is a glob that leaves alone whatever else is in the folder.
+var anyFileName = strings.Repeat("[0-9a-f]", len(fileName("")))
+
 func (s *Store) ownerDir(owner string) ownerDir {
 	return ownerDir(filepath.Join(s.dir, fileName(owner)))
 }
@@ -58,7 +61,7 @@ func (s *Store) place(owner, run string) place { return place{s.ownerDir(owner),
 
 // Runs lists runs, oldest first. Unless the filter names an owner and a run, it reads a small file for every run.
 func (s *Store) Runs(ctx context.Context, filter boundary.RunFilter) ([]boundary.StoredRun, error) {
-	owners, names := "*", "*"
+	owners, names := anyFileName, anyFileName
 	if filter.Owner != nil {
 		owners = fileName(*filter.Owner)
 	}
@@ -86,6 +89,9 @@ func (s *Store) Runs(ctx context.Context, filter boundary.RunFilter) ([]boundary
 		}
 	}
 	slices.SortFunc(found, func(a, b summary) int { return a.Created.Compare(b.Created) })
+	if filter.Latest > 0 {
+		found = found[max(len(found)-filter.Latest, 0):]
+	}
 	runs := make([]boundary.StoredRun, len(found))
 	for i, run := range found {
 		runs[i] = run.StoredRun
@@ -100,6 +106,7 @@ func (s *Store) Answer(_ context.Context, owner, run string, answer boundary.Ans
 		if err := found.Add(answer); err != nil {
 			return err
 		}
+		found.Updated = time.Now()
 		return p.write(found)
 	})
 }
@@ -166,7 +173,6 @@ func readSummary(path string) (run summary, err error) {
 }
 
 func (p place) write(run summary) error {
-	run.Updated = time.Now()
 	data, err := plain.Marshal(run)
 	if err != nil {
 		return err

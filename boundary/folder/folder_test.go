@@ -20,6 +20,17 @@ func open(t testing.TB) *Store {
 
 func TestContract(t *testing.T) { storetest.Store(t, open(t)) }
 
+func TestOtherFilesAreLeftAlone(t *testing.T) {
+	store := open(t)
+	other := filepath.Join(store.dir, "project")
+	if err := errors.Join(os.Mkdir(other, 0o700), os.WriteFile(filepath.Join(other, "list.json"), []byte("[]"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if runs, err := store.Runs(t.Context(), boundary.RunFilter{}); len(runs) > 0 || err != nil {
+		t.Errorf("got %v, %v", runs, err)
+	}
+}
+
 func TestACrashInACommitLeavesAllOrNothing(t *testing.T) {
 	for written, want := range map[string]int{"": 0, "en": 0, "end": 1} {
 		store := open(t)

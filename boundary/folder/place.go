@@ -34,7 +34,8 @@ func (p place) Create() (boundary.JournalMedium, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := summary{StoredRun: boundary.StoredRun{Owner: p.owner, ID: p.run, State: boundary.RunInterrupted}, Created: time.Now()}
+	now := time.Now()
+	run := summary{StoredRun: boundary.StoredRun{Owner: p.owner, ID: p.run, State: boundary.RunInterrupted, Updated: now}, Created: now}
 	if err := p.write(run); err != nil {
 		return nil, boundary.Failf("%w", errors.Join(err, file.Close()))
 	}
@@ -47,10 +48,15 @@ func (p place) reuseEmpty() (boundary.JournalMedium, error) {
 	if err != nil {
 		return nil, boundary.ErrExists
 	}
-	if len(data) > 0 {
+	if len(data) > 0 || !p.isEmpty() { // its holder may have deleted it before letting go
 		return nil, errors.Join(boundary.ErrExists, file.Close())
 	}
 	return file, nil
+}
+
+func (p place) isEmpty() bool {
+	info, err := os.Stat(string(p.file()))
+	return err == nil && info.Size() == 0
 }
 
 func (p place) Open() ([]byte, boundary.JournalMedium, error) {
@@ -65,7 +71,11 @@ func (p place) Open() ([]byte, boundary.JournalMedium, error) {
 	if err != nil {
 		return nil, nil, boundary.Failf("%w", errors.Join(err, file.Close()))
 	}
-	return data, &medium{file, p, run}, nil
+	m := &medium{file, p, run}
+	if len(data) == 0 { // its holder died before its script began
+		return nil, nil, errors.Join(boundary.ErrNoRun, m.Close())
+	}
+	return data, m, nil
 }
 
 // withoutPath gives the errors that every store has in the same words.
@@ -114,6 +124,9 @@ func (m *medium) Commit(data []byte, offset int64, stop boundary.RunStop) (store
 	} else {
 		stored, err = m.place.dir.commit(stop.Changes, intent{Journal: filepath.Base(string(m.place.file())), Size: size}, finish)
 	}
+	if size != m.run.Size {
+		m.run.Updated = time.Now()
+	}
 	if err == nil {
 		m.run.State, m.run.Pending, m.run.Size = stop.State, stop.Pending, size
 		err = m.place.write(m.run)
@@ -122,6 +135,15 @@ func (m *medium) Commit(data []byte, offset int64, stop boundary.RunStop) (store
 		return false, boundary.Failf("%w", err)
 	}
 	return stored, nil
+}
+
+// Close deletes a run that has written nothing.
+func (m *medium) Close() (err error) {
+	if m.place.isEmpty() {
+		err = os.Remove(m.place.path() + summarySuffix)
+		_ = os.Remove(string(m.place.file())) // Windows refuses, but with no summary it is no run
+	}
+	return errors.Join(err, m.JournalMedium.Close())
 }
 
 func appendAndSync(file boundary.JournalMedium, data []byte, offset int64) error {

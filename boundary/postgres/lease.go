@@ -55,6 +55,9 @@ func (p place) Open() ([]byte, boundary.JournalMedium, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if len(data) == 0 { // its holder died before any write
+		return nil, nil, errors.Join(boundary.ErrNoRun, m.Close())
+	}
 	s.hold(m.token)
 	return data, m, nil
 }

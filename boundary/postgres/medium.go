@@ -49,7 +49,8 @@ func (m *medium) Truncate(int64) error {
 // Repeating it after a lost answer changes nothing.
 const appendSQL = `
 	WITH held AS (
-		UPDATE codemode_runs SET size = $3::bigint + length($4::bytea), state = $5, pending = $6, updated = now(),
+		UPDATE codemode_runs SET size = $3::bigint + length($4::bytea), state = $5, pending = $6,
+			updated = CASE WHEN length($4) > 0 THEN now() ELSE updated END,
 			held_until = CASE WHEN $8 THEN 'epoch' ELSE now() + $7 END
 		WHERE key = $1 AND holder = $2 RETURNING key
 	), appended AS (
@@ -131,7 +132,8 @@ func (m *medium) commitChanges(ctx context.Context, tx pgx.Tx, stop boundary.Run
 	})
 }
 
-// Close releases the lease. If the database is down, that lapses by itself.
+// Close releases the lease, and deletes a run that has written nothing. If the database is
+// down, the lease lapses by itself.
 func (m *medium) Close() error {
 	s := m.store
 	s.letGo(m.token)
@@ -141,7 +143,9 @@ func (m *medium) Close() error {
 	ctx, cancel := context.WithTimeout(s.closing, time.Second)
 	defer cancel()
 	return s.persist(ctx, func(ctx context.Context) error {
-		_, err := s.pool.Exec(ctx, `UPDATE codemode_runs SET held_until = 'epoch' WHERE key = $1 AND holder = $2`, m.key, m.token)
+		_, err := s.pool.Exec(ctx, `
+			WITH empty AS (DELETE FROM codemode_runs WHERE key = $1 AND holder = $2 AND size = 0)
+			UPDATE codemode_runs SET held_until = 'epoch' WHERE key = $1 AND holder = $2 AND size > 0`, m.key, m.token)
 		return err
 	})
 }

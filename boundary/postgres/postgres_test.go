@@ -40,6 +40,13 @@ func TestPostgres(t *testing.T) {
 	t.Run("a holder that was cut off is fenced", func(t *testing.T) { testFencing(t, server) })
 	t.Run("a lease is renewed", func(t *testing.T) { testRenewal(t, server) })
 	t.Run("a write takes two round trips", func(t *testing.T) { testRoundTrips(t, server) })
+	t.Run("a cancelled request is no outage", func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		if _, err := open(t, server.URL, Options{}).State(ctx, ""); err != context.Canceled {
+			t.Errorf("got %v", err)
+		}
+	})
 	t.Run("an outage", func(t *testing.T) { testOutage(t, server) })
 	t.Run("newer tables are refused", func(t *testing.T) {
 		if _, err := open(t, server.URL, Options{}).pool.Exec(t.Context(), `UPDATE codemode_schema SET version = 99`); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
 	"github.com/codemode/codemode/boundary"
 )
 
@@ -25,6 +26,9 @@ func (s *Store) persist(ctx context.Context, operation func(context.Context) err
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.Canceled) {
+				return ctx.Err()
+			}
 			s.options.Logger.ErrorContext(ctx, "codemode: the database cannot be reached", "cause", err)
 			return &boundary.Failure{Message: "the database cannot be reached", Cause: err}
 		}

@@ -46,12 +46,15 @@ func (s *Store) Runs(ctx context.Context, filter boundary.RunFilter) (runs []bou
 	}
 	err = s.persist(ctx, func(ctx context.Context) error {
 		rows, _ := s.pool.Query(ctx, selectRuns+`
-			WHERE ($1::text IS NULL OR owner = $1) AND ($2 = '' OR id = $2) AND ($3::text[] IS NULL OR state = ANY($3)) ORDER BY key`,
-			pgx.QueryExecModeExec, filter.Owner, filter.Run, stateNames(columnStates))
+			WHERE ($1::text IS NULL OR owner = $1) AND ($2 = '' OR id = $2) AND ($3::text[] IS NULL OR state = ANY($3))
+				AND ($4::text[] IS NULL OR `+stateSQL+` = ANY($4))
+			ORDER BY key DESC LIMIT NULLIF($5, 0)`,
+			pgx.QueryExecModeExec, filter.Owner, filter.Run, stateNames(columnStates), stateNames(filter.States), filter.Latest)
 		runs, err = pgx.CollectRows(rows, scanRun)
 		return err
 	})
-	return slices.DeleteFunc(runs, func(run boundary.StoredRun) bool { return !filter.Takes(run) }), err
+	slices.Reverse(runs)
+	return runs, err
 }
 
 func stateNames(states []boundary.RunState) (names []string) {

@@ -27,6 +27,7 @@ CREATE TABLE codemode_runs (
 	UNIQUE (id, owner)
 );
 CREATE INDEX codemode_runs_holder ON codemode_runs (holder);
+CREATE INDEX codemode_runs_owner ON codemode_runs (owner, key);
 CREATE INDEX codemode_runs_state ON codemode_runs (state, owner);
 CREATE TABLE codemode_journals (
 	run bigint NOT NULL REFERENCES codemode_runs ON DELETE CASCADE,

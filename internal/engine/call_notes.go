@@ -104,7 +104,7 @@ func (c *call) asStored(view *boundary.Call) stored.Call {
 
 // leavesLastCalls reports whether the next script will get this one's calls.
 func (e *execution) leavesLastCalls() bool {
-	return e.keepsState() && !e.result.OK() && !e.result.Paused() && e.result.Usage.ToolCalls > 0
+	return e.keepsOutput() && !e.result.OK() && !e.result.Paused() && e.result.Usage.ToolCalls > 0
 }
 
 // summarize tells the model what became of the calls, once all have ended.

@@ -71,8 +71,9 @@ func (e *execution) gaveNothing() bool {
 		e.machine.bindings == nil && !e.script.tree.Returns()
 }
 
-// keepsState reports whether the run may change its state. Replaying a finished run changes nothing.
-func (e *execution) keepsState() bool { return e.settings.State != nil && e.timeline.isLive() }
+// keepsOutput reports whether the next script can get this one's output and calls. That holds for
+// the replay of a finished run too, whose reader may not have had the result before.
+func (e *execution) keepsOutput() bool { return e.settings.State != nil }
 
 // conclude leaves in the state what the next script may want, and fits the output to its limit.
 func (e *execution) conclude() {
@@ -89,8 +90,8 @@ func (e *execution) conclude() {
 		e.state().SetLastCalls(e.notes.lastCalls.Marshal())
 	}
 	result.Warnings = e.warnings.All()
-	output.Fit(result, &e.logs, e.limits.Output, e.keepsState())
-	if result.Truncated && e.keepsState() {
+	output.Fit(result, &e.logs, e.limits.Output, e.keepsOutput())
+	if result.Truncated && e.keepsOutput() {
 		e.state().SetLastOutput(result.Display.Unclipped)
 	}
 }
@@ -112,7 +113,7 @@ func (e *execution) commitStored() {
 	case len(e.draft.Changes) == 0:
 	case e.settings.State == nil:
 		e.warnings.Add("What the script stored is not kept, as this run has no session. Return what a later script needs.")
-	case e.keepsState() && e.state().Commit(e.draft.Changes) != nil:
+	case e.timeline.isLive() && e.state().Commit(e.draft.Changes) != nil:
 		e.dropStored()
 	}
 	e.result.Stored = e.storedChanges()

@@ -25,6 +25,8 @@ func Store(t *testing.T, store boundary.Store) {
 		"commits the end with the state":          commitsState,
 		"keeps owners apart":                      keepsOwnersApart,
 		"finds the writes of a run that crashed":  findsUnknownWrites,
+		"keeps no run that wrote nothing":         dropsEmptyRuns,
+		"lists the latest, and dates changes":     listsLatest,
 		"deletes only what it is asked to":        deletesOldRuns,
 	} {
 		t.Run(name, func(t *testing.T) { test(owner{t, store, NewBank(t), "../" + name}) })
@@ -170,6 +172,33 @@ func findsUnknownWrites(o owner) {
 	call := o.runs()[0].Pending[0]
 	must(t, o.answer("a", boundary.Answer{ID: call.ID, Recovery: new(boundary.AssumeDone([]byte("7")))}))
 	Expect(t, o.resume("a"), "7")
+}
+
+func dropsEmptyRuns(o owner) {
+	medium, err := o.store.Journal(o.name, "a").Create()
+	must(o.t, err)
+	must(o.t, medium.Close())
+	o.expectRuns("")
+	if _, err := codemode.InspectJournal(o.store.Journal(o.name, "a")); !errors.Is(err, boundary.ErrNoRun) {
+		o.t.Errorf("inspecting it gave %v", err)
+	}
+	Expect(o.t, o.run("a", `1`), "1")
+}
+
+func listsLatest(o owner) {
+	o.run("a", `1`)
+	o.run("b", `2`)
+	o.run("c", `tools.wire()`)
+	before := o.runs()
+	for _, run := range before {
+		_, err := codemode.InspectJournal(o.store.Journal(o.name, run.ID))
+		must(o.t, err)
+	}
+	latest, err := o.store.Runs(o.t.Context(), boundary.RunFilter{Owner: &o.name, Latest: 2})
+	must(o.t, err)
+	if diff := cmp.Diff(before[1:], latest); diff != "" {
+		o.t.Error(diff)
+	}
 }
 
 func deletesOldRuns(o owner) {
