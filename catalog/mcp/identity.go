@@ -125,3 +125,14 @@ func (p *pool) close() {
 	p.mu.Unlock()
 	p.closing.Wait()
 }
+
+func (p *pool) anyConnected() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, place := range p.places {
+		if place.session.isConnected() {
+			return true
+		}
+	}
+	return false
+}

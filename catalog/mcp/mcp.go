@@ -131,6 +131,16 @@ func (s *Servers) Failures() (failures []error) {
 	return failures
 }
 
+// Connected says, by name, whether each server has a connection that is not known to be lost.
+// A lost one is made again by the next call.
+func (s *Servers) Connected() map[string]bool {
+	connected := map[string]bool{}
+	for _, c := range s.clients {
+		connected[c.server.Name] = c.sessions.anyConnected()
+	}
+	return connected
+}
+
 // Close cancels the calls in flight, disconnects, and waits until the child
 // processes have ended.
 func (s *Servers) Close() {

@@ -88,6 +88,21 @@ func (a *attempt) isOver() bool {
 	return a.link.usable.Err() != nil
 }
 
+func (s *session) isConnected() bool {
+	s.mu.Lock()
+	a := s.current
+	s.mu.Unlock()
+	if a == nil {
+		return false
+	}
+	select {
+	case <-a.done:
+		return a.err == nil && a.link.usable.Err() == nil
+	default:
+		return false
+	}
+}
+
 // run owns a link from its start to its end.
 func (s *session) run(handshake *borrowedContext, a *attempt) {
 	a.link, a.err = s.start(handshake)

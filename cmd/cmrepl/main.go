@@ -27,9 +27,12 @@ Usage: cmrepl [flags]           explore in the REPL; .help there says more
 Commands:
   run      run a script
   resume   go on with a paused or interrupted run, or replay a finished one
+  approvals
+           list the calls that wait in a store, answer them, or delete old runs
   check    find a script's mistakes, and list the tools that it may call
   tools    show what a model is told of the tools, or search them
   serve    offer the tools to MCP clients as one tool that runs scripts
+  token    make a token for one of the gateway's clients
   login    sign in to an MCP server that uses OAuth
   logout   forget such a sign-in
   study    measure from an agent's traces whether code mode would pay
@@ -45,15 +48,17 @@ Run "cmrepl COMMAND --help" for a command's flags. These are the REPL's:
 ` + host.ToolHelp + host.LimitHelp
 
 var commands = map[string]func(args []string, streams cli.Streams) int{
-	"run":     runCommand,
-	"resume":  resumeCommand,
-	"check":   checkCommand,
-	"tools":   toolsCommand,
-	"serve":   serveCommand,
-	"login":   loginCommand,
-	"logout":  logoutCommand,
-	"study":   study.Main,
-	"version": versionCommand,
+	"run":       runCommand,
+	"resume":    resumeCommand,
+	"approvals": approvalsCommand,
+	"token":     tokenCommand,
+	"check":     checkCommand,
+	"tools":     toolsCommand,
+	"serve":     serveCommand,
+	"login":     loginCommand,
+	"logout":    logoutCommand,
+	"study":     study.Main,
+	"version":   versionCommand,
 }
 
 func main() {

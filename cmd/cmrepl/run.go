@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
@@ -23,6 +24,8 @@ it is paused.
 Durability:
   --journal FILE             record the run in a new file, for cmrepl resume; a call
                              that nobody is there to approve then pauses the run
+  --store DIR|URL            record it in a folder or at postgres://… instead, where
+                             cmrepl approvals finds it; store and load last there too
 ` + outputHelp
 
 const outputHelp = `
@@ -33,24 +36,28 @@ Output:
 
 // job is a run or a resume.
 type job struct {
-	outputFile, journal string
-	execute             func(context.Context, *host.Host, []codemode.Option) *codemode.Result
+	outputFile, journal, store string
+	// storedRun is the id of the run in the store, if it is there already.
+	storedRun string
+	execute   func(context.Context, *host.Host, codemode.Journal, []codemode.Option) *codemode.Result
+}
+
+func (j *job) register(c cli.Command) {
+	c.StringVar(&j.outputFile, "output-file", "", "")
+	c.Func("store", "", cli.Into(&j.store, cli.ParseText))
 }
 
 func runCommand(args []string, streams cli.Streams) int {
 	var j job
 	c := newScriptCommand("run", runHelp)
-	c.StringVar(&j.outputFile, "output-file", "", "")
-	c.Func("journal", "", j.setJournal)
+	j.register(c.Command)
+	c.Func("journal", "", cli.Into(&j.journal, cli.ParseText))
 	source, err := c.script(args, streams.In)
 	if err != nil {
 		return c.Exit(streams, err)
 	}
-	j.execute = func(ctx context.Context, h *host.Host, options []codemode.Option) *codemode.Result {
-		if j.journal != "" {
-			options = append(options, codemode.WithJournal(codemode.JournalFile(j.journal)))
-		}
-		return h.Run(ctx, source, options...)
+	j.execute = func(ctx context.Context, h *host.Host, journal codemode.Journal, options []codemode.Option) *codemode.Result {
+		return h.Run(ctx, source, append(options, codemode.WithJournal(journal))...)
 	}
 	return c.perform(j, streams)
 }
@@ -70,13 +77,15 @@ func (c *hostCommand) perform(j job, streams cli.Streams) int {
 }
 
 func (c *hostCommand) run(j job, streams cli.Streams) (*codemode.Result, error) {
-	if j.outputWouldReplaceJournal() {
-		return nil, cli.Usagef("--output-file names the journal")
-	}
 	ctx, stop := interruptible()
 	defer stop()
 	calls := card.New(streams)
 	streams.Err = calls.Above(streams.Err)
+	record, err := j.openRecord(ctx, streams.Err)
+	if err != nil {
+		return nil, err
+	}
+	defer record.close()
 	ctx, c.host.Elicitation = calls.AnswerServers(ctx)
 	h, err := c.host.Open(ctx, streams.Err)
 	if err != nil {
@@ -87,22 +96,19 @@ func (c *hostCommand) run(j job, streams cli.Streams) (*codemode.Result, error) 
 	if err := writeOutput(j.outputFile, ""); err != nil {
 		return nil, err
 	}
-	options := h.Options(c.options...)
-	calls.OfferLater = j.journal != ""
-	if calls.OfferLater {
-		options = append(options, codemode.WithApprover(codemode.AskLater))
-	}
-	options = append(options, calls.Options()...)
+	calls.OfferLater = record.journal != nil
+	options := slices.Concat(h.Options(c.options...), record.options(), calls.Options())
 	if !c.asJSON {
 		options = append(options, codemode.WithObserver(codemode.Observer{Log: calls.Log}))
 	}
-	result := j.execute(ctx, h, options)
+	result := j.execute(ctx, h, record.journal, options)
 	calls.Finish()
+	record.saveOutput(ctx, result)
 	if c.asJSON {
-		err = printJSON(streams.Out, result)
+		err = record.printJSON(streams.Out, result)
 	} else {
 		err = printResult(result, streams)
-		printPending(result.Pending, j.journal, streams.Err)
+		printPending(result.Pending, record.operands, streams.Err)
 	}
 	if err == nil && j.outputFile != "" {
 		err = writeOutput(j.outputFile, result.FullText())

@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 	"math"
+	"regexp"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -50,4 +52,12 @@ func FormatDuration(d time.Duration) string {
 		return d.Round(time.Millisecond).String()
 	}
 	return d.Round(100 * time.Millisecond).String()
+}
+
+// ShellWord quotes a text for a command that a person is to run.
+func ShellWord(text string) string {
+	if regexp.MustCompile(`^[\w./:\\-]+$`).MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -53,6 +53,8 @@ type Flags struct {
 	Address net.Addr
 	// Direct holds the globs of the gateway's --direct, to be checked with the others.
 	Direct []string
+	// OtherGlobs holds more to be checked, by the place that they are from.
+	OtherGlobs map[string][]string
 
 	root          string
 	mcpConfigs    []string

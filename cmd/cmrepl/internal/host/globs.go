@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -44,6 +45,9 @@ func (f *Flags) globs() (globs []flagGlob) {
 	add("--read-only", f.readOnly)
 	add("--pin", f.pin)
 	add("--direct", f.Direct)
+	for _, place := range slices.Sorted(maps.Keys(f.OtherGlobs)) {
+		add(place, f.OtherGlobs[place])
+	}
 	return globs
 }
 

@@ -7,10 +7,9 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"github.com/codemode/codemode/catalog/mcp"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 )
 
@@ -68,7 +67,7 @@ func (h *Host) openServers(ctx context.Context, stderr io.Writer, logger *slog.L
 		for _, warning := range entry.Warnings {
 			report("MCP server %q: %s", entry.Name, warning)
 		}
-		logins[entry.Name] = fmt.Sprintf("cmrepl login %s --mcp-config %s", shellWord(entry.Name), shellWord(entry.File))
+		logins[entry.Name] = fmt.Sprintf("cmrepl login %s --mcp-config %s", cli.ShellWord(entry.Name), cli.ShellWord(entry.File))
 		servers = append(servers, lineage.passTo(entry.Server))
 	}
 	tokens, _ := Tokens() // without a home there are no sign-ins, and login says why
@@ -86,13 +85,6 @@ func (h *Host) openServers(ctx context.Context, stderr io.Writer, logger *slog.L
 	return nil
 }
 
-func shellWord(text string) string {
-	if regexp.MustCompile(`^[\w./:\\-]+$`).MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 func (h *Host) noteChange() {
 	h.globs.recheck()
 	select {
@@ -104,6 +96,9 @@ func (h *Host) noteChange() {
 // AwaitServers returns when each MCP server has listed its tools or failed once, or when
 // ctx is done.
 func (h *Host) AwaitServers(ctx context.Context) { h.servers.Wait(ctx) }
+
+// ServersConnected says, by name, whether each MCP server is connected.
+func (h *Host) ServersConnected() map[string]bool { return h.servers.Connected() }
 
 // ToolsChanged gets a value after an MCP server's tools have come or changed, or it has
 // failed. Changes that nobody has received yet count as one.
