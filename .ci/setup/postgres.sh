@@ -1,2 +1,5 @@
 # The tests start Postgres themselves. It refuses to run as root, so it is installed where any user can read it.
-cache=${TMPDIR:-/tmp}/codemode-ci from_conda postgres postgresql
+public=$(mktemp -d /tmp/codemode-ci.XXXXXX)
+trap 'rm -rf "$scratch" "$public"' EXIT
+chmod 755 "$public"
+cache=$public from_conda postgres postgresql

@@ -70,6 +70,7 @@ func TestDeferredReplies(t *testing.T) {
 		id, before := paused.Pending[1].ID, string(journal.Bytes())
 		expect(t, s.resume(journal, codemode.WithReply(id, map[string]string{"n": "x"})), "JournalFailure pending pending", "expected integer")
 		expect(t, s.resume(journal, codemode.WithRecovery(id, codemode.Retry())), "JournalFailure pending pending", "not a write whose outcome is unknown")
+		expect(t, s.resume(journal, codemode.WithDecision(id, codemode.Deny("no"))), "JournalFailure pending pending", "cannot be denied")
 		expect(t, s.resume(journal, codemode.WithReply(id, func() {})), "InternalError", "WithReply")
 		if string(journal.Bytes()) != before {
 			t.Error("the journal has changed")

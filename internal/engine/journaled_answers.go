@@ -62,9 +62,12 @@ func (j *journaled) checkAnswers(unfinished []*call) {
 		need, _ := j.history.Need(c.index)
 		recovery, hasRecovery := answers.Recoveries[id]
 		reply, hasReply := answers.Replies[id]
+		decision, hasDecision := answers.Decisions[id]
 		switch {
 		case hasRecovery && need != boundary.NeedsRecovery:
 			j.refuseAnswer(notInDoubt, id, c.tool.Path())
+		case hasDecision && decision.Verdict == boundary.VerdictDeny && need == boundary.NeedsReply && !hasReply:
+			j.refuseAnswer("The call %s to %s has been made, so it cannot be denied: give it a failure as its reply", id, c.tool.Path())
 		case recovery.Reply != nil && !json.Valid(recovery.Reply):
 			j.refuseAnswer("The reply that was given for %s is not JSON", id)
 		case hasReply && reply.Err == nil:

@@ -165,6 +165,7 @@ func (j *journaled) callEnded(view boundary.Call) {
 // save makes what has been recorded last, with the end if the run is over, and lets go of the journal.
 func (j *journaled) save(final bool, end *journal.End) {
 	e := j.e
+	e.beginWait()
 	limit := time.NewTimer(max(time.Until(e.lastMoment()), saveGrace))
 	defer limit.Stop()
 	switch {

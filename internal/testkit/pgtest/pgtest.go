@@ -26,7 +26,7 @@ func Start(t testing.TB) *Server {
 		t.Skip("PostgreSQL's initdb is not on PATH")
 	}
 	// The test's own temporary folder cannot be entered by the user that the server may run as.
-	dir, err := os.MkdirTemp("", "pgtest")
+	dir, err := os.MkdirTemp(publicTempDir, "pgtest")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,4 +4,6 @@ package pgtest
 
 import "os/exec"
 
+const publicTempDir = ""
+
 func withoutRoot(*exec.Cmd) error { return nil }

@@ -8,6 +8,9 @@ import (
 	"syscall"
 )
 
+// publicTempDir can be entered by any user, as TMPDIR need not.
+const publicTempDir = "/tmp"
+
 // withoutRoot has a command run as nobody where the test runs as root, which Postgres refuses.
 func withoutRoot(command *exec.Cmd) error {
 	const nobody = 65534
