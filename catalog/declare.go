@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/schema"
@@ -75,6 +76,9 @@ type declaration struct {
 	options Option
 	script  *boundary.Script
 	err     error
+	// optionals are those of the output, once they have been asked for.
+	optionals     schema.Optionals
+	findOptionals sync.Once
 }
 
 // Raw declares a tool from JSON Schemas and a handler of encoded data.

@@ -49,8 +49,7 @@ func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
 	return admitted, nil
 }
 
-// ValidateSketch checks an input that is known only in part. It serves the check before
-// a run, and is not API.
+// ValidateSketch checks an input that is known only in part. It serves the check before a run.
 func (t *Tool) ValidateSketch(m meter.Meter, sketch *plain.Node) error {
 	_, err := t.declaration.Input.Admit(m, sketch, schema.Admission{Write: t.MayWrite(), Sketch: true})
 	return t.withSignature(m, err)
@@ -101,6 +100,14 @@ func parseData(m meter.Meter, data boundary.Data) (*plain.Node, error) {
 // WantsInteger reports whether the schema asks for an integer at a position in the input.
 func (t *Tool) WantsInteger(m meter.Meter, position []string) bool {
 	return t.declaration.Input.WantsInteger(m, position)
+}
+
+// HasOptionalOutput reports whether the output schema says that an object with these keys
+// may also have the named property.
+func (t *Tool) HasOptionalOutput(name string, keys []string) bool {
+	d := t.declaration
+	d.findOptionals.Do(func() { d.optionals = d.Output.Optionals() })
+	return d.optionals.Has(name, keys)
 }
 
 // InputSchema returns the schema of the input, so that a host can also offer the tool to a

@@ -35,8 +35,9 @@ type missedPlace struct {
 	script *parser.Script
 	site   value.Site
 	name   string
-	// shape takes the place of the object at a heap walk.
+	// shape and keys take the place of the object at a heap walk.
 	shape string
+	keys  []string
 }
 
 type missedPlaces struct{ list []missedPlace }
@@ -49,7 +50,7 @@ func (m *missedPlaces) Trace(w *value.Walker) {
 		} else {
 			m.list[i].describe()
 		}
-		w.Bytes(value.SizeOf[missedPlace]() + len(m.list[i].shape))
+		w.Bytes(value.SizeOf[missedPlace]() + 2*len(m.list[i].shape)) // the keys take about as much as the shape
 	}
 }
 
@@ -58,6 +59,9 @@ func (p *missedPlace) describe() {
 	case p.shape != "":
 	case p.object.IsObject():
 		p.shape = shapeHint(p.object, p.name)
+		for key := range firstProperties(p.object.Object()) {
+			p.keys = append(p.keys, key)
+		}
 	default:
 		p.shape = fmt.Sprintf("It was read from a %s.", value.TypeOf(p.object).ASCII())
 	}
@@ -114,8 +118,9 @@ func (u *unit) excuseMiss(m miss) {
 
 // TakeMissingProperties returns, since it was last called, the places that read a property
 // from data, never found it and did more than test for it. It pays no steps, and its work
-// is bounded by the size of the script.
-func TakeMissingProperties(r *value.Run) (mistakes []value.LikelyMistake) {
+// is bounded by the size of the script. IsOptional says that an object with certain keys is
+// known to have a property at times, so that to read it is no guess.
+func TakeMissingProperties(r *value.Run, isOptional func(name string, keys []string) bool) (mistakes []value.LikelyMistake) {
 	if !r.HasData() {
 		return nil
 	}
@@ -134,8 +139,11 @@ func TakeMissingProperties(r *value.Run) (mistakes []value.LikelyMistake) {
 		}
 		// One comparison may be a test, as in `reply.status === "error"`. Many are a search that cannot succeed.
 		use := usages[p.script].OfRead(parser.Pos(p.end))
-		if use == usage.Used || use == usage.Compared && p.record.misses == manyMisses {
-			p.describe()
+		if use != usage.Used && (use != usage.Compared || p.record.misses < manyMisses) {
+			continue
+		}
+		p.describe()
+		if !isOptional(p.name, p.keys) {
 			warned = append(warned, p.name)
 			warning := fmt.Sprintf("The property %s was never found here, so it gave undefined. %s", quoteKey(p.name), p.shape)
 			mistakes = append(mistakes, value.LikelyMistake{Site: p.site, Warning: warning})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/internal/base/clip"
 	"github.com/codemode/codemode/internal/engine/check"
 	"github.com/codemode/codemode/internal/engine/output"
@@ -193,9 +194,13 @@ func (e *execution) reportLikelyMistakes() {
 			e.warnOf(mistake)
 		}
 	}
-	for _, mistake := range interp.TakeMissingProperties(e.r) {
+	for _, mistake := range interp.TakeMissingProperties(e.r, e.machine.isOptionalOutput) {
 		e.warnOf(mistake)
 	}
+}
+
+func (m *machine) isOptionalOutput(name string, keys []string) bool {
+	return slices.ContainsFunc(m.answered, func(tool *catalog.Tool) bool { return tool.HasOptionalOutput(name, keys) })
 }
 
 // failureExplains reports whether the diagnostic has advice for the line of site.

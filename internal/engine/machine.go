@@ -24,6 +24,8 @@ type machine struct {
 	current  *execution
 	// orphans are the promises of calls that an earlier script left unfinished.
 	orphans []*value.Promise
+	// answered lists the tools whose data the heap may hold.
+	answered []*catalog.Tool
 	// timerCount makes the ids of timers, which a later script may still hold.
 	timerCount int
 	// searched says that a script has called search or describe, and described that it was the latter.

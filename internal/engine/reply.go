@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/codemode/codemode/boundary"
@@ -78,6 +79,9 @@ func (e *execution) fulfil(c *call) {
 		e.fail(c, c.unusableReply(fmt.Sprintf("%s gave a reply that cannot be read as %v: %v", c.tool.Path(), reply.Data.Format, err)))
 		return
 	}
+	if m := e.machine; !slices.Contains(m.answered, c.tool) {
+		m.answered = append(m.answered, c.tool)
+	}
 	e.r.Settle(c.promise, v, false)
 	e.end(c, boundary.StatusOK)
 }
@@ -90,6 +94,7 @@ func decodeReply(r *value.Run, data boundary.Data, envelope []byte, raw bool) (v
 	}
 	mark := r.Hold(v)
 	whole := r.NewObject()
+	whole.MarkData()
 	r.Hold(whole.Value())
 	r.Put(whole, keyData, v, value.Plain)
 	members, err := decode(r, boundary.Data{Bytes: envelope})
