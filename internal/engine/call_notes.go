@@ -110,10 +110,21 @@ func (e *execution) leavesLastCalls() bool {
 // summarize tells the model what became of the calls, once all have ended.
 func (e *execution) summarize() {
 	summary := e.notes.account.Summary(e.result, e.limits.Output)
-	if e.leavesLastCalls() && e.notes.account.AnyAnswered() {
-		summary += "\nIn the next script, lastCalls() gives these calls as [{name, input, status, value}], so none need be made again."
+	if e.leavesLastCalls() {
+		summary += "\n" + e.offerLastCalls()
 	}
 	e.result.Display.Summary = summary
+}
+
+func (e *execution) offerLastCalls() string {
+	const offer = "In the next script, lastCalls() gives these calls as [{name, input, status, value}]"
+	switch omitted := e.notes.lastCalls.Omitted(); {
+	case omitted > 0:
+		return fmt.Sprintf("%s. %d did not fit whole, and have omitted: true.", offer, omitted)
+	case e.notes.account.AnyAnswered():
+		return offer + ", so those that are ok need not be made again."
+	}
+	return offer + "."
 }
 
 // describeOpenCalls names the calls that a timeout has found open.

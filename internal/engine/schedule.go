@@ -40,7 +40,8 @@ func newSchedule(scheduler boundary.Scheduler) *schedule {
 
 // memoryHeld bounds all the memory of the run.
 func (e *execution) memoryHeld() int {
-	held := e.schedule.footprint.Bound(e.r) + treeBytesPerSourceByte*len(e.script.source) + e.logs.Memory()
+	held := e.schedule.footprint.Bound(e.r) + treeBytesPerSourceByte*len(e.script.source)
+	held += e.logs.Memory() + e.notes.lastCalls.Memory()
 	for _, image := range e.result.Images {
 		held += len(image.Bytes)
 	}

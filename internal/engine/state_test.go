@@ -34,6 +34,13 @@ func TestLastCalls(t *testing.T) {
 			t.Errorf("the state counts %d bytes", size)
 		}
 	})
+	inShop(t, "keep small replies before large ones, and say what they lack", func(t *testing.T, s *shop) {
+		state := codemode.WithState(new(codemode.State))
+		failed := s.run(`await shop.get({id: 7}); for (const id of [9, 9]) await shop.get({how: "large", id}); throw 1`, state)
+		expect(t, failed, "ExecutionFailure ok ok ok", "1 did not fit")
+		expect(t, s.run(`lastCalls().map((c) => c.omitted ?? c.value.n ?? 0)`, state), `[7,true,0]`)
+		expect(t, s.run(`shop.get({how: "busy"})`, state), "ToolFailure failed", "lastCalls()")
+	})
 	inShop(t, "are not promised without a state", func(t *testing.T, s *shop) {
 		expectUnmentioned(t, s.run(`await shop.get(); throw 1`), "lastCalls")
 		expect(t, s.run(`lastCalls()`), "[]")

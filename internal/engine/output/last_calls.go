@@ -10,10 +10,11 @@ import (
 const (
 	maxLastCalls = 16 << 20
 	keptCallSize = 160
+	largeCall    = 64 << 10
 )
 
 // LastCalls keeps a run's calls with their replies, in case it fails and the next script wants them.
-// When they do not all fit, replies to reads go first, then replies to writes, and then inputs.
+// When they do not all fit, it leaves things out in the order of leaveOut.
 type LastCalls struct {
 	calls []keptCall
 	size  int
@@ -34,18 +35,25 @@ func (c *keptCall) size() int {
 func (c *keptCall) dropReply() { c.Value, c.Envelope = nil, nil }
 func (c *keptCall) dropRest()  { c.Input, c.Error = nil, nil }
 
+// leaveOut spares writes as long as it can, and lets no large call push out many small ones.
 var leaveOut = [...]struct {
-	writes bool
-	drop   func(*keptCall)
-}{{false, (*keptCall).dropReply}, {false, (*keptCall).dropRest}, {true, (*keptCall).dropReply}, {true, (*keptCall).dropRest}}
+	writes  bool
+	minSize int
+	drop    func(*keptCall)
+}{
+	{false, largeCall, (*keptCall).dropReply}, {false, 0, (*keptCall).dropReply}, {false, 0, (*keptCall).dropRest},
+	{true, largeCall, (*keptCall).dropReply}, {true, largeCall, (*keptCall).dropRest}, {true, 0, (*keptCall).dropReply}, {true, 0, (*keptCall).dropRest},
+}
 
 // Add keeps a call that has ended.
 func (l *LastCalls) Add(call stored.Call, index int, writes bool) {
 	c := keptCall{call, index, writes}
 	// What could never fit must not push out the others.
-	if c.size() > maxLastCalls {
-		c.dropReply()
-		c.Omitted = true
+	for _, drop := range [...]func(*keptCall){(*keptCall).dropReply, (*keptCall).dropRest} {
+		if c.size() > maxLastCalls {
+			drop(&c)
+			c.Omitted = true
+		}
 	}
 	l.calls, l.size = append(l.calls, c), l.size+c.size()
 	for round := range leaveOut {
@@ -60,8 +68,7 @@ func (l *LastCalls) Add(call stored.Call, index int, writes bool) {
 func (l *LastCalls) strip(round int) {
 	for next := &l.stripped[round]; l.size > maxLastCalls && *next < len(l.calls); *next++ {
 		c := &l.calls[*next]
-		if c.writes == leaveOut[round].writes {
-			before := c.size()
+		if before := c.size(); c.writes == leaveOut[round].writes && before >= leaveOut[round].minSize {
 			leaveOut[round].drop(c)
 			c.Omitted = c.Omitted || c.size() < before
 			l.size -= before - c.size()
@@ -76,6 +83,19 @@ func (l *LastCalls) dropNewest() {
 	for round := range l.stripped {
 		l.stripped[round] = min(l.stripped[round], last)
 	}
+}
+
+// Memory returns the bytes that the calls take.
+func (l *LastCalls) Memory() int { return l.size }
+
+// Omitted counts the calls that lack something.
+func (l *LastCalls) Omitted() (count int) {
+	for i := range l.calls {
+		if l.calls[i].Omitted {
+			count++
+		}
+	}
+	return count
 }
 
 // Marshal returns the calls in the order that they were made, as a state keeps them.
