@@ -19,6 +19,7 @@ const (
 var (
 	keyImageURL = value.StaticKey("image_url")
 	keyType     = value.StaticKey("type")
+	keyURI      = value.StaticKey("uri")
 	keyURL      = value.StaticKey("url")
 	keyData     = value.StaticKey("data")
 )
@@ -64,16 +65,16 @@ func decodeBase64(r *value.Run, encoded string) ([]byte, error) {
 	return base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=\r\n"))
 }
 
-// showImages adds the MCP image blocks in the script's value to the output, and keeps their
+// showImages adds the image blocks in the script's value to the output, and keeps their
 // base64 out of the text that the model reads.
 func (e *execution) showImages(plain value.Value) {
-	if !bytes.Contains(e.valueJSON, []byte(`"type":"image"`)) {
+	if !bytes.Contains(e.valueJSON, []byte(`"type":"image"`)) && !bytes.Contains(e.valueJSON, []byte(`"mimeType":"image/`)) {
 		return
 	}
 	r, found := e.r, false
 	shown := writeJSON(r, plain, func(holder *value.Object, key, v value.Value) value.Value {
 		v = bytesAsBase64(r, v)
-		if !isText(key, "data") || !v.IsString() || !isText(r.Get(holder, keyType), "image") {
+		if !v.IsString() || !holdsImage(r, holder, key) {
 			return v
 		}
 		data, err := decodeBase64(r, r.UTF8(v.Str()))
@@ -89,6 +90,16 @@ func (e *execution) showImages(plain value.Value) {
 	if found {
 		e.result.Display.Value = string(shown)
 	}
+}
+
+// holdsImage reports whether a property is where a block has its picture: in MCP's image or
+// embedded resource, or in the source of an image of the Messages API.
+func holdsImage(r *value.Run, holder *value.Object, key value.Value) bool {
+	if isText(key, "data") {
+		kind := r.Get(holder, keyType)
+		return isText(kind, "image") || isText(kind, "base64")
+	}
+	return isText(key, "blob") && r.Has(holder, keyURI)
 }
 
 func isText(v value.Value, text string) bool { return v.IsString() && v.Str().Is(text) }

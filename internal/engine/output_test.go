@@ -143,3 +143,15 @@ func TestAReturnedImageIsShown(t *testing.T) {
 		t.Errorf("%d images: %s", len(result.Images), result.Text())
 	}
 }
+
+func TestOtherBlocksOfImagesAreShown(t *testing.T) {
+	for _, block := range []string{
+		`{type: "image", source: {type: "base64", media_type: "image/png", data}}`,
+		`{type: "resource", resource: {uri: "file:///a.png", mimeType: "image/png", blob: data}}`,
+	} {
+		result := newLab(t).run(`const data = "` + pixel + `"; return ` + block)
+		if len(result.Images) != 1 || strings.Contains(result.Text(), pixel) {
+			t.Errorf("%d images: %s", len(result.Images), result.Text())
+		}
+	}
+}
