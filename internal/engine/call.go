@@ -79,7 +79,11 @@ const (
 
 // view is the call as hooks see it. Any goroutine may ask for that.
 func (c *call) view() boundary.Call {
-	return boundary.Call{Index: c.index, Tool: c.tool, Input: c.inputJSON, Raw: c.raw, Status: boundary.StatusPending}
+	input := c.inputJSON
+	if c.input.Format == boundary.JSON {
+		input = c.input.Bytes // without the nulls that validation has dropped
+	}
+	return boundary.Call{Index: c.index, Tool: c.tool, Input: input, Raw: c.raw, Status: boundary.StatusPending}
 }
 
 // finalView is the call as hooks see it once it has ended.

@@ -233,6 +233,18 @@ func TestAnInputIsCopiedOnce(t *testing.T) {
 	}
 }
 
+func TestAHookSeesTheInputWithoutDroppedNulls(t *testing.T) {
+	var shown string
+	policy := codemode.WithPolicy(func(_ context.Context, call codemode.Call) codemode.Decision {
+		shown = string(call.Input)
+		return codemode.Allow()
+	})
+	expect(t, newLab(t).run(`lab.wait({ms: 1, text: null})`, policy), "1 ok")
+	if shown != `{"ms":1}` {
+		t.Errorf("the policy saw %s", shown)
+	}
+}
+
 func TestFailfWraps(t *testing.T) {
 	cause := errors.New("sold out")
 	if err := catalog.Failf("no: %w", cause); err.Error() != "no: sold out" || !errors.Is(err, cause) {
