@@ -139,3 +139,9 @@ func TestCheckListsTools(t *testing.T) {
 		t.Errorf("got %v", problems)
 	}
 }
+
+func TestALogicalAssignmentMayNeverRun(t *testing.T) {
+	l := newLab(t)
+	expect(t, l.run(`let root = 1; root ??= window; root`), "1")
+	expect(t, l.run(`await lab.write(); let root = 1; root ??= window`), "ExecutionFailure")
+}

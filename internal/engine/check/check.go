@@ -1,6 +1,6 @@
 // Package check finds, before a script runs, the mistakes that would stop it halfway:
 // unknown names, unknown tools, and literal inputs that break a schema. It raises no
-// false alarm: what the script guards or computes is left to run time. It is not API.
+// false alarm: what the script guards or computes is left to run time.
 package check
 
 import (

@@ -56,7 +56,11 @@ func (c *checker) visit(n parser.Node) bool {
 		return true
 	case *parser.Assign:
 		c.assigned(n.Target)
-		return true
+		if n.Op != parser.OpAnd && n.Op != parser.OpOr && n.Op != parser.OpCoalesce {
+			return true
+		}
+		c.walk(n.Target)
+		c.within(inBranch, n.Value)
 	case *parser.Function:
 		c.function(n)
 	case *parser.Try:

@@ -1,5 +1,5 @@
 // Package journal is the file format of durable runs, which docs/durable.md specifies,
-// and the places where a journal is kept. It is not API.
+// and the places where a journal is kept.
 package journal
 
 import (
