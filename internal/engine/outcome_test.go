@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 )
 
@@ -146,6 +147,22 @@ func TestLimitsOnCalls(t *testing.T) {
 		}
 		expect(t, s.run(`shop.pay({how: "stream", id: 11})`, small), "InvalidToolOutput ok", "took effect", "memory")
 	})
+}
+
+func TestACancelledReadMakesRoomForTheReplyToAWrite(t *testing.T) {
+	large := func(wait func(context.Context)) func(context.Context, struct{}) (int, error) {
+		return func(ctx context.Context, _ struct{}) (int, error) {
+			err := boundary.ChargeReply(ctx, 600<<10)
+			wait(ctx)
+			return 1, err
+		}
+	}
+	inShop(t, "after the script has failed", func(t *testing.T, s *shop) {
+		const script = `const nap = () => new Promise((wake) => setTimeout(wake, 5));
+			scripts.read(); await nap(); scripts.write(); await nap(); throw 1`
+		expect(t, s.run(script, limits(codemode.Limits{Memory: 1 << 20})), "ExecutionFailure cancelled ok")
+	}, catalog.Func("read", "", catalog.ReadOnly, large(func(ctx context.Context) { <-ctx.Done() })),
+		catalog.Func("write", "", catalog.Writes, large(func(context.Context) {})))
 }
 
 func TestMiddleware(t *testing.T) {

@@ -63,6 +63,9 @@ func (e *execution) endReplied() {
 	for replied := &e.dispatcher.replied; len(*replied) > 0; {
 		c := replied.pop()
 		if c.state == callEnded {
+			if c.attempt != nil {
+				c.attempt.discharge() // or the reply to a write might wait for room for good
+			}
 			continue
 		}
 		e.release(c)
