@@ -29,6 +29,7 @@ func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
 	if err != nil {
 		return Admitted{}, t.withSignature(m, err)
 	}
+	wasNull := tree.Kind() == plain.Null
 	outcome, err := t.declaration.Input.Admit(m, tree, schema.Admission{Write: t.MayWrite()})
 	if err != nil {
 		return Admitted{}, t.withSignature(m, err)
@@ -40,10 +41,13 @@ func (t *Tool) Admit(m meter.Meter, input boundary.Data) (Admitted, error) {
 	if outcome.Changed {
 		meter.OrFree(m).Step(len(input.Bytes))
 		meter.OrFree(m).Alloc(len(input.Bytes))
-		if input.Format == boundary.CBOR {
-			admitted.Input.Bytes = plain.PruneCBOR(input.Bytes, tree)
-		} else {
+		switch {
+		case input.Format == boundary.JSON:
 			admitted.Input.Bytes = tree.AppendJSON(nil)
+		case wasNull:
+			admitted.Input.Bytes = tree.AppendCBOR(nil)
+		default:
+			admitted.Input.Bytes = plain.PruneCBOR(input.Bytes, tree)
 		}
 	}
 	return admitted, nil

@@ -129,7 +129,7 @@ func (e *execution) offerLastCalls() string {
 
 // describeOpenCalls names the calls that a timeout has found open.
 func (e *execution) describeOpenCalls() string {
-	const maxNamed, maxInput = 5, 100
+	const maxNamed, maxInput = 16, 100
 	var named []string
 	for c := range e.calls.all {
 		if c.state == callRunning && len(named) < maxNamed {

@@ -262,6 +262,13 @@ func TestAHookSeesTheInputWithoutDroppedNulls(t *testing.T) {
 	}
 }
 
+func TestNullForAWholeInput(t *testing.T) {
+	l := newLab(t)
+	expect(t, l.run(`lab.wait(null)`), "0 ok")
+	expect(t, l.run(`lab.get_order(null)`), "InvalidToolInput")
+	expect(t, l.run(`lab.write(null)`), "InvalidToolInput")
+}
+
 func TestFailfWraps(t *testing.T) {
 	cause := errors.New("sold out")
 	if err := catalog.Failf("no: %w", cause); err.Error() != "no: sold out" || !errors.Is(err, cause) {

@@ -32,6 +32,10 @@ type Admitted struct {
 // write with dry_run for dryRun. Models also write null for what they mean to leave out.
 // Admit may change n, even if it refuses it.
 func (s *Schema) Admit(m meter.Meter, n *plain.Node, how Admission) (admitted Admitted, err error) {
+	if n.Kind() == plain.Null && !how.Write && s.needsNoInput(m) {
+		*n = plain.NewObject()
+		return Admitted{Changed: true}, nil
+	}
 	v := how.validator(m, n)
 	if refusal := v.validate(s, n); refusal != nil {
 		if v.tooDeep || !v.dropNulls([]*Schema{s}, n) {
@@ -59,6 +63,11 @@ func (s *Schema) Admit(m meter.Meter, n *plain.Node, how Admission) (admitted Ad
 		admitted.Warning = v.explain(unlisted) + " The call was made, but the tool has probably ignored it."
 	}
 	return admitted, nil
+}
+
+// needsNoInput reports whether s takes an empty object, which a call with no input sends, but not null.
+func (s *Schema) needsNoInput(m meter.Meter) bool {
+	return s.Validate(m, new(plain.NewNull()), Input) != nil && s.Validate(m, new(plain.NewObject()), Input) == nil
 }
 
 func (how Admission) validator(m meter.Meter, n *plain.Node) *validator {
