@@ -10,16 +10,24 @@ type (
 	Result = boundary.Result
 	// Usage is what a run spent.
 	Usage = boundary.Usage
+	// ToolUsage is the part of [Usage] that tools account for.
+	ToolUsage = boundary.ToolUsage
 	// Diagnostic says why a script failed.
 	Diagnostic = boundary.Diagnostic
+	// Location is a place in a script.
+	Location = boundary.Location
 	// Kind classifies a [Diagnostic].
 	Kind = boundary.Kind
 	// State is what one conversation's scripts leave for the next.
 	State = boundary.State
+	// StateChanges are the values that one script stored.
+	StateChanges = boundary.StateChanges
 	// Environment is the clock, the time zone and the random seed.
 	Environment = boundary.Environment
 	// Tool describes a tool to a hook.
 	Tool = boundary.Tool
+	// Effect is what calling a tool does, such as [catalog.ReadOnly].
+	Effect = boundary.Effect
 	// Call is one tool call as a hook sees it.
 	Call = boundary.Call
 	// CallRecord is an entry of [Result].ToolCalls.
@@ -54,6 +62,8 @@ type (
 	Scheduler = boundary.Scheduler
 	// Journal is the place where a durable run is recorded.
 	Journal = boundary.Journal
+	// JournalMedium takes the bytes of a [Journal].
+	JournalMedium = boundary.JournalMedium
 	// JournalInfo is what a journal says of its run.
 	JournalInfo = boundary.JournalInfo
 	// PendingCall is a call that a paused run waits for.
