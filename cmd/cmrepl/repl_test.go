@@ -18,6 +18,7 @@ func TestPipedREPL(t *testing.T) {
 		{"[1,", "", "never closed"},
 		{"console.log('\\x1b[2J')\nawait shop.refuse()", "\\u001b[2J\nundefined\n", `sold \u001b[2Jout`},
 		{"await shop.order()", "", `--allow "shop.order"`},
+		{"await shop.echo(); null.x\nlastCalls().length", "1\n", "shop.echo 1 ok\nIn the next script, lastCalls()"},
 		{"[\n" + strings.Repeat("1,\n", 200_000) + "].length\n2", "200000\n2\n", ""},
 		{".exit\n1", "", ""},
 		{".tools refuse", "tools.shop.refuse  Does refuse.\n", ""},

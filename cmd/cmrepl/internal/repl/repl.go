@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"time"
 
@@ -114,7 +115,9 @@ func (r *repl) handle(ctx context.Context, input string) (err error) {
 	} else {
 		err = r.evaluate(ctx, input)
 	}
-	if diagnostic, ok := errors.AsType[*codemode.Diagnostic](err); ok {
+	if failed, ok := errors.AsType[failure](err); ok {
+		r.explain(failed.result)
+	} else if diagnostic, ok := errors.AsType[*codemode.Diagnostic](err); ok {
 		r.complain(diagnostic.Text())
 	} else if err != nil && !errors.Is(err, errLeave) {
 		r.complain(err.Error())
@@ -123,7 +126,23 @@ func (r *repl) handle(ctx context.Context, input string) (err error) {
 	return err
 }
 
-// evaluate runs code and prints its value, or returns its diagnostic.
+// failure is the error of code that has failed.
+type failure struct{ result *codemode.Result }
+
+func (f failure) Error() string { return f.result.Error.Error() }
+
+// explain gives the diagnostic, and accounts for the calls unless none of them came to anything.
+func (r *repl) explain(result *codemode.Result) {
+	r.complain(result.Error.Text())
+	matters := func(call codemode.CallRecord) bool {
+		return call.Status == codemode.StatusOK || call.Status == codemode.StatusUnknown
+	}
+	if result.OmittedCalls > 0 || slices.ContainsFunc(result.ToolCalls, matters) {
+		r.note(result.Display.Summary)
+	}
+}
+
+// evaluate runs code and prints its value, or returns its [failure].
 func (r *repl) evaluate(ctx context.Context, code string) error {
 	if strings.TrimSpace(code) == "" {
 		return nil
@@ -143,7 +162,7 @@ func (r *repl) evaluate(ctx context.Context, code string) error {
 		r.note(fmt.Sprintf("Image: %s, %s", image.MIMEType, cli.FormatSize(len(image.Bytes))))
 	}
 	if !result.OK() {
-		return result.Error
+		return failure{result}
 	}
 	if unknownWrites := result.Display.Summary; unknownWrites != "" {
 		r.note(unknownWrites)
