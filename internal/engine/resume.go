@@ -85,9 +85,6 @@ func Resume(ctx context.Context, settings Settings, overrides boundary.Limits, s
 	if opened.history.End == nil {
 		settings.awaitTools(ctx, string(start.Script))
 	}
-	if opened.history.End == nil {
-		settings.awaitTools(ctx, string(start.Script))
-	}
 
 	m, resumed := newMachine(&settings), newResumption(answers.over(opened.history.Answers))
 	recorded := names.Snapshot().Root()
