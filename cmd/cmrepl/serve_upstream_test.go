@@ -63,7 +63,7 @@ func TestASlowServerHoldsUpNeitherTheHandshakeNorTheList(t *testing.T) {
 	open, changed := make(chan struct{}), make(chan struct{}, 10)
 	c := serveHTTP(t, startShop(t).flags(startDesk(t, open, closedChannel())...)...).connect(t,
 		&mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) { changed <- struct{}{} }})
-	if instructions := c.InitializeResult().Instructions; !strings.Contains(instructions, "desk, shop") {
+	if instructions := c.InitializeResult().Instructions; !strings.Contains(instructions, "desk, formats, shop") {
 		t.Errorf("instructions: %s", instructions)
 	}
 	c.expect(`await shop.echo({a: 1})`, `{"a":1}`)
