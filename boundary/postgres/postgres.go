@@ -9,7 +9,6 @@ package postgres
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -74,11 +73,12 @@ func Open(ctx context.Context, url string, options Options) (*Store, error) {
 
 // New returns a store on the host's own pool. It creates or migrates its tables.
 func New(ctx context.Context, pool *pgxpool.Pool, options Options) (*Store, error) {
-	const byDefault = 10 * time.Second
-	if options.Lease < 0 || options.Patience < 0 {
-		return nil, errors.New("postgres: an option is negative")
-	}
+	// A lease that lapses within a round trip would never let a write start.
+	const byDefault, shortestLease = 10 * time.Second, 500 * time.Millisecond
 	options.Lease, options.Patience = cmp.Or(options.Lease, byDefault), cmp.Or(options.Patience, byDefault)
+	if options.Lease < shortestLease || options.Patience < 0 {
+		return nil, fmt.Errorf("postgres: the lease must be at least %v, and the patience not negative", shortestLease)
+	}
 	options.Logger = cmp.Or(options.Logger, slog.Default())
 	if err := migrate(ctx, pool); err != nil {
 		return nil, fmt.Errorf("postgres: setting up the tables: %w", err)

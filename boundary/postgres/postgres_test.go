@@ -47,6 +47,11 @@ func TestPostgres(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+	t.Run("a lease that is too short is refused", func(t *testing.T) {
+		if _, err := Open(t.Context(), server.URL, Options{Lease: time.Millisecond}); err == nil {
+			t.Error("it was taken")
+		}
+	})
 	t.Run("an outage", func(t *testing.T) { testOutage(t, server) })
 	t.Run("newer tables are refused", func(t *testing.T) {
 		if _, err := open(t, server.URL, Options{}).pool.Exec(t.Context(), `UPDATE codemode_schema SET version = 99`); err != nil {

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -81,6 +80,7 @@ type auditedRun struct {
 	auditHeader
 	ClientName string               `json:"clientName"`
 	Code       string               `json:"code"`
+	Resumed    bool                 `json:"resumed,omitempty"`
 	OK         bool                 `json:"ok"`
 	Error      *codemode.Diagnostic `json:"error,omitempty"`
 	Usage      boundary.Usage       `json:"usage"`
@@ -88,22 +88,18 @@ type auditedRun struct {
 
 // trail is one run's part of the log.
 type trail struct {
-	audit    *audit
-	client   *client
-	info     *mcp.Implementation // may be nil
-	id, code string
-	began    time.Time
+	audit  *audit
+	script *script
+	info   *mcp.Implementation // may be nil
+	began  time.Time
 }
 
-func (a *audit) begin(c *client, info *mcp.Implementation, code string) *trail {
-	return &trail{audit: a, client: c, info: info, id: newID(), code: code, began: time.Now()}
+func (a *audit) begin(s *script, info *mcp.Implementation) *trail {
+	return &trail{audit: a, script: s, info: info, began: time.Now()}
 }
-
-// newID names a client or a run, uniquely among those of all the processes that append to one log.
-func newID() string { return rand.Text()[:12] }
 
 func (t *trail) header(kind string, duration time.Duration) auditHeader {
-	return auditHeader{time.Now().UTC(), kind, t.client.id, t.id, float64(duration.Microseconds()) / 1000}
+	return auditHeader{time.Now().UTC(), kind, t.script.client.id, t.script.runID, float64(duration.Microseconds()) / 1000}
 }
 
 func (t *trail) options() []codemode.Option {
@@ -118,6 +114,9 @@ func (t *trail) policy(context.Context, codemode.Call) codemode.Decision {
 }
 
 func (t *trail) call(call codemode.Call) {
+	if call.Replayed {
+		return
+	}
 	line := auditedCall{auditHeader: t.header("call", call.Duration), Index: call.Index, Name: call.Tool.Path(), Input: call.Input,
 		Status: call.Status, Error: call.Error, OutputBytes: call.OutputBytes, Cost: call.Cost}
 	if len(call.Input) > maxAuditedInput {
@@ -127,7 +126,7 @@ func (t *trail) call(call codemode.Call) {
 }
 
 func (t *trail) end(result *codemode.Result) {
-	line := auditedRun{auditHeader: t.header("run", time.Since(t.began)), Code: t.code, OK: result.OK(), Error: result.Error, Usage: result.Usage}
+	line := auditedRun{auditHeader: t.header("run", time.Since(t.began)), Code: t.script.code, Resumed: t.script.resumes, OK: result.OK(), Error: result.Error, Usage: result.Usage}
 	if t.info != nil {
 		line.ClientName = t.info.Name
 	}

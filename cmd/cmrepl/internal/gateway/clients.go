@@ -10,6 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/roster"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/storage"
 )
 
 const (
@@ -20,12 +22,14 @@ const (
 
 // client is one MCP session, or the requests that have none, and all that its scripts share.
 type client struct {
-	session *mcp.ServerSession
-	// id stands for the session in the audit log, since the session's own id would let
-	// a reader take it over.
-	id      string
-	state   *codemode.State // nil if nothing is kept
-	account account
+	session  *mcp.ServerSession
+	identity *identity
+	// id stands for it in the audit log: its identity's name, or else one made up, since
+	// the session's own id would let a reader take it over.
+	id    string
+	state *codemode.State // nil if nothing is kept in memory
+	// account is shared by all the sessions of a named identity.
+	account *account
 	// allowed holds the paths of the tools that the user has allowed for the session.
 	allowed sync.Map
 	// ctx is done when its scripts are to be cancelled.
@@ -39,8 +43,14 @@ type client struct {
 	version                  *stateVersion
 }
 
-// isKnown reports whether the requests are those of one client, and not of all that have no session.
-func (c *client) isKnown() bool { return c.state != nil }
+// isOneConversation is false for the HTTP requests that have no session.
+func (c *client) isOneConversation() bool { return c.state != nil }
+
+// ownsState reports whether a store may keep its values, as it could be told from any other client after a restart.
+func (c *client) ownsState() bool {
+	isStdio := c.session == nil && c.isOneConversation()
+	return c.identity.isNamed() || isStdio
+}
 
 // stateVersion is a client's state as some scripts found it. They keep it in memory
 // when another script replaces it.
@@ -53,42 +63,60 @@ type stateVersion struct {
 // clients holds the open sessions, within a bound on their number and their memory.
 type clients struct {
 	pool *pool
+	// identities goes by name, and never changes.
+	identities map[string]*identity
+	// cancelAll ends ctx, and with it every script.
+	ctx       context.Context
+	cancelAll context.CancelFunc
+
 	mu   sync.Mutex
 	byID map[string]*client // by the id of the session
-	// unnamed has the requests with no session id: those of the one client over stdio, or
-	// those of every HTTP client without a session, who cannot be told apart.
-	unnamed *client
 }
 
-func newClients(pool *pool, unnamedState *codemode.State) *clients {
-	return &clients{pool: pool, byID: map[string]*client{}, unnamed: newClient(nil, unnamedState)}
+func newClients(config Config, pool *pool, stdioState *codemode.State) *clients {
+	cs := &clients{pool: pool, identities: map[string]*identity{}, byID: map[string]*client{}}
+	cs.ctx, cs.cancelAll = context.WithCancel(context.Background())
+	served := config.Clients
+	if len(served) == 0 {
+		served = []roster.Client{{Name: storage.LocalOwner}}
+	}
+	for _, named := range served {
+		who := newIdentity(config, named)
+		who.sessionless = cs.newClient(who, nil, stdioState)
+		cs.identities[who.Name] = who
+	}
+	return cs
 }
 
-func newClient(session *mcp.ServerSession, state *codemode.State) *client {
-	c := &client{session: session, id: newID(), state: state, lastActive: time.Now(), version: new(stateVersion)}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
+func (cs *clients) newClient(who *identity, session *mcp.ServerSession, state *codemode.State) *client {
+	c := &client{session: session, identity: who, id: cmp.Or(who.Name, storage.NewID()), state: state,
+		account: new(account), lastActive: time.Now(), version: new(stateVersion)}
+	if who.isNamed() && session != nil {
+		c.account = who.sessionless.account
+	}
+	c.ctx, c.cancel = context.WithCancel(cs.ctx)
 	return c
 }
 
-func (cs *clients) of(session *mcp.ServerSession) *client {
+func (cs *clients) of(who *identity, session *mcp.ServerSession) *client {
 	if session.ID() == "" {
-		return cs.unnamed
+		return who.sessionless
 	}
 	return cs.byID[session.ID()]
 }
 
-// accountOf gives the account of a session, or that of the requests without one.
-func (cs *clients) accountOf(sessionID string) *account {
+// find gives the client of a session, or that of the requests without one. It may be another identity's.
+func (cs *clients) find(who *identity, sessionID string) *client {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	return &cmp.Or(cs.byID[sessionID], cs.unnamed).account
+	return cmp.Or(cs.byID[sessionID], who.sessionless)
 }
 
 // register is middleware that makes a client of each session as it starts.
 func (cs *clients) register(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if session, ok := request.GetSession().(*mcp.ServerSession); ok && method == "initialize" {
-			if err := cs.add(session); err != nil {
+			if err := cs.add(cs.senderOf(request), session); err != nil {
 				return nil, err
 			}
 		}
@@ -96,10 +124,10 @@ func (cs *clients) register(next mcp.MethodHandler) mcp.MethodHandler {
 	}
 }
 
-func (cs *clients) add(session *mcp.ServerSession) error {
+func (cs *clients) add(who *identity, session *mcp.ServerSession) error {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	if cs.of(session) != nil {
+	if cs.of(who, session) != nil {
 		return nil
 	}
 	if len(cs.byID) >= maxClients {
@@ -112,7 +140,7 @@ func (cs *clients) add(session *mcp.ServerSession) error {
 		}
 		cs.evict(idlest)
 	}
-	cs.byID[session.ID()] = newClient(session, new(codemode.State))
+	cs.byID[session.ID()] = cs.newClient(who, session, new(codemode.State))
 	go func() {
 		session.Wait()
 		cs.remove(session.ID())
@@ -154,21 +182,12 @@ func (cs *clients) remove(sessionID string) {
 	}
 }
 
-func (cs *clients) cancelAll() {
-	cs.mu.Lock()
-	defer cs.mu.Unlock()
-	cs.unnamed.cancel()
-	for _, c := range cs.byID {
-		c.cancel()
-	}
-}
-
-// checkOut returns the client of a session, which is busy until checkIn. It returns nil
+// checkOut returns the client of a request, which is busy until checkIn. It returns nil
 // for a session that has ended.
-func (cs *clients) checkOut(session *mcp.ServerSession) *client {
+func (cs *clients) checkOut(request *mcp.CallToolRequest) *client {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
-	c := cs.of(session)
+	c := cs.of(cs.senderOf(request), request.Session)
 	if c != nil {
 		c.scripts++
 	}
@@ -209,7 +228,7 @@ func (cs *clients) unpinState(c *client, version *stateVersion, result *codemode
 	defer cs.mu.Unlock()
 	version.scripts--
 	if version.scripts == 0 && version.charged > 0 {
-		cs.pool.charge(&c.account, -version.charged)
+		cs.pool.charge(c.account, -version.charged)
 	}
 	if result.Truncated || len(result.Stored) > 0 || !result.OK() && len(result.ToolCalls) > 0 {
 		cs.retireState(c)
@@ -220,7 +239,7 @@ func (cs *clients) unpinState(c *client, version *stateVersion, result *codemode
 func (cs *clients) retireState(c *client) {
 	if c.version.scripts > 0 {
 		c.version.charged = c.keptBytes()
-		cs.pool.charge(&c.account, c.version.charged)
+		cs.pool.charge(c.account, c.version.charged)
 		c.version = new(stateVersion)
 	}
 }

@@ -39,7 +39,7 @@ func directTools(tools catalog.View, globs []string) (direct []directTool) {
 		return nil
 	}
 	// A name is counted over all tools, so that choosing one more does not rename another.
-	uses := map[string]int{executeName: 1}
+	uses := map[string]int{executeName: 1, resumeName: 1}
 	for tool := range tools.Tools() {
 		uses[directName(tool.Path())]++
 	}
@@ -74,7 +74,10 @@ func objectSchema(schema json.RawMessage) json.RawMessage {
 // callByName answers a call to anything but execute. A direct tool is called by a script
 // of one line, so that it passes the same limits, policy, approval and audit.
 func (g *gateway) callByName(ctx context.Context, request *mcp.CallToolRequest) *mcp.CallToolResult {
-	offered := g.listing.current()
+	if request.Params.Name == resumeName && g.Store != nil {
+		return g.handleResume(ctx, request)
+	}
+	offered := g.offerTo(request)
 	name, input := request.Params.Name, compactInput(request.Params.Arguments)
 	i := slices.IndexFunc(offered.direct, func(tool directTool) bool { return tool.definition.Name == name })
 	if i < 0 {

@@ -1,4 +1,5 @@
-// Package gateway serves a runtime to MCP clients as one tool, execute. It is not API.
+// Package gateway serves a runtime to MCP clients as one tool, execute, and with a store a
+// second, resume. It is not API.
 package gateway
 
 import (
@@ -11,6 +12,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codemode/codemode"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/roster"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/storage"
 )
 
 // Upstream is the servers behind a gateway, which may still be starting.
@@ -19,9 +22,11 @@ type Upstream interface {
 	AwaitServers(ctx context.Context)
 	// ToolsChanged gets a value after their tools have changed.
 	ToolsChanged() <-chan struct{}
+	// ServersConnected says, by name, whether each is connected.
+	ServersConnected() map[string]bool
 }
 
-// Config describes a gateway. Only Options, Direct and Audit may be left zero.
+// Config describes a gateway. Only Options, Direct, Audit, Store and Clients may be left zero.
 type Config struct {
 	Runtime  *codemode.Runtime
 	Upstream Upstream
@@ -38,6 +43,10 @@ type Config struct {
 	DrainTimeout time.Duration
 	Audit        io.Writer
 	Logger       *slog.Logger
+	// Store keeps the runs that may write, and the state of the clients that can be told apart.
+	Store *storage.Store
+	// Clients, if there are any, are the only ones that are served. They need HTTP.
+	Clients []roster.Client
 }
 
 const (
@@ -53,7 +62,11 @@ const (
 
 // maxClaim is the most that one script is counted as holding.
 func (c Config) maxClaim() int {
-	return min(c.Runtime.Limits(c.Options...).Memory, 1<<50) + outputRoom
+	memory := c.Runtime.Limits(c.Options...).Memory
+	for _, named := range c.Clients {
+		memory = max(memory, named.Limits.Memory)
+	}
+	return min(memory, 1<<50) + outputRoom
 }
 
 func (c Config) poolBytes() int {
@@ -71,23 +84,25 @@ const sessionlessVersion = "2026-07-28"
 type gateway struct {
 	Config
 	server  *mcp.Server
-	listing listing
 	clients *clients
 	pool    *pool
 	intake  intake
 	audit   *audit
+	metrics *metrics
+	// listed is closed when the servers have started, or had their time to.
+	listed chan struct{}
 	// posts maps the postHeader of each open HTTP request to its *post.
 	posts sync.Map
 	// questions maps the id of each open question to it.
 	questions sync.Map
 }
 
-// newGateway returns a gateway whose requests without a session share unnamedState, which may be nil.
-func newGateway(config Config, unnamedState *codemode.State) *gateway {
-	g := &gateway{Config: config, audit: newAudit(config.Audit, config.Logger)}
+// newGateway returns a gateway whose requests without a session share stdioState, which is nil over HTTP.
+func newGateway(config Config, stdioState *codemode.State) *gateway {
+	g := &gateway{Config: config, audit: newAudit(config.Audit, config.Logger), metrics: newMetrics()}
 	g.pool = newPool(config.poolBytes(), config.maxClaim(), config.MaxRuns)
-	g.clients = newClients(g.pool, unnamedState)
-	g.listing.ready = make(chan struct{})
+	g.clients = newClients(config, g.pool, stdioState)
+	g.listed = make(chan struct{})
 	g.server = mcp.NewServer(&mcp.Implementation{Name: "cmrepl", Version: config.Version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 	})
@@ -136,6 +151,12 @@ func (in *intake) enter() bool {
 }
 
 func (in *intake) leave() { in.unanswered.Done() }
+
+func (in *intake) isClosed() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.closed
+}
 
 // close lets no more enter, and waits until all have left.
 func (in *intake) close() {

@@ -2,8 +2,6 @@ package gateway
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"log/slog"
 	"net"
 	"net/http"
@@ -13,13 +11,15 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/roster"
 )
 
 const (
 	sessionHeader = "Mcp-Session-Id"
 	versionHeader = "Mcp-Protocol-Version"
-	// sessionlessPath ends the URL at which sessionlessVersion is served. Elsewhere it is refused,
-	// so that a client that has the choice falls back to a session, and its scripts can store.
+	// sessionlessPath ends the URL at which sessionlessVersion is served. Elsewhere it is refused
+	// unless the store keeps each client's state, so that a client that has the choice falls back to
+	// a session, and its scripts can store.
 	sessionlessPath = "/sessionless"
 	// readTimeout is how long a client may take to send a request.
 	readTimeout    = 30 * time.Second
@@ -29,7 +29,7 @@ const (
 // HTTPConfig is what serving over HTTP needs besides a [Config].
 type HTTPConfig struct {
 	Listener net.Listener
-	// Token is the bearer token of every request.
+	// Token is the bearer token of /metrics, and of every other request if no clients are named.
 	Token string
 	// IdleTimeout ends a session that has sent nothing for so long.
 	IdleTimeout time.Duration
@@ -50,9 +50,16 @@ func ServeHTTP(ctx context.Context, config Config, web HTTPConfig) error {
 	g := newGateway(config, nil)
 	serverOf := func(*http.Request) *mcp.Server { return g.server }
 	handler := &httpHandler{
-		gateway: g, tokenHash: sha256.Sum256([]byte(web.Token)), writeTimeout: web.WriteTimeout,
+		gateway: g, tokenHash: roster.Hash(web.Token), byToken: map[roster.TokenHash]*identity{}, writeTimeout: web.WriteTimeout,
 		sessions:    mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{SessionTimeout: web.IdleTimeout, MaxRequestBodyBytes: maxMessageBytes}),
 		sessionless: mcp.NewStreamableHTTPHandler(serverOf, &mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: maxMessageBytes}),
+	}
+	for _, who := range g.clients.identities {
+		if who.isNamed() {
+			handler.byToken[who.TokenHash] = who
+		} else {
+			handler.byToken[handler.tokenHash] = who
+		}
 	}
 	server := &http.Server{
 		Handler: handler, ReadTimeout: readTimeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: maxHeaderBytes,
@@ -80,22 +87,40 @@ func ServeHTTP(ctx context.Context, config Config, web HTTPConfig) error {
 type httpHandler struct {
 	*gateway
 	sessions, sessionless http.Handler
-	tokenHash             [sha256.Size]byte
-	writeTimeout          time.Duration
+	// Tokens are compared by their hashes, so the time that takes tells nothing of them.
+	tokenHash    roster.TokenHash
+	byToken      map[roster.TokenHash]*identity
+	writeTimeout time.Duration
 }
 
 func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	sessionID := r.Header.Get(sessionHeader)
-	stream := &deadlineWriter{ResponseWriter: w, timeout: h.writeTimeout, stalled: func() { h.clients.end(sessionID) }}
-	defer stream.renewDeadline() // for the end of the response
+	token := bearerOf(r)
+	who, isMetrics := h.byToken[token], r.URL.Path == "/metrics"
 	switch {
 	case isForeign(r):
 		http.Error(w, "requests from another origin are refused", http.StatusForbidden)
-	case !h.hasToken(r):
+	case r.URL.Path == "/healthz":
+		h.serveHealth(w)
+	case isMetrics && token == h.tokenHash:
+		h.serveMetrics(w, r)
+	case isMetrics || who == nil:
 		w.Header().Set("WWW-Authenticate", `Bearer realm="cmrepl"`)
 		http.Error(w, `send the gateway's token as "Authorization: Bearer TOKEN"`, http.StatusUnauthorized)
+	default:
+		h.serveProtocol(w, r, who)
+	}
+}
+
+func (h *httpHandler) serveProtocol(w http.ResponseWriter, r *http.Request, who *identity) {
+	sessionID := r.Header.Get(sessionHeader)
+	c := h.clients.find(who, sessionID)
+	stream := &deadlineWriter{ResponseWriter: w, timeout: h.writeTimeout, stalled: func() { h.clients.end(sessionID) }}
+	defer stream.renewDeadline() // for the end of the response
+	switch {
+	case c.identity != who:
+		http.Error(w, "session not found", http.StatusNotFound)
 	case r.Method == http.MethodPost:
-		h.servePost(stream, r)
+		h.servePost(stream, r, c)
 	case r.Method == http.MethodDelete:
 		h.clients.remove(sessionID) // or the SDK would wait for its scripts
 		fallthrough
@@ -114,9 +139,11 @@ func isForeign(r *http.Request) bool {
 	return err != nil || !strings.EqualFold(origin.Host, r.Host)
 }
 
-// hasToken compares hashes, so that the time taken does not tell even the token's length.
-func (h *httpHandler) hasToken(r *http.Request) bool {
+// bearerOf gives the hash of the request's token, or that of an empty one, which nobody has.
+func bearerOf(r *http.Request) roster.TokenHash {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	hash := sha256.Sum256([]byte(strings.TrimSpace(token)))
-	return subtle.ConstantTimeCompare(hash[:], h.tokenHash[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+	if !strings.EqualFold(scheme, "Bearer") {
+		token = ""
+	}
+	return roster.Hash(strings.TrimSpace(token))
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/storage"
 )
 
 const (
@@ -50,9 +51,10 @@ func (g *gateway) postOf(request *mcp.CallToolRequest) *post {
 	return &post{ctx: closed}
 }
 
-func (h *httpHandler) servePost(w http.ResponseWriter, r *http.Request) {
+func (h *httpHandler) servePost(w http.ResponseWriter, r *http.Request, c *client) {
 	next := h.sessions
-	if r.Header.Get(versionHeader) >= sessionlessVersion && strings.HasSuffix(r.URL.Path, sessionlessPath) {
+	needsNoSession := h.Store != nil && c.identity.isNamed()
+	if r.Header.Get(versionHeader) >= sessionlessVersion && (needsNoSession || strings.HasSuffix(r.URL.Path, sessionlessPath)) {
 		next = h.sessionless
 	}
 	start, err := io.ReadAll(io.LimitReader(r.Body, largePost))
@@ -67,28 +69,29 @@ func (h *httpHandler) servePost(w http.ResponseWriter, r *http.Request) {
 			http.Error(w, fmt.Sprintf("the request that starts a session must be under %d bytes", largePost), http.StatusRequestEntityTooLarge)
 			return
 		}
-		if err := h.awaitRoom(p, r); err != nil {
+		if err := h.awaitRoom(p, r, c); err != nil {
 			w.Header().Set("Retry-After", "5")
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		http.NewResponseController(w).SetReadDeadline(time.Now().Add(readTimeout))
 	}
-	id := newID()
+	id := storage.NewID()
 	h.posts.Store(id, p)
 	defer h.posts.Delete(id)
 	r = r.Clone(r.Context())
 	r.Body = io.NopCloser(io.MultiReader(bytes.NewReader(start), r.Body))
 	r.Header.Set(postHeader, id)
+	r.Header.Set(identityHeader, c.identity.Name)
 	next.ServeHTTP(w, r)
 }
 
-func (h *httpHandler) awaitRoom(p *post, r *http.Request) (err error) {
+func (h *httpHandler) awaitRoom(p *post, r *http.Request, c *client) (err error) {
 	p.bodyBytes = maxMessageBytes
 	if r.ContentLength >= 0 {
 		p.bodyBytes = int(min(r.ContentLength, maxMessageBytes))
 	}
-	p.claim, err = h.pool.admit(h.clients.accountOf(r.Header.Get(sessionHeader)), requestOverhead)
+	p.claim, err = h.pool.admit(c.account, requestOverhead)
 	if err != nil {
 		return err
 	}

@@ -64,8 +64,9 @@ func (l *pipeListener) ask(t *testing.T, session, body string) (*http.Response, 
 
 type noUpstream struct{}
 
-func (noUpstream) AwaitServers(context.Context)  {}
-func (noUpstream) ToolsChanged() <-chan struct{} { return nil }
+func (noUpstream) AwaitServers(context.Context)      {}
+func (noUpstream) ServersConnected() map[string]bool { return nil }
+func (noUpstream) ToolsChanged() <-chan struct{}     { return nil }
 
 func TestAClientThatDoesNotReadIsDropped(t *testing.T) {
 	started, cancelled := make(chan struct{}), make(chan struct{})

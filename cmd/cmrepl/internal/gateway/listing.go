@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -26,25 +25,18 @@ const (
 	maxNamespaceList = 1600
 )
 
-// listing is what the gateway offers its clients, as the catalog changes.
-type listing struct {
-	// ready is closed when the servers have started, or had their time to.
-	ready  chan struct{}
-	latest atomic.Pointer[offer]
-}
-
-// offer is the listing at one moment.
+// offer is what the gateway offers one identity, until the catalog changes.
 type offer struct {
 	tools  catalog.View
 	direct []directTool
-	// definitions are those of execute and of the direct tools.
+	// definitions are those of execute, of resume and of the direct tools.
 	definitions []*mcp.Tool
 }
 
-// current waits for the servers that are starting, which takes no more than startupWait.
-func (l *listing) current() *offer {
-	<-l.ready
-	return l.latest.Load()
+// offerTo waits for the servers that are starting, which takes no more than startupWait.
+func (g *gateway) offerTo(request mcp.Request) *offer {
+	<-g.listed
+	return g.clients.senderOf(request).offer.Load()
 }
 
 // followCatalog makes the first listing, and then tells the clients of each change.
@@ -53,7 +45,7 @@ func (g *gateway) followCatalog(ctx context.Context) {
 	defer cancel()
 	g.Upstream.AwaitServers(starting)
 	g.updateListing()
-	close(g.listing.ready)
+	close(g.listed)
 	for {
 		select {
 		case <-g.Upstream.ToolsChanged():
@@ -73,16 +65,26 @@ func (g *gateway) registerExecute() {
 }
 
 func (g *gateway) updateListing() (changed bool) {
-	tools, definition := g.Runtime.Tools(g.Options...), g.Runtime.Definition(g.Options...)
+	for _, who := range g.clients.identities {
+		changed = g.updateOffer(who) || changed
+	}
+	return changed
+}
+
+func (g *gateway) updateOffer(who *identity) (changed bool) {
+	tools, definition := g.Runtime.Tools(who.options...), g.Runtime.Definition(who.options...)
 	next := &offer{tools: tools, direct: directTools(tools, g.Direct)}
 	next.definitions = []*mcp.Tool{{
 		Name: executeName, Description: definition.Description, InputSchema: definition.InputSchema,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: onlyReads(tools)},
 	}}
+	if g.Store != nil {
+		next.definitions = append(next.definitions, resumeTool)
+	}
 	for _, tool := range next.direct {
 		next.definitions = append(next.definitions, tool.definition)
 	}
-	last := g.listing.latest.Swap(next)
+	last := who.offer.Swap(next)
 	return last == nil || !reflect.DeepEqual(last.definitions, next.definitions)
 }
 
@@ -112,20 +114,29 @@ func (g *gateway) route(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		switch result := result.(type) {
 		case *mcp.InitializeResult:
-			result.Instructions = g.instructions()
+			result.Instructions = g.instructions(request)
 		case *mcp.DiscoverResult:
-			result.Instructions = g.instructions()
+			result.Instructions = g.instructions(request)
+			g.keepPrivate(&result.Cacheable)
 		case *mcp.ListToolsResult:
-			result.Tools = g.listing.current().definitions
+			result.Tools = g.offerTo(request).definitions
+			g.keepPrivate(&result.Cacheable)
 		}
 		return result, nil
 	}
 }
 
+// keepPrivate keeps a cache from giving one named client what was meant for another.
+func (g *gateway) keepPrivate(result *mcp.Cacheable) {
+	if len(g.Clients) > 0 {
+		result.CacheScope = "private"
+	}
+}
+
 // instructions name the namespaces, those that are still starting too, since some clients
 // show a model nothing else until it asks for a tool.
-func (g *gateway) instructions() string {
-	tools := g.Runtime.Tools(g.Options...)
+func (g *gateway) instructions(request mcp.Request) string {
+	tools := g.Runtime.Tools(g.clients.senderOf(request).options...)
 	names := tools.Root().Names()
 	for _, skipped := range tools.Skipped() {
 		if tools.MayMatchLater(skipped.Path + ".") {

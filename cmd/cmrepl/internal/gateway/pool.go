@@ -99,6 +99,21 @@ func (p *pool) charge(a *account, bytes int) {
 	p.dispatch()
 }
 
+// poolLoad counts claims, and the bytes that they hold.
+type poolLoad struct{ open, computing, queued, held int }
+
+func (p *pool) load() poolLoad {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	load := poolLoad{open: len(p.claims), queued: len(p.waiting), held: p.held}
+	for c := range p.claims {
+		if c.computing {
+			load.computing++
+		}
+	}
+	return load
+}
+
 // freeAfter is the room that growth would leave, besides what is kept for a largest claim of the given size.
 func (p *pool) freeAfter(growth, largest int) int {
 	return p.capacity - (p.held + growth) - (p.maxClaim - largest)

@@ -60,6 +60,9 @@ func (p *progress) callStarted(call codemode.Call) {
 }
 
 func (p *progress) callEnded(call codemode.Call) {
+	if call.Replayed {
+		return
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	delete(p.running, call.Index)

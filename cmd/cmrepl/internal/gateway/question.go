@@ -53,13 +53,17 @@ func (q *question) reply() *mcp.CallToolResult {
 func (g *gateway) deliverAnswer(ctx context.Context, request *mcp.CallToolRequest, j job) *mcp.CallToolResult {
 	open, _ := g.questions.LoadAndDelete(request.Params.RequestState)
 	q, ok := open.(*question)
-	if ok && q.script.job != j {
+	if ok && (q.script.code != j.code || q.script.input != j.input) {
 		q.script.cancel()
 		ok = false
 	}
 	if !ok {
-		return reply(failure(boundary.Cancelled, "No script waits for this answer: it came too late, twice, or with other code. "+
-			"The calls that the script made before it asked have taken effect."))
+		message := "No script waits for this answer: it came too late, twice, or with other code. " +
+			"The calls that the script made before it asked have taken effect."
+		if g.Store != nil {
+			message += " Call resume with {} to find its run."
+		}
+		return reply(failure(boundary.Cancelled, message))
 	}
 	answer, _ := request.Params.InputResponses[questionKey].(*mcp.ElicitResult)
 	if answer == nil {

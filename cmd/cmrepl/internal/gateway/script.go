@@ -1,9 +1,11 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
 	upstream "github.com/codemode/codemode/catalog/mcp"
+	"github.com/codemode/codemode/cmd/cmrepl/internal/storage"
 )
 
 const (
@@ -29,17 +32,34 @@ type job struct {
 	code string
 	// input is set for a call to a direct tool, for which the gateway has written the code.
 	input string
+	// resumes says that it goes on with the stored run, or with none given, lists the latest.
+	resumes bool
+	run     string
 }
 
 func (j job) isDirect() bool { return j.input != "" }
+
+func (j job) inputOptions() []codemode.Option {
+	if !j.isDirect() {
+		return nil
+	}
+	return []codemode.Option{codemode.WithInput(json.RawMessage(j.input))}
+}
 
 // script is a job in progress. It can outlast the request that started it, since from
 // sessionlessVersion on, a question ends one request and its answer starts the next.
 type script struct {
 	job
+	// runID names it in the audit log and in the store.
+	runID  string
 	client *client
 	claim  *claim // nil until it is admitted
 	cancel context.CancelFunc
+
+	// ticket is the answer that the request has brought for a stored run, and nextQuestion is
+	// what that run asks in place of a result. Either may be nil.
+	ticket       *ticket
+	nextQuestion *mcp.CallToolResult
 
 	progress  *progress
 	questions chan *question
@@ -62,15 +82,18 @@ func (g *gateway) execute(ctx context.Context, request *mcp.CallToolRequest) (*m
 // serve starts a job, or goes on with the one whose question the request answers.
 func (g *gateway) serve(ctx context.Context, request *mcp.CallToolRequest, j job) *mcp.CallToolResult {
 	g.postOf(request).releaseBody() // the script's own claim takes over
-	if request.Params.RequestState != "" {
+	t := ticketOf(request)
+	if t != nil && g.Store != nil {
+		j.resumes, j.run = true, t.Run
+	} else if request.Params.RequestState != "" {
 		return g.deliverAnswer(ctx, request, j)
 	}
-	c := g.clients.checkOut(request.Session)
+	c := g.clients.checkOut(request)
 	if c == nil {
-		return reply(notRun(errors.New("the session has ended")))
+		return reply(j.notRun(errors.New("the session has ended")))
 	}
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	s := &script{job: j, client: c, cancel: cancel,
+	s := &script{job: j, runID: cmp.Or(j.run, storage.NewID()), ticket: t, client: c, cancel: cancel,
 		progress: newProgress(request), questions: make(chan *question), done: make(chan *mcp.CallToolResult, 1)}
 	s.request.Store(&ctx)
 	go func() {
@@ -111,10 +134,11 @@ func (g *gateway) follow(ctx context.Context, request *mcp.CallToolRequest, s *s
 
 // answer runs a script if there is room for it, and counts its memory until the answer is sent.
 func (g *gateway) answer(ctx context.Context, request *mcp.CallToolRequest, s *script) *mcp.CallToolResult {
-	trail := g.audit.begin(s.client, request.ClientInfo(), s.code)
+	trail := g.audit.begin(s, request.ClientInfo())
 	if err := g.admit(request, s); err != nil {
-		result := notRun(err)
+		result := s.notRun(err)
 		trail.end(result)
+		g.metrics.countRefusal(s.client.identity)
 		return reply(result)
 	}
 	// The SDK ends a request's context once it has sent the answer.
@@ -126,7 +150,8 @@ func (g *gateway) answer(ctx context.Context, request *mcp.CallToolRequest, s *s
 	}()
 	result := g.run(ctx, request, s, trail)
 	trail.end(result)
-	answer := reply(result)
+	g.metrics.countRun(s.client.identity, result, time.Since(trail.began))
+	answer := cmp.Or(s.nextQuestion, reply(result))
 	memory := messageCopies * contentBytes(answer)
 	s.claim.Wait(memory)
 	if s.claim.Hold(ctx, memory) != nil {
@@ -142,7 +167,7 @@ func (g *gateway) admit(request *mcp.CallToolRequest, s *script) (err error) {
 	if !g.intake.enter() {
 		return errDraining
 	}
-	s.claim, err = g.pool.admit(&s.client.account, requestOverhead+messageCopies*g.requestBytes(request))
+	s.claim, err = g.pool.admit(s.client.account, requestOverhead+messageCopies*g.requestBytes(request))
 	if err != nil {
 		g.intake.leave()
 	}
@@ -154,18 +179,25 @@ func (g *gateway) requestBytes(request *mcp.CallToolRequest) int {
 	return max(len(request.Params.Arguments), g.postOf(request).bodyBytes)
 }
 
-func (g *gateway) run(ctx context.Context, request *mcp.CallToolRequest, s *script, trail *trail) *codemode.Result {
-	user := g.newUser(request, s)
-	options := slices.Concat(g.Options, trail.options(), s.progress.options(), []codemode.Option{
-		codemode.WithState(s.client.state),
-		codemode.WithApprover(newApprovals(user, s).ask),
-		codemode.WithScheduler(s.claim),
-	})
-	if s.isDirect() {
-		options = append(options, codemode.WithInput(json.RawMessage(s.input)))
+func (g *gateway) run(ctx context.Context, request *mcp.CallToolRequest, s *script, trail *trail) (result *codemode.Result) {
+	if s.resumes && s.run == "" {
+		return g.listRuns(ctx, s)
 	}
+	who, user := s.client.identity, g.newUser(request, s)
+	asker := newApprovals(user, s)
+	options := slices.Concat(who.options, trail.options(), s.progress.options(), []codemode.Option{
+		codemode.WithState(s.client.state),
+		codemode.WithApprover(asker.ask),
+		codemode.WithScheduler(s.claim),
+		g.metrics.observer(who),
+	})
+	ctx = upstream.WithAsker(ctx, user.relay)
 	version := g.clients.pinState(s.client)
-	result := g.Runtime.Run(upstream.WithAsker(ctx, user.relay), s.code, options...)
+	if g.Store != nil {
+		result = g.runStored(ctx, s, asker, options)
+	} else {
+		result = g.Runtime.Run(ctx, s.code, append(options, s.inputOptions()...)...)
+	}
 	g.clients.unpinState(s.client, version, result)
 	if s.isDirect() && result.Error != nil {
 		result.Error.Location, result.Error.Excerpt, result.Error.Stack = nil, "", nil // the model never saw the code
@@ -177,7 +209,14 @@ func failure(kind boundary.Kind, message string) *codemode.Result {
 	return &codemode.Result{Error: &codemode.Diagnostic{Kind: kind, Message: message}}
 }
 
-func notRun(why error) *codemode.Result {
+// notRun must not let the model think that a run which it meant to resume has done nothing.
+func (j job) notRun(why error) *codemode.Result {
+	if j.run != "" {
+		return failure(boundary.Cancelled, fmt.Sprintf("The run was not resumed: %v. Do not send its script again, but %s.", why, callResume(j.run)))
+	}
+	if j.resumes {
+		return failure(boundary.Cancelled, "The runs were not listed: "+why.Error())
+	}
 	return failure(boundary.Cancelled, "The script was not run: "+why.Error())
 }
 
@@ -190,6 +229,9 @@ func reply(result *codemode.Result) *mcp.CallToolResult {
 }
 
 func contentBytes(answer *mcp.CallToolResult) (total int) {
+	if question, ok := answer.InputRequests[questionKey].(*mcp.ElicitParams); ok {
+		total = len(question.Message)
+	}
 	for _, content := range answer.Content {
 		switch content := content.(type) {
 		case *mcp.TextContent:

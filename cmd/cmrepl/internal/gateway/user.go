@@ -20,6 +20,8 @@ type user struct {
 	send         func(context.Context, *mcp.ElicitParams) (*mcp.ElicitResult, error)
 	timeout      time.Duration
 	claim        *claim
+	// sessionless says that a question ends the request, and that its answer comes with another.
+	sessionless bool
 
 	// asking is full while a question is open, and guards the rest.
 	asking        chan struct{}
@@ -33,7 +35,7 @@ func (g *gateway) newUser(request *mcp.CallToolRequest, s *script) *user {
 	u := &user{capabilities: request.ClientCapabilities(), send: request.Session.Elicit, timeout: g.ApprovalTimeout,
 		claim: s.claim, asking: make(chan struct{}, 1), questionsLeft: math.MaxInt}
 	if request.ProtocolVersion() >= sessionlessVersion {
-		u.questionsLeft = maxRoundTrips
+		u.sessionless, u.questionsLeft = true, maxRoundTrips
 		u.send = func(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
 			return g.roundTrip(ctx, s, params)
 		}
@@ -51,6 +53,13 @@ func (u *user) hasForms() bool {
 
 func (u *user) opensLinks() bool {
 	return u.capabilities != nil && u.capabilities.Elicitation != nil && u.capabilities.Elicitation.URL != nil
+}
+
+// remainingQuestions is for when the run has ended, which withdraws any question that is open.
+func (u *user) remainingQuestions() int {
+	u.asking <- struct{}{}
+	defer func() { <-u.asking }()
+	return u.questionsLeft
 }
 
 func (u *user) ask(ctx context.Context, params *mcp.ElicitParams) (*mcp.ElicitResult, error) {
