@@ -13,7 +13,7 @@ type Limits struct {
 	Steps int64
 	// Memory bounds the bytes that the script can still reach.
 	Memory int
-	// Timeout bounds the time of the run, not counting waits for approval.
+	// Timeout bounds the time of the run, not counting waits for a person's approval or answer.
 	Timeout time.Duration
 	// Calls bounds the number of tool calls. [NoCalls] allows none. The default does not
 	// count calls to cheap local tools, but a limit that the host sets counts them all.

@@ -15,6 +15,7 @@ import (
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/internal/base/clip"
+	"github.com/codemode/codemode/internal/wire/callscope"
 )
 
 const methodElicit = "elicitation/create"
@@ -79,6 +80,7 @@ func (c *call) ask(ctx context.Context, params json.RawMessage) *sdk.ElicitResul
 	var answer *sdk.ElicitResult
 	if ask := c.asker(); ask != nil && err == nil {
 		defer c.hold()()
+		defer callscope.Of(c.ctx).StopClock()()
 		answer, err = (*ask)(ctx, c.session.client.server.Name, question)
 	}
 	if answer == nil || err != nil {

@@ -47,7 +47,7 @@ func TestQuestionsOfOneRunAtOnce(t *testing.T) {
 	})
 }
 
-func TestAPersonsTimeIsNotTheCalls(t *testing.T) {
+func TestAPersonsTimeIsNotTheCallsOrTheRuns(t *testing.T) {
 	t.Parallel()
 	const timeout = time.Second
 	ctx := mcp.WithAsker(t.Context(), func(context.Context, string, *sdk.ElicitParams) (*sdk.ElicitResult, error) {
@@ -55,7 +55,7 @@ func TestAPersonsTimeIsNotTheCalls(t *testing.T) {
 		return &sdk.ElicitResult{Action: "decline"}, nil
 	})
 	servers := start(t, inProcess(newServer())).servers
-	contains(t, runOn(ctx, servers, `return await tools.s.greet()`, codemode.WithLimits(codemode.Limits{CallTimeout: timeout})).Text(), "decline")
+	contains(t, runOn(ctx, servers, `return await tools.s.greet()`, codemode.WithLimits(codemode.Limits{Timeout: timeout, CallTimeout: timeout})).Text(), "decline")
 }
 
 func TestAQuestionWithNobodyToAskIsCancelled(t *testing.T) {

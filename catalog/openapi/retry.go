@@ -10,6 +10,7 @@ import (
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/remote"
+	"github.com/codemode/codemode/internal/wire/callscope"
 )
 
 const (
@@ -69,8 +70,11 @@ func (x *exchange) retryWait(ctx context.Context, response *http.Response) (wait
 		backoff := firstBackoff << x.retries
 		wait = backoff - rand.N(backoff/2)
 	}
-	deadline, limited := ctx.Deadline()
-	return wait, wait <= maxWait-x.waited && (!limited || wait < time.Until(deadline))
+	left := callscope.Of(ctx).TimeLeft()
+	if deadline, limited := ctx.Deadline(); limited {
+		left = min(left, time.Until(deadline))
+	}
+	return wait, wait <= maxWait-x.waited && wait < left
 }
 
 // awaitTurn waits while the API is throttled, for as long as this call has left.

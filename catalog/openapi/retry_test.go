@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/catalog/openapi"
@@ -111,4 +112,15 @@ func TestAWaitPastTheDeadlineGoesToTheScript(t *testing.T) {
 		failure := failureOf(t, newBusyAPI(t, "429 2").call(ctx, "get"))
 		equal(t, fmt.Sprint(failure.Status, *failure.RetryAfter, ctx.Err()), "429 2s <nil>")
 	})
+}
+
+func TestAWaitPastATimeoutGoesToTheScript(t *testing.T) {
+	f := serve(t, anyReply, openapi.Options{}, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "25")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})
+	for _, limits := range []codemode.Limits{{Timeout: 20 * time.Second}, {CallTimeout: 20 * time.Second}} {
+		rt, _ := codemode.New(codemode.Config{Tools: f.api, Limits: limits})
+		equal(t, rt.Run(t.Context(), "return await tools.api.get().catch((e) => [e.status, e.retryAfter])").Text(), "[429,25]")
+	}
 }

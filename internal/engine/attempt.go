@@ -24,6 +24,8 @@ type attempt struct {
 	pool    *pool
 	worker  worker
 	started time.Time
+	// runDeadline is as it stood when the attempt began.
+	runDeadline time.Time
 	// earlierCost is that of the attempts that were set aside.
 	earlierCost float64
 

@@ -113,7 +113,7 @@ func (e *execution) startAttempt(c *call) {
 		d.readContext, d.cancelReads = context.WithCancel(e.ctx)
 		d.writeContext, d.cancelWrites = context.WithCancel(context.WithoutCancel(e.ctx))
 	}
-	a := &attempt{Context: d.readContext, call: c, pool: d.pool, worker: d.takeWorker()}
+	a := &attempt{Context: d.readContext, call: c, pool: d.pool, worker: d.takeWorker(), runDeadline: e.lastMoment()}
 	if c.writes {
 		a.Context = d.writeContext
 	}

@@ -180,6 +180,7 @@ func (e *execution) awaitEvent() event {
 
 // interruption says why the run must end now, if it must. Otherwise it returns in the run's turn.
 func (e *execution) interruption() error {
+	e.extendDeadline()
 	if stop := pastDeadline(e.ctx, e.deadline, e.limits.Timeout); stop != nil {
 		return stop
 	}

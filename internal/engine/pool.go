@@ -20,6 +20,7 @@ type pool struct {
 	// wantsProgress says that an observer is to be told of it.
 	wantsProgress bool
 	inbox         inbox
+	clockStop     clockStop
 
 	// incoming counts the bytes of the replies that are being read. Together they may take half
 	// of memoryLimit. Past that, one at a time holds the overdraft and goes on, and the rest wait.

@@ -43,6 +43,7 @@ func (e *execution) endCalls() {
 
 // lastMoment is the earlier of the run's deadline and its context's.
 func (e *execution) lastMoment() time.Time {
+	e.extendDeadline()
 	if hosts, ok := e.ctx.Deadline(); ok && hosts.Before(e.deadline) {
 		return hosts
 	}
@@ -50,10 +51,9 @@ func (e *execution) lastMoment() time.Time {
 }
 
 func (e *execution) awaitWrites() {
-	deadline := e.lastMoment()
 	isRunningWrite := func(c *call) bool { return c.state == callRunning && c.writes }
-	for e.endReplied(); e.calls.any(isRunningWrite) && time.Until(deadline) > 0; e.endReplied() {
-		e.sleep(deadline, nil)
+	for e.endReplied(); e.calls.any(isRunningWrite) && time.Until(e.lastMoment()) > 0; e.endReplied() {
+		e.sleep(e.lastMoment(), nil)
 	}
 }
 

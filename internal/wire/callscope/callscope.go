@@ -2,7 +2,11 @@
 // is serving. Package boundary gives tools their way to it.
 package callscope
 
-import "context"
+import (
+	"context"
+	"math"
+	"time"
+)
 
 // A Scope is one call of a run. It is safe for concurrent use.
 type Scope interface {
@@ -14,6 +18,10 @@ type Scope interface {
 	Progress(done, total float64, message string)
 	// Charge counts bytes of a reply that is being read, and fails if the run has no room for them.
 	Charge(bytes int) error
+	// StopClock keeps the run's timeout from passing while the tool waits for a person.
+	StopClock() (restart func())
+	// TimeLeft is how long the tool can wait, after a report of progress, before the call or the run times out.
+	TimeLeft() time.Duration
 }
 
 // ContextKey is the key of a context's [Scope].
@@ -33,3 +41,5 @@ func (outside) Key() string                       { return "" }
 func (outside) Raw() bool                         { return false }
 func (outside) Progress(float64, float64, string) {}
 func (outside) Charge(int) error                  { return nil }
+func (outside) StopClock() func()                 { return func() {} }
+func (outside) TimeLeft() time.Duration           { return math.MaxInt64 }
