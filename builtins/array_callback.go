@@ -60,7 +60,12 @@ func arrayMap(r *value.Run, this value.Value, args value.Args) value.Value {
 	result := deriveArray(r, v.source, v.length)
 	for i := range v.length {
 		if element, ok := v.at(i); ok {
-			createElement(r, result, i, v.call(element, i))
+			mapped := v.call(element, i)
+			if p := result.Value().WritableElement(i); p != nil {
+				*p = mapped
+			} else {
+				createElement(r, result, i, mapped)
+			}
 		}
 	}
 	return result.Value()

@@ -141,6 +141,8 @@ func assigned(t target, v operand) operand {
 		return operand{node: &localAssignment{v, int(t)}}
 	case *memberSite:
 		return operand{node: &memberAssignment{v, *t}}
+	case *indexSite:
+		return operand{node: &indexAssignment{v, t}}
 	}
 	return operand{node: &assignment{v, t}}
 }

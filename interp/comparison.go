@@ -40,7 +40,16 @@ func (n *ordering) Eval(f *value.Frame) value.Value {
 	if !b.IsNumber() {
 		return value.Bool(n.order(f, a, b)&n.accepted != 0)
 	}
-	return value.Bool(orderOf(a.Float(), b.Float())&n.accepted != 0)
+	x, y := a.Float(), b.Float()
+	switch n.accepted {
+	case less:
+		return value.Bool(x < y)
+	case greater:
+		return value.Bool(x > y)
+	case less | equal:
+		return value.Bool(x <= y)
+	}
+	return value.Bool(x >= y)
 }
 
 // order is how two values compare. It is zero if either is NaN.

@@ -55,15 +55,15 @@ func (s *indexSite) Eval(f *value.Frame) value.Value {
 	if t := object.TypedArray(); t != nil && t.Has(i) {
 		return t.At(f.Run, int(i))
 	}
+	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
+		return f.Run.Char(object.Str().At(int(i))).Value()
+	}
 	return s.load(f, object, key, i)
 }
 
-// load is for all but the elements of a dense array. The key as an integer is i.
+// load is for all but the elements of arrays and strings. The key as an integer is i.
 func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value.Value {
 	r := f.Run
-	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
-		return r.Char(object.Str().At(int(i))).Value()
-	}
 	if a := object.Array(); a != nil && a.Pristine() && i >= 0 {
 		s.from.noteMiss(r, miss{object, key, s.end}, &s.record)
 		return value.Undefined
@@ -92,18 +92,39 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value
 
 func (s *indexSite) address(f *value.Frame) *value.Value {
 	object, key := s.object.get(f), s.key.get(f)
-	if a, i := object.Array(), key.Whole(); a != nil && a.Simple() && uint64(i) < uint64(len(a.Elements)) {
-		return &a.Elements[i]
+	if p := object.WritableElement(key.Whole()); p != nil {
+		return p
 	}
 	return s.hint.Own(object, key)
 }
 
+// indexAssignment is `object[key] = value`.
+type indexAssignment struct {
+	value operand
+	site  *indexSite
+}
+
+func (n *indexAssignment) Eval(f *value.Frame) value.Value {
+	v := n.value.get(f)
+	object, key := n.site.object.get(f), n.site.key.get(f)
+	if p := object.WritableElement(key.Whole()); p != nil {
+		*p = v
+	} else {
+		n.site.storeIn(f, object, key, v)
+	}
+	return v
+}
+
 func (s *indexSite) store(f *value.Frame, v value.Value) {
-	r, object, key := f.Run, s.object.get(f), s.key.get(f)
-	if a := object.Array(); a != nil && r.TrySetElement(a, key.Whole(), v) {
+	s.storeIn(f, s.object.get(f), s.key.get(f), v)
+}
+
+func (s *indexSite) storeIn(f *value.Frame, object, key, v value.Value) {
+	r, i := f.Run, key.Whole()
+	if a := object.Array(); a != nil && r.TrySetElement(a, i, v) {
 		return
 	}
-	if t := object.TypedArray(); t != nil && t.TrySet(key.Whole(), v) {
+	if t := object.TypedArray(); t != nil && t.TrySet(i, v) {
 		return
 	}
 	if p := s.hint.Own(object, key); p != nil {

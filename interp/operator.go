@@ -45,10 +45,34 @@ func (c *compiler) binary(e *parser.Binary) operand {
 }
 
 func (n binary) arithmetic() operand {
-	if n.op == parser.OpAdd {
+	k, _ := n.right.constant()
+	switch {
+	case n.op == parser.OpAdd && k.IsNumber():
+		return operand{node: &offset{k.Float(), n}}
+	case n.op == parser.OpSub && k.IsNumber():
+		return operand{node: &offset{-k.Float(), n}}
+	case n.op == parser.OpAdd:
 		return operand{node: &addition{n}}
 	}
 	return operand{node: &arithmetic{n}}
+}
+
+// offset adds or subtracts a constant Number, as in `i - 1`.
+type offset struct {
+	amount float64
+	binary
+}
+
+func (n *offset) Eval(f *value.Frame) value.Value {
+	a := n.left.get(f)
+	if !a.IsNumber() {
+		if n.op == parser.OpAdd {
+			return n.add(f, a, value.Number(n.amount))
+		}
+		f.Pos = n.pos
+		a, _ = numerics(f.Run, a, value.Number(n.amount))
+	}
+	return value.Number(a.Float() + n.amount)
 }
 
 type addition struct{ binary }

@@ -68,6 +68,14 @@ func (v Value) Element(i int64) (Value, bool) {
 	return Undefined, false
 }
 
+// WritableElement returns the storage of v[i] if v is a Simple array that reaches so far, else nil.
+func (v Value) WritableElement(i int64) *Value {
+	if a := v.Array(); a != nil && uint64(i) < uint64(len(a.Elements)) && a.Simple() {
+		return &a.Elements[i]
+	}
+	return nil
+}
+
 // TrySetElement assigns a[i] if that needs no lookup, and reports whether it did.
 func (r *Run) TrySetElement(a *Array, i int64, v Value) bool {
 	switch {
