@@ -51,9 +51,7 @@ func (a *lazyArguments) gather(f *value.Frame) value.Value {
 	if len(args) > len(copies) {
 		object = f.Run.NewArguments(args).Value()
 	} else {
-		for i, arg := range args {
-			copies[i] = arg
-		}
+		copy(copies[:], args)
 	}
 	if len(args) > a.named {
 		clear(args[a.named:])

@@ -28,13 +28,20 @@ func (c *compiler) callSite(callee parser.Expr, this operand, args []parser.Expr
 		all := parser.Span{Start: args[0].Range().Start, End: args[len(args)-1].Range().End}
 		s.spread = c.array(all, args).node
 	} else {
-		s.args = c.operands(args, c.expr)
+		s.args = c.operands(args, c.argument)
 		s.holds = len(args) == 2 && needsHolding(s.args[0], s.args[1], args[1])
 		for i := range min(len(args), 2) {
 			s.holds = s.holds || needsHolding(this, s.args[i], args[i])
 		}
 	}
 	return s
+}
+
+// argument counts the Go stack that a shortcut takes.
+func (c *compiler) argument(e parser.Expr) operand {
+	c.nest++
+	defer c.leave()
+	return c.expr(e)
 }
 
 // shortcut calls a built-in that has one.
@@ -47,12 +54,13 @@ func (s *callSite) shortcut(f *value.Frame, fn *value.Function, this value.Value
 	switch {
 	case len(s.args) == 0:
 	case s.holds:
-		a = s.args[0].after(f, this)
+		mark := r.Hold(this)
+		a = s.args[0].get(f)
 		if len(s.args) > 1 {
-			mark := r.Hold(this)
-			b = s.args[1].after(f, a)
-			r.Release(mark)
+			r.Hold(a)
+			b = s.args[1].get(f)
 		}
+		r.Release(mark)
 	default:
 		a = s.args[0].get(f)
 		if len(s.args) > 1 {

@@ -134,10 +134,14 @@ func (n *membership) Eval(f *value.Frame) value.Value {
 	object := n.second(f, key)
 	f.Pos = n.pos
 	if !object.IsObject() {
-		r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot use 'in' operator to search for %s in %s", r.Describe(key), r.Describe(object)).
-			Hint(value.MisuseHints(object)...).Value())
+		throwNotSearchable(r, key, object)
 	}
 	return value.Bool(r.Has(object.Object(), keyFor(r, object, key)))
+}
+
+func throwNotSearchable(r *value.Run, key, object value.Value) {
+	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot use 'in' operator to search for %s in %s", r.Describe(key), r.Describe(object)).
+		Hint(value.MisuseHints(object)...).Value())
 }
 
 // instanceTest is instanceof.

@@ -49,8 +49,13 @@ func (c *compiler) leave() { c.nest-- }
 
 // extraNest is the Go stack, in levels beyond its own, that a node keeps while those inside it run.
 func extraNest(n parser.Node) int {
-	switch n.(type) {
-	case *parser.Call, *parser.ObjectLit, *parser.Template, *parser.Assign, *parser.Chain, *parser.Switch:
+	switch n := n.(type) {
+	case *parser.Call:
+		if m, ok := n.Callee.(*parser.Member); ok && m.Name == "call" {
+			return 2
+		}
+		return 1
+	case *parser.ObjectLit, *parser.Template, *parser.Assign, *parser.Chain, *parser.Switch:
 		return 1
 	case *parser.New, *parser.Try, *parser.Class:
 		return 2
@@ -70,6 +75,19 @@ func (c *compiler) deepen(n parser.Node) (before int) {
 }
 
 func (c *compiler) surface(level int) { c.nest = level }
+
+// second compiles an operand that may run while an earlier one is held, which takes more Go stack.
+func (c *compiler) second(e parser.Expr) operand {
+	const holdingLevels = 2
+	switch e.(type) {
+	case *parser.Ident, *parser.NumberLit, *parser.StringLit, *parser.Function:
+		return c.expr(e) // nothing runs inside it
+	}
+	c.nest += holdingLevels
+	o := c.expr(e)
+	c.nest -= holdingLevels
+	return o
+}
 
 // price returns the steps for the nodes compiled since unpaid stood at before,
 // which the caller undertakes to pay.

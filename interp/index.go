@@ -33,7 +33,7 @@ func (c *compiler) index(e *parser.Index) operand {
 			return c.memberSite(object, e.Object, key, name.Start, e.End).loader(c.r)
 		}
 	}
-	s := c.indexSite(e, object, c.expr(e.Key))
+	s := c.indexSite(e, object, c.second(e.Key))
 	if arguments, ok := object.node.(*lazyArguments); ok && s.key.isVariable() {
 		return operand{node: &argumentAt{arguments, s}}
 	}
@@ -179,7 +179,7 @@ func (c *compiler) delete(e parser.Expr) operand {
 			return c.deleteSuper(e)
 		}
 		object := c.before(c.base(e.Object, e.Optional), e.Key)
-		site = c.indexSite(e, object, c.expr(e.Key))
+		site = c.indexSite(e, object, c.second(e.Key))
 	default:
 		return c.inline(e, func() operand { c.effect(e); return literal(value.True) })
 	}

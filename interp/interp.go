@@ -77,7 +77,7 @@ type unit struct {
 }
 
 // These estimate a node of the syntax tree, the node that is compiled from it, and a step with its draft.
-const bytesPerSyntaxNode, bytesPerNode, bytesPerStep = 64, 32, 112
+const bytesPerSyntaxNode, bytesPerNode, bytesPerStep = 48, 32, 112
 
 // charge pays for a part of the compiled script, which lives as long as any of its functions.
 func (u *unit) charge(bytes int) {

@@ -57,7 +57,7 @@ func addends(e parser.Expr) (list []parser.Expr) {
 }
 
 func (c *compiler) sumLength(e *parser.Member, sum *parser.Binary) operand {
-	parts := c.operands(addends(sum), c.expr)
+	parts := c.operands(addends(sum), c.second)
 	c.unpaid += nodesPerStep * len(parts)
 	plus, site := &binary{op: parser.OpAdd, pos: position(sum)}, c.siteOf(e, operand{})
 	return computed(func(f *value.Frame) value.Value {

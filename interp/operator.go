@@ -17,7 +17,7 @@ type binary struct {
 }
 
 func (c *compiler) binaryOf(left operand, right parser.Expr, op parser.Op, pos int32) binary {
-	b := binary{left: left, right: c.expr(right), op: op, pos: pos}
+	b := binary{left: left, right: c.second(right), op: op, pos: pos}
 	b.holds = needsHolding(left, b.right, right)
 	return b
 }

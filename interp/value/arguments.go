@@ -31,10 +31,7 @@ func (r *Run) NewArguments(args []Value) *Object {
 	}
 	o.class = ClassArguments
 	slots := o.Slots()
-	for i, arg := range args {
-		slots[i] = arg
-	}
-	rest := slots[len(args):]
+	rest := slots[copy(slots, args):]
 	rest[0], rest[1], rest[2] = Int(len(args)), r.Realm.Poisoned, r.Realm.ArrayValues
 	return o
 }
