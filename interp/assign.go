@@ -50,7 +50,7 @@ func (c *compiler) reference(e parser.Node, later parser.Node, wanted access) (r
 			ref.load = c.siteOf(e, ref.this).loader(c.r)
 		}
 		if wanted&writes != 0 {
-			ref.target = c.siteOf(e, ref.this)
+			ref.target = new(c.siteOf(e, ref.this))
 		}
 		return ref
 	case *parser.Index:

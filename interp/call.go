@@ -169,7 +169,7 @@ func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 		return operand{node: newBorrowedCall(s, m)}
 	}
 	if !isBuiltIn {
-		return operand{node: &methodCall{s, *m}}
+		return operand{node: &methodCall{s, m}}
 	}
 	if len(s.args) == 1 && listsProperties(callee) {
 		s.args[0] = c.place(e.Args[0]).present(s.args[0])
@@ -210,8 +210,8 @@ type borrowedCall struct {
 	inner callSite
 }
 
-func newBorrowedCall(s callSite, m *memberSite) *borrowedCall {
-	n := &borrowedCall{methodCall{s, *m}, s}
+func newBorrowedCall(s callSite, m memberSite) *borrowedCall {
+	n := &borrowedCall{methodCall{s, m}, s}
 	n.inner.args = s.args[1:]
 	n.inner.holds = slices.ContainsFunc(n.inner.args, func(arg operand) bool { return !arg.isVariable() })
 	return n

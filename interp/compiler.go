@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"sync"
+
 	"github.com/codemode/codemode/parser"
 )
 
@@ -29,6 +31,25 @@ type compiler struct {
 	unpaid        int  // nodes that the enclosing block, loop turn or call will pay for
 	throws        bool // some step can give the thrown signal
 	unreachable   bool // control cannot arrive at the next step
+}
+
+// compilers are reused for their room for drafts, which is much of what a small function would allocate.
+var compilers = sync.Pool{New: func() any { return &compiler{steps: make([]draft, 0, keptDrafts)} }}
+
+const keptDrafts = 64
+
+func (u *unit) newCompiler(fn *parser.Function) *compiler {
+	c := compilers.Get().(*compiler)
+	c.unit, c.fn, c.temps, c.slots = u, fn, namedSlots(fn), namedSlots(fn)
+	return c
+}
+
+// release ends the use of a compiler that has joined all its steps.
+func (c *compiler) release() {
+	if cap(c.steps) == keptDrafts {
+		*c = compiler{steps: c.steps}
+		compilers.Put(c)
+	}
 }
 
 const (

@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"sync"
-
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -16,16 +14,6 @@ type draft struct {
 	when bool
 	// entry is the finished step at which control arrives from here.
 	entry *step
-}
-
-// draftBuffer has room for the drafts of most functions.
-type draftBuffer [32]draft
-
-var draftBuffers = sync.Pool{New: func() any { return new(draftBuffer) }}
-
-func (b *draftBuffer) release() {
-	clear(b[:])
-	draftBuffers.Put(b)
 }
 
 // label is a place among the drafts that earlier ones jump to.
@@ -166,6 +154,7 @@ func (c *compiler) joinFrom(start int) block {
 	default:
 		b.operand = operand{node: c.link(start, count)}
 	}
+	clear(drafts)
 	c.steps = c.steps[:start]
 	return b
 }

@@ -167,9 +167,7 @@ func newPrototype(r *value.Run, fn *value.Function) *value.Object {
 // compileBody returns a node that gives the function's result. That of an async
 // function or a generator may also give a suspension or the thrown signal.
 func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
-	buffer := draftBuffers.Get().(*draftBuffer)
-	defer buffer.release()
-	c := &compiler{unit: u, fn: fn, steps: buffer[:0], temps: namedSlots(fn), slots: namedSlots(fn)}
+	c := u.newCompiler(fn)
 	body := c.block(func() {
 		c.prologue()
 		c.statements(fn.Body)
@@ -178,7 +176,9 @@ func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
 		}
 	}).node
 	code.Slots, code.Cost, code.Stack = c.slots, c.price(0)+c.slots/8, c.maxNest*stackPerNest
-	if !c.throws || fn.Async || fn.Generator {
+	throws := c.throws
+	c.release()
+	if !throws || fn.Async || fn.Generator {
 		return body
 	}
 	return &rethrowing{body}

@@ -18,15 +18,15 @@ type memberSite struct {
 	record   readRecord
 }
 
-func (c *compiler) memberSite(object operand, from parser.Node, key value.Key, pos, end parser.Pos) *memberSite {
+func (c *compiler) memberSite(object operand, from parser.Node, key value.Key, pos, end parser.Pos) memberSite {
 	c.charge(value.SizeOf[memberSite]())
-	return &memberSite{
+	return memberSite{
 		Cache: value.Cache{Key: key}, object: object, from: c.place(from),
 		pos: int32(pos), end: int32(end), isLength: c.r.SameKey(key, value.KeyLength),
 	}
 }
 
-func (c *compiler) siteOf(e *parser.Member, object operand) *memberSite {
+func (c *compiler) siteOf(e *parser.Member, object operand) memberSite {
 	return c.memberSite(object, e.Object, c.key(e.Name), e.NamePos, e.End)
 }
 
@@ -44,17 +44,17 @@ func (c *compiler) member(e *parser.Member) operand {
 }
 
 // loader returns the node that reads the member.
-func (s *memberSite) loader(r *value.Run) operand {
+func (s memberSite) loader(r *value.Run) operand {
 	if v, ok := s.builtIn(r); ok {
 		return literal(v)
 	}
 	if arguments, ok := s.object.node.(*lazyArguments); ok && s.isLength {
-		return operand{node: &argumentCount{arguments, s}}
+		return operand{node: &argumentCount{arguments, &s}}
 	}
 	if s.isLength {
-		return operand{node: (*lengthSite)(s)}
+		return operand{node: (*lengthSite)(&s)}
 	}
-	return operand{node: s}
+	return operand{node: &s}
 }
 
 func (s *memberSite) Eval(f *value.Frame) value.Value {
@@ -140,7 +140,7 @@ func memberLinks(e parser.Expr) (links []*parser.Member) {
 // memberChain is chain for the commonest kind, a?.b.c, as one node.
 func (c *compiler) memberChain(links []*parser.Member) operand {
 	first := c.expr(links[0].Object)
-	sites := make([]*memberSite, len(links))
+	sites := make([]memberSite, len(links))
 	for i, link := range links {
 		c.unpaid++
 		sites[i] = c.siteOf(link, operand{})
@@ -148,7 +148,8 @@ func (c *compiler) memberChain(links []*parser.Member) operand {
 	}
 	return computed(func(f *value.Frame) value.Value {
 		v := first.get(f)
-		for _, s := range sites {
+		for i := range sites {
+			s := &sites[i]
 			if p := s.Own(v); p != nil {
 				v = *p
 			} else if s.optional && v.IsNullish() {

@@ -14,9 +14,9 @@ const roomyPercent, usualPercent = 400, 100
 // tuneCollector has Go collect less often while the heap is small, and hold the
 // process near twice the script's budget when it is not. GOGC and GOMEMLIMIT win.
 func tuneCollector(budget int) {
-	preferHugePages()
 	setPercent(roomyPercent)
 	FitMemory(budget)
+	preferHugePages() // last, as the others would wait for the collection that it brings on
 }
 
 func setPercent(percent int) {

@@ -13,12 +13,11 @@ import (
 // setting for this, so the stretch is allocated untouched, marked and let go.
 func preferHugePages() {
 	const stretch = 48 << 20
-	percent := debug.SetGCPercent(-1) // one collection is enough
+	percent := debug.SetGCPercent(-1) // a collection that began now would find the block in use
 	block := make([]byte, stretch)
 	_ = syscall.Madvise(block, syscall.MADV_HUGEPAGE) // only advice
 	start := reflect.ValueOf(block).Pointer()
 	debug.SetGCPercent(percent)
-	runtime.GC()
 	if runtime.GOMAXPROCS(0) > 1 {
 		go populate(start)
 	}
