@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -26,7 +25,10 @@ const (
 	maxRunID        = 64
 )
 
-var runID = regexp.MustCompile(`^[\w.-]{1,64}$`)
+// isRunID keeps from the store what it might refuse, such as a NUL.
+func isRunID(id string) bool {
+	return id != "" && len(id) <= maxRunID && !strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c > '~' })
+}
 
 var resumeTool = &mcp.Tool{
 	Name: resumeName,
@@ -49,7 +51,7 @@ func (g *gateway) handleResume(ctx context.Context, request *mcp.CallToolRequest
 		return reply(failure(boundary.InvalidToolInput, `resume takes only {"run": "…"}, with the run's id as a string, or {} to list the latest runs`))
 	}
 	id := strings.TrimSpace(input.Run)
-	if id != "" && !runID.MatchString(id) {
+	if id != "" && !isRunID(id) {
 		return reply(noSuchRun(clip.Shorten(id, maxRunID)))
 	}
 	return g.serve(ctx, request, job{resumes: true, run: id})

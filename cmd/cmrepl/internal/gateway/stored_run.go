@@ -3,8 +3,8 @@ package gateway
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,12 +20,6 @@ const (
 	surveyTimeout = time.Second
 	// maxOutputBytes is the most that lastOutput and lastCalls take together.
 	maxOutputBytes = 32 << 20
-)
-
-// A script reaches a helper only by its name or through globalThis.
-var (
-	readsValues = regexp.MustCompile(`load|store|globalThis`)
-	readsOutput = regexp.MustCompile(`lastOutput|lastCalls|globalThis`)
 )
 
 // storedRun is a script on a gateway that has a store.
@@ -91,7 +85,12 @@ func (r *storedRun) survey(ctx context.Context) (mayWrite bool, reads storage.Re
 	if slices.ContainsFunc(report.Tools, isSavedScript) {
 		return mayWrite, everything
 	}
-	return mayWrite, storage.Reads{Values: readsValues.MatchString(code), Output: readsOutput.MatchString(code)}
+	return mayWrite, storage.Reads{Values: mayUse(code, "load", "store"), Output: mayUse(code, "lastOutput", "lastCalls")}
+}
+
+// mayUse goes by the text, since a script reaches a helper only by its name or through globalThis.
+func mayUse(code string, helpers ...string) bool {
+	return slices.ContainsFunc(append(helpers, "globalThis"), func(name string) bool { return strings.Contains(code, name) })
 }
 
 func isSavedScript(tool codemode.Tool) bool {

@@ -41,7 +41,7 @@ func (t *ticket) ask(question *mcp.ElicitParams) *mcp.CallToolResult {
 func ticketOf(request *mcp.CallToolRequest) *ticket {
 	t := new(ticket)
 	state, found := strings.CutPrefix(request.Params.RequestState, ticketPrefix)
-	if !found || request.ProtocolVersion() < sessionlessVersion || json.Unmarshal([]byte(state), t) != nil || !runID.MatchString(t.Run) {
+	if !found || request.ProtocolVersion() < sessionlessVersion || json.Unmarshal([]byte(state), t) != nil || !isRunID(t.Run) {
 		return nil
 	}
 	t.answer, _ = request.Params.InputResponses[questionKey].(*mcp.ElicitResult)
