@@ -17,9 +17,9 @@ type Store interface {
 	Journal(owner, run string) Journal
 	// Runs lists runs, oldest first.
 	Runs(ctx context.Context, filter RunFilter) ([]StoredRun, error)
-	// Answer keeps an answer for the next resume of a paused run, in place of any earlier one
-	// to the same call. It fails if the call does not need it, or with [ErrInUse] or [ErrNoRun].
-	Answer(ctx context.Context, owner, run string, answer Answer) error
+	// Answer keeps answers for the next resume of a paused run, in place of any earlier ones to the
+	// same calls. It keeps none if a call does not need its answer, or with [ErrInUse] or [ErrNoRun].
+	Answer(ctx context.Context, owner, run string, answers ...Answer) error
 	// DeleteRuns deletes the runs that last changed before a time and are in one of the states,
 	// or with none given, finished. It never deletes one that is running.
 	DeleteRuns(ctx context.Context, before time.Time, states ...RunState) (deleted int, err error)
@@ -97,8 +97,17 @@ func (a Answer) Meets() Need {
 	return ""
 }
 
-// Add puts an answer among the run's, as [Store.Answer] does.
-func (r *StoredRun) Add(answer Answer) error {
+// Add puts answers among the run's, as [Store.Answer] does, and stops at one that does not fit.
+func (r *StoredRun) Add(answers ...Answer) error {
+	for _, answer := range answers {
+		if err := r.add(answer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *StoredRun) add(answer Answer) error {
 	i := slices.IndexFunc(r.Pending, func(call PendingCall) bool { return call.ID == answer.ID })
 	switch {
 	case r.State == RunRunning:

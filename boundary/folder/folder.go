@@ -99,11 +99,11 @@ func (s *Store) Runs(ctx context.Context, filter boundary.RunFilter) ([]boundary
 	return runs, nil
 }
 
-// Answer keeps an answer for the next resume of a paused run.
-func (s *Store) Answer(_ context.Context, owner, run string, answer boundary.Answer) error {
+// Answer keeps answers for the next resume of a paused run.
+func (s *Store) Answer(_ context.Context, owner, run string, answers ...boundary.Answer) error {
 	p := s.place(owner, run)
 	return p.whileHeld(func(found summary) error {
-		if err := found.Add(answer); err != nil {
+		if err := found.Add(answers...); err != nil {
 			return err
 		}
 		found.Updated = time.Now()

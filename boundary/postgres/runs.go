@@ -64,8 +64,8 @@ func stateNames(states []boundary.RunState) (names []string) {
 	return names
 }
 
-// Answer keeps an answer for the next resume of a paused run.
-func (s *Store) Answer(ctx context.Context, owner, run string, answer boundary.Answer) error {
+// Answer keeps answers for the next resume of a paused run.
+func (s *Store) Answer(ctx context.Context, owner, run string, answers ...boundary.Answer) error {
 	return s.transact(ctx, func(ctx context.Context, tx pgx.Tx) error {
 		rows, _ := tx.Query(ctx, selectRuns+` WHERE id = $1 AND owner = $2 FOR UPDATE`, run, owner)
 		found, err := pgx.CollectOneRow(rows, scanRun)
@@ -74,14 +74,14 @@ func (s *Store) Answer(ctx context.Context, owner, run string, answer boundary.A
 		} else if err != nil {
 			return err
 		}
-		if err := found.Add(answer); err != nil {
+		if err := found.Add(answers...); err != nil {
 			return permanent{err}
 		}
-		answers, err := plain.Marshal(found.Answers)
+		encoded, err := plain.Marshal(found.Answers)
 		if err != nil {
 			return permanent{err}
 		}
-		_, err = tx.Exec(ctx, `UPDATE codemode_runs SET answers = $3, updated = now() WHERE id = $1 AND owner = $2`, run, owner, answers)
+		_, err = tx.Exec(ctx, `UPDATE codemode_runs SET answers = $3, updated = now() WHERE id = $1 AND owner = $2`, run, owner, encoded)
 		return err
 	})
 }

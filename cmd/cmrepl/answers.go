@@ -23,11 +23,14 @@ For a write that was interrupted, and may have had its effect:
   --assume-failed ID         it did not; the script gets an error
 These can be repeated.`
 
+// decisions are by the name of their flag.
+var decisions = map[string]codemode.Decision{"approve": codemode.Allow(), "reject": codemode.Deny("the user did not approve it")}
+
 // answers are those of the command line, for pending calls.
 type answers []codemode.Answer
 
 func (a *answers) register(c cli.Command) {
-	for name, decision := range map[string]codemode.Decision{"approve": codemode.Allow(), "reject": codemode.Deny("the user did not approve it")} {
+	for name, decision := range decisions {
 		c.Func(name, "", func(id string) error { return a.add(codemode.Answer{ID: id, Decision: &decision}) })
 	}
 	for name, recovery := range map[string]codemode.Recovery{"retry": codemode.Retry(), "assume-failed": codemode.AssumeFailed("")} {
@@ -46,11 +49,18 @@ func (a *answers) register(c cli.Command) {
 }
 
 func (a *answers) add(answer codemode.Answer) error {
-	if slices.ContainsFunc(*a, func(other codemode.Answer) bool { return other.ID == answer.ID }) {
+	if _, given := a.to(answer.ID); given {
 		return errors.New("that call has a decision already")
 	}
 	*a = append(*a, answer)
 	return nil
+}
+
+func (a answers) to(id string) (answer codemode.Answer, found bool) {
+	if i := slices.IndexFunc(a, func(answer codemode.Answer) bool { return answer.ID == id }); i >= 0 {
+		return a[i], true
+	}
+	return answer, false
 }
 
 func (a answers) options() (options []codemode.Option) {

@@ -13,7 +13,6 @@ import (
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/storage"
-	"github.com/codemode/codemode/cmd/cmrepl/internal/terminal"
 )
 
 const approvalsHelp = `Usage: cmrepl approvals --store DIR|URL [flags]
@@ -24,26 +23,39 @@ until the run is resumed, by the gateway's resume tool or by cmrepl resume.
 Each call has an ID. ` + answerHelp + `
 
 Other flags:
+  --approve-all RUN          approve each call of that run that still needs approval
+  --reject-all RUN           deny each of them
   --json                     list the calls that wait as a JSON array
   --delete-finished AGE      delete the finished runs that are older, such as 720h
   --delete-all AGE           delete paused and interrupted ones too
 `
 
 type approvalsFlags struct {
-	store                     string
-	answers                   answers
+	store   string
+	answers answers
+	// wholeRuns holds the decisions for all of a run's calls, by its id.
+	wholeRuns                 map[string]codemode.Decision
 	asJSON                    bool
 	deleteFinished, deleteAll time.Duration
 }
 
 func approvalsCommand(args []string, streams cli.Streams) int {
-	var f approvalsFlags
+	f := approvalsFlags{wholeRuns: map[string]codemode.Decision{}}
 	command := cli.NewCommand("approvals", approvalsHelp)
 	command.Func("store", "", cli.Into(&f.store, cli.ParseText))
 	command.BoolVar(&f.asJSON, "json", false, "")
 	command.Func("delete-finished", "", cli.Into(&f.deleteFinished, cli.ParseDuration))
 	command.Func("delete-all", "", cli.Into(&f.deleteAll, cli.ParseDuration))
 	f.answers.register(command)
+	for name, decision := range decisions {
+		command.Func(name+"-all", "", func(run string) error {
+			if _, given := f.wholeRuns[run]; given {
+				return errors.New("that run has a decision already")
+			}
+			f.wholeRuns[run] = decision
+			return nil
+		})
+	}
 	err := command.OnlyFlags(args)
 	if err == nil {
 		err = f.perform(streams)
@@ -55,11 +67,11 @@ func approvalsCommand(args []string, streams cli.Streams) int {
 }
 
 func (f *approvalsFlags) perform(streams cli.Streams) error {
-	deletes := f.deleteFinished > 0 || f.deleteAll > 0
+	deletes, decides := f.deleteFinished > 0 || f.deleteAll > 0, len(f.answers)+len(f.wholeRuns) > 0
 	switch {
 	case f.store == "":
 		return cli.Usagef("give --store")
-	case deletes && (len(f.answers) > 0 || f.asJSON):
+	case deletes && (decides || f.asJSON):
 		return cli.Usagef("delete runs in a command of its own")
 	}
 	ctx, stop := interruptible()
@@ -73,17 +85,21 @@ func (f *approvalsFlags) perform(streams cli.Streams) error {
 		return f.deleteRuns(ctx, store, streams.Out)
 	}
 	runs, err := unfinishedRuns(ctx, store, streams.Err)
+	if err == nil && decides {
+		report := streams.Out
+		if f.asJSON {
+			report = streams.Err
+		}
+		err = f.keepAnswers(ctx, store, runs, report)
+	}
 	switch {
 	case err != nil:
 		return err
-	case len(f.answers) > 0 && f.asJSON:
-		return errors.Join(keepAnswers(ctx, store, runs, f.answers, streams.Err), printJSON(streams.Out, waitingCalls(runs)))
-	case len(f.answers) > 0:
-		return keepAnswers(ctx, store, runs, f.answers, streams.Out)
 	case f.asJSON:
 		return printJSON(streams.Out, waitingCalls(runs))
+	case !decides:
+		printRuns(streams.Out, runs)
 	}
-	printRuns(streams.Out, runs)
 	return nil
 }
 
@@ -99,63 +115,61 @@ func (f *approvalsFlags) deleteRuns(ctx context.Context, store *storage.Store, w
 	return err
 }
 
-// unfinishedRuns reads the journal of each run whose process has died, since only that has its writes in doubt.
-func unfinishedRuns(ctx context.Context, store *storage.Store, stderr io.Writer) (runs []codemode.StoredRun, err error) {
-	listed, err := store.Runs(ctx, codemode.RunFilter{States: []codemode.RunState{boundary.RunPaused, boundary.RunInterrupted, boundary.RunRunning}})
-	for _, run := range listed {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+// keepAnswers keeps none unless each fits a call. It adds them to the runs too.
+func (f *approvalsFlags) keepAnswers(ctx context.Context, store *storage.Store, runs []codemode.StoredRun, w io.Writer) error {
+	byRun, err := f.answersFor(runs)
+	if err != nil {
+		return fmt.Errorf("nothing was changed, as %w; `cmrepl approvals %s` lists what waits", err, store.Flag)
+	}
+	for i, given := range byRun {
+		run := &runs[i]
+		if len(given) == 0 {
+			continue
 		}
-		if run.State == boundary.RunInterrupted {
-			switch info, err := codemode.InspectJournal(store.Journal(run.Owner, run.ID)); {
-			case err == nil:
-				run.State, run.Pending = info.State, info.Pending
-			case errors.Is(err, boundary.ErrNoRun):
-				continue
-			case errors.Is(err, boundary.ErrInUse):
-				run.State = boundary.RunRunning
-			default:
-				fmt.Fprintln(stderr, "cmrepl: warning:", terminal.EscapeLine(fmt.Sprintf("run %s may have writes in doubt: %v", run.ID, err)))
+		if err := storage.WhenFree(ctx, func() error { return store.Answer(ctx, run.Owner, run.ID, given...) }); err != nil {
+			return fmt.Errorf("the answers for run %s, and for any after it, were not kept: %w", run.ID, err)
+		}
+		run.Answers = append(run.Answers, given...)
+		for _, call := range run.Pending {
+			if answer, found := given.to(call.ID); found {
+				fmt.Fprintf(w, "%s: ", describeAnswer(answer))
+				printCall(w, call)
 			}
 		}
-		if run.State != boundary.RunFinished {
-			runs = append(runs, run)
-		}
+		fmt.Fprintf(w, "The run goes on when it is resumed: tell the model to, or run `cmrepl resume %s %s` with the same tools.\n", store.Flag, cli.ShellWord(run.ID))
 	}
-	return runs, err
+	return nil
 }
 
-// keepAnswers keeps none unless each fits a call. It adds them to the runs too.
-func keepAnswers(ctx context.Context, store *storage.Store, runs []codemode.StoredRun, given answers, w io.Writer) error {
-	type place struct {
-		run  *codemode.StoredRun
-		call codemode.PendingCall
+// answersFor sorts the answers by the index of their run.
+func (f *approvalsFlags) answersFor(runs []codemode.StoredRun) ([]answers, error) {
+	byRun := make([]answers, len(runs))
+	for _, answer := range f.answers {
+		isAnswered := func(call codemode.PendingCall) bool { return call.ID == answer.ID }
+		i := slices.IndexFunc(runs, func(run codemode.StoredRun) bool { return slices.ContainsFunc(run.Pending, isAnswered) })
+		if i < 0 {
+			return nil, fmt.Errorf("no call with the ID %q waits (its run may have gone on or finished)", answer.ID)
+		}
+		if call := runs[i].Pending[slices.IndexFunc(runs[i].Pending, isAnswered)]; call.Needs != answer.Meets() {
+			return nil, fmt.Errorf("the call %s %s", call.ID, wants[call.Needs])
+		}
+		byRun[i] = append(byRun[i], answer)
 	}
-	places := map[string]place{}
-	for i := range runs {
-		for _, call := range runs[i].Pending {
-			places[call.ID] = place{&runs[i], call}
+	for id, decision := range f.wholeRuns {
+		i := slices.IndexFunc(runs, func(run codemode.StoredRun) bool { return run.ID == id })
+		if i < 0 {
+			return nil, fmt.Errorf("no run %q waits", id)
+		}
+		for _, call := range unanswered(runs[i]) {
+			if _, named := f.answers.to(call.ID); !named && call.Needs == boundary.NeedsDecision {
+				byRun[i] = append(byRun[i], codemode.Answer{ID: call.ID, Decision: &decision})
+			}
+		}
+		if len(byRun[i]) == 0 {
+			return nil, fmt.Errorf("no call of the run %s needs approval", id)
 		}
 	}
-	for _, answer := range given {
-		switch p, found := places[answer.ID]; {
-		case !found:
-			return fmt.Errorf("no call with the ID %q waits, so nothing was changed. Its run may have gone on or finished; `cmrepl approvals %s` lists what waits", answer.ID, store.Flag)
-		case p.call.Needs != answer.Meets():
-			return fmt.Errorf("nothing was changed, as the call %s %s", answer.ID, wants[p.call.Needs])
-		}
-	}
-	for _, answer := range given {
-		p := places[answer.ID]
-		if err := storage.WhenFree(ctx, func() error { return store.Answer(ctx, p.run.Owner, p.run.ID, answer) }); err != nil {
-			return fmt.Errorf("the answer to %s, and any after it, was not kept: %w", answer.ID, err)
-		}
-		p.run.Answers = append(p.run.Answers, answer)
-		fmt.Fprintf(w, "%s in run %s: ", describeAnswer(answer), terminal.EscapeLine(p.run.ID))
-		printCall(w, p.call)
-	}
-	fmt.Fprintf(w, "A run goes on when it is resumed: tell the model to, or run `cmrepl resume %s RUN` with the same tools.\n", store.Flag)
-	return nil
+	return byRun, nil
 }
 
 func describeAnswer(answer codemode.Answer) string {
@@ -166,65 +180,4 @@ func describeAnswer(answer codemode.Answer) string {
 		return "Approved"
 	}
 	return "Rejected"
-}
-
-// wants ends a sentence about a pending call.
-var wants = map[boundary.Need]string{
-	boundary.NeedsDecision: "needs --approve or --reject",
-	boundary.NeedsRecovery: "may have had its effect, and needs --retry, --assume-done or --assume-failed",
-	boundary.NeedsReply:    "needs a reply from the program that began the run",
-}
-
-// waitingCall is an item of approvals --json.
-type waitingCall struct {
-	Run    string `json:"run"`
-	Client string `json:"client,omitempty"`
-	codemode.PendingCall
-	Since time.Time `json:"since"`
-}
-
-func waitingCalls(runs []codemode.StoredRun) []waitingCall {
-	calls := []waitingCall{}
-	for _, run := range runs {
-		for _, call := range unanswered(run) {
-			calls = append(calls, waitingCall{run.ID, run.Owner, call, run.Updated.UTC()})
-		}
-	}
-	return calls
-}
-
-func unanswered(run codemode.StoredRun) []codemode.PendingCall {
-	return slices.DeleteFunc(slices.Clone(run.Pending), func(call codemode.PendingCall) bool {
-		return slices.ContainsFunc(run.Answers, func(answer codemode.Answer) bool { return answer.ID == call.ID && answer.Meets() == call.Needs })
-	})
-}
-
-func printRuns(w io.Writer, runs []codemode.StoredRun) {
-	if len(waitingCalls(runs)) == 0 {
-		fmt.Fprintln(w, "No call waits for an answer.")
-	}
-	running := 0
-	for _, run := range runs {
-		calls := unanswered(run)
-		if len(calls) == 0 && run.State == boundary.RunRunning {
-			running++
-			continue
-		}
-		name := run.ID
-		if run.Owner != storage.LocalOwner {
-			name += " of " + run.Owner
-		}
-		fmt.Fprintf(w, "Run %s, %s since %s", terminal.EscapeLine(name), run.State, run.Updated.Local().Format(time.DateTime))
-		if len(calls) == 0 {
-			fmt.Fprint(w, ", only needs to be resumed")
-		}
-		fmt.Fprintln(w)
-		for _, call := range calls {
-			printCall(w, call)
-			fmt.Fprintf(w, "  It %s.\n", wants[call.Needs])
-		}
-	}
-	if running > 0 {
-		fmt.Fprintf(w, "Not listed: %s in progress. One whose process has died shows here when its lease is over.\n", cli.Count(running, "run"))
-	}
 }

@@ -100,6 +100,18 @@ func TestAnotherGatewayFinishesAnApprovedRun(t *testing.T) {
 	})
 }
 
+func TestManyCallsAreApprovedAtOnce(t *testing.T) {
+	shop, store := startShop(t), t.TempDir()
+	c := serveHTTP(t, shop.flags("--store", store)...).connect(t, nil)
+	paused := c.mentions(execution(`(await Promise.allSettled(Array.from({length: 30}, (_, n) => shop.order({n})))).filter((r) => r.value).length`), "--approve-all")
+	invocation{args: args("approvals", "--store", store, "--reject", waiting(t, "", store)[0].ID)}.check(t, "")
+	obey(t, paused)
+	invocation{args: args("approvals", "--store", store, "--reject-all", runIn(paused)), code: 2, stderr: "needs approval"}.check(t, "")
+	if got := c.mentions(resumption(runIn(paused))); got != "29" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAStoredRunAsksTheUser(t *testing.T) {
 	overEachTransport(t, func(t *testing.T, shop *shop, serve func(...string) *served) {
 		audit := filepath.Join(t.TempDir(), "audit.jsonl")

@@ -88,6 +88,9 @@ func keepsAnswers(o owner) {
 	if o.answer("b", allow) == nil || o.answer("a", boundary.Answer{ID: allow.ID, Recovery: new(boundary.Retry())}) == nil {
 		t.Error("an answer that does not fit was kept")
 	}
+	if o.store.Answer(t.Context(), o.name, "a", allow, boundary.Answer{ID: "typo"}) == nil || len(o.runs()[0].Answers) > 0 {
+		t.Error("some of several answers were kept")
+	}
 	must(t, o.answer("a", boundary.Answer{ID: allow.ID, Decision: new(boundary.Deny("not yet"))}))
 	must(t, o.answer("a", allow))
 	Expect(t, o.resume("a"), "Paused")

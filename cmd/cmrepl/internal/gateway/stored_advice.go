@@ -11,7 +11,7 @@ import (
 )
 
 // maxCallsInCommand keeps the command that answers a run's calls short enough to copy.
-const maxCallsInCommand = 20
+const maxCallsInCommand = 10
 
 // advise tells the model what to do about a run that is not over.
 func (r *storedRun) advise(result *codemode.Result) {
@@ -46,26 +46,32 @@ func noSuchRun(id string) *codemode.Result {
 func (r *storedRun) adviceOnPause(pending []codemode.PendingCall) string {
 	command, id := "cmrepl approvals "+r.Store.Flag, r.script.runID
 	lines := []string{fmt.Sprintf("The run's id is %s. Do not send its script again. What follows is for the user to run in a terminal, not for you.", id)}
-	if flags := flagsFor(pending, boundary.NeedsRecovery, "--assume-done"); flags != "" {
-		lines = append(lines, "Once they have checked that the calls in doubt took effect (if not, --retry or --assume-failed in place of --assume-done):", "  "+command+flags)
+	inDoubt, unapproved := idsOf(pending, boundary.NeedsRecovery), idsOf(pending, boundary.NeedsDecision)
+	switch {
+	case len(inDoubt) == 1:
+		lines = append(lines, "If they find that the call in doubt took effect (if it did not, --retry or --assume-failed in place of --assume-done):",
+			"  "+command+" --assume-done "+inDoubt[0])
+	case len(inDoubt) > 1:
+		lines = append(lines, "To list the calls in doubt, and how to say for each whether it took effect:", "  "+command)
 	}
-	if flags := flagsFor(pending, boundary.NeedsDecision, "--approve"); flags != "" {
-		lines = append(lines, "To approve (or --reject in place of --approve):", "  "+command+flags)
+	switch {
+	case len(unapproved) > maxCallsInCommand:
+		lines = append(lines, fmt.Sprintf("To approve all %d calls (or --reject-all in place of --approve-all):", len(unapproved)), "  "+command+" --approve-all "+id)
+	case len(unapproved) > 0:
+		lines = append(lines, "To approve (or --reject in place of --approve):", "  "+command+" --approve "+strings.Join(unapproved, " --approve "))
 	}
-	lines = append(lines, "Without those flags, the command shows every call that waits, with its input.", "After that, "+callResume(id)+".")
+	lines = append(lines, "With only --store, the command shows every call that waits, with its input.", "After that, "+callResume(id)+".")
 	if _, found := r.approvals.firstToAsk(pending); found {
 		lines = append(lines, "Calling it before that asks the user again.")
 	}
 	return strings.Join(lines, "\n")
 }
 
-func flagsFor(pending []codemode.PendingCall, need boundary.Need, flag string) (flags string) {
-	count := 0
+func idsOf(pending []codemode.PendingCall, need boundary.Need) (ids []string) {
 	for _, call := range pending {
-		if call.Needs == need && count < maxCallsInCommand {
-			flags += " " + flag + " " + call.ID
-			count++
+		if call.Needs == need {
+			ids = append(ids, call.ID)
 		}
 	}
-	return flags
+	return ids
 }

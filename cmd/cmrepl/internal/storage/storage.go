@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgconn"
+
 	"github.com/codemode/codemode"
 	"github.com/codemode/codemode/boundary/folder"
 	"github.com/codemode/codemode/boundary/postgres"
@@ -87,6 +89,10 @@ func openDatabase(ctx context.Context, location string, options Options) (*Store
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	store, err := postgres.Open(ctx, location, postgres.Options{Lease: options.Lease, Logger: options.Logger})
+	const invalidPassword = "28P01"
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == invalidPassword {
+		return nil, fmt.Errorf("%w\nGive the password in the URL, in $PGPASSWORD or in ~/.pgpass", err)
+	}
 	if err != nil {
 		return nil, err
 	}
