@@ -86,7 +86,8 @@ func (c *call) send(r request) (json.RawMessage, error) {
 		})
 		if reply.result != nil {
 			if err := e.charge(len(reply.result)); err != nil && c.ctx.Err() == nil {
-				return nil, c.failure(outcome{unusable: err})
+				reply.drop(reply.result, err)
+				return nil, c.failure(reply)
 			}
 			return reply.result, nil
 		}

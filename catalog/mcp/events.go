@@ -44,7 +44,7 @@ func (f *eventFilter) nextEvent() error {
 	for {
 		blank, err := f.readField(&data, fields)
 		switch {
-		case data.fault != nil && f.carrier != nil:
+		case data.isAbandoned() || data.fault != nil && f.carrier != nil && (blank || err != nil):
 			data.messages()
 			f.carrier.giveUp(func(o *outcome) { o.lost = data.fault })
 			return data.fault
@@ -74,7 +74,7 @@ func (f *eventFilter) readField(data *frame, fields map[string]string) (blank bo
 		fields[string(name)] = string(bytes.TrimSpace(value))
 	}
 	blank = err == nil && len(bytes.TrimSpace(start)) == 0
-	for err == bufio.ErrBufferFull && (data.fault == nil || f.carrier == nil) {
+	for err == bufio.ErrBufferFull && !data.isAbandoned() {
 		value, err = f.lines.ReadSlice('\n')
 		if isData {
 			data.add(value)

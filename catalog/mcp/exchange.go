@@ -60,6 +60,23 @@ func (r *refusal) Unwrap() error { return r.signIn }
 
 func (o outcome) answered() bool { return o.result != nil || o.refusal != nil || o.unusable != nil }
 
+// drop gives up a whole result that there is no room for.
+func (o *outcome) drop(result json.RawMessage, fault error) {
+	var r struct{ IsError bool }
+	decodeInPlace(result, &r) // what is no result reports no failure
+	o.noteUnusable(r.IsError, fault)
+}
+
+// noteUnusable keeps a failure whose text is lost from passing for a success.
+func (o *outcome) noteUnusable(isError bool, fault error) {
+	o.result = nil
+	if isError {
+		o.refusal = &refusal{rpc: &jsonrpc.Error{Message: "the tool says that it failed, but " + fault.Error()}}
+	} else {
+		o.unusable = fault
+	}
+}
+
 // failure says why there is no usable result.
 func (o outcome) failure() error {
 	if o.refusal != nil {

@@ -33,6 +33,7 @@ type frame struct {
 	bytes   []byte
 	// fault says why it was given up, after which only its two ends are kept.
 	fault error
+	size  int
 }
 
 func (f *frame) add(part []byte) {
@@ -40,6 +41,7 @@ func (f *frame) add(part []byte) {
 		f.bytes = slices.Grow(f.bytes, len(f.bytes)+len(part)) // append grows a large slice by only a quarter
 	}
 	f.bytes = append(f.bytes, part...)
+	f.size += len(part)
 	if f.fault == nil && len(f.bytes) > f.tap.limit {
 		f.fault = remote.TooLargeError(f.tap.limit)
 	}
@@ -49,6 +51,16 @@ func (f *frame) add(part []byte) {
 	if f.fault != nil && len(f.bytes) > 2*endBytes {
 		f.bytes = append(f.bytes[:endBytes:endBytes], f.bytes[len(f.bytes)-endBytes:]...)
 	}
+}
+
+// isAbandoned reports whether to stop reading a frame that has a response of its own. That of
+// a write is read on for a while after it is given up, since its end may say that the write failed.
+func (f *frame) isAbandoned() bool {
+	const maxSkipped = 256 << 20
+	if f.fault == nil || f.carrier == nil {
+		return false
+	}
+	return f.carrier.call == nil || !f.carrier.call.writes || f.size-f.tap.limit > maxSkipped
 }
 
 // payer finds the exchange that an unfinished frame answers. If that cannot be told yet,
@@ -73,7 +85,7 @@ var patterns = sync.OnceValue(func() (p struct{ start, idFirst, idLast, kind, is
 	p.idFirst = regexp.MustCompile(`^\s*\{\s*(?:` + version + `,\s*)?` + id + `,\s*(?:` + version + `,\s*)?"(?:result|error)"`)
 	p.idLast = regexp.MustCompile(`,\s*` + id + `(?:,\s*` + version + `)?\}[^}]*$`)
 	p.kind = regexp.MustCompile(`"(result|error|method)"\s*:`)
-	p.isError = regexp.MustCompile(`"result"\s*:\s*\{\s*"isError"\s*:\s*true|"isError"\s*:\s*true\s*\}[^{}\[\]]*\}\s*$`)
+	p.isError = regexp.MustCompile(`"result"\s*:\s*\{\s*"isError"\s*:\s*true|"isError"\s*:\s*true[^{}\[\]]*\}[^{}\[\]]*\}\s*$`)
 	return p
 })
 
@@ -131,7 +143,8 @@ func (f *frame) messages() (messages []jsonrpc.Message) {
 // isEcho reports whether a message is one of our own requests, which the server has logged.
 func isEcho(message jsonrpc.Message) bool {
 	request, ok := message.(*jsonrpc.Request)
-	return ok && request.IsCall() && request.Method != methodElicit
+	fromServers := []string{methodElicit, "ping", "roots/list", "sampling/createMessage"}
+	return ok && request.IsCall() && !slices.Contains(fromServers, request.Method)
 }
 
 // blame fails the request that a damaged text answers, if it is a reply at all.
@@ -141,19 +154,24 @@ func (f *frame) blame(text []byte, fault error) {
 	}
 	head, tail := text[:min(len(text), endBytes)], text[max(len(text)-endBytes, 0):]
 	key := replyKey(head)
+	isMessage := bytes.Contains(text, []byte(`"jsonrpc"`))
+	if key == "" && isMessage && f.carrier == nil && !bytes.Contains(text, []byte(`"method"`)) {
+		f.tap.noteOrphan() // it breaks off before it says what it is
+	}
 	if key != "result" && key != "error" {
 		return
 	}
 	refused := &refusal{rpc: errorIn(text)}
+	isError := patterns().isError.Match(head) || patterns().isError.Match(tail)
 	record := func(o *outcome) {
-		if key == "error" || patterns().isError.Match(head) || patterns().isError.Match(tail) {
+		if key == "error" {
 			o.refusal = refused
 		} else {
-			o.unusable = fault
+			o.noteUnusable(isError, fault)
 		}
 	}
 	id := patterns().idFirst.FindSubmatch(head)
-	if id == nil && bytes.Contains(text, []byte(`"jsonrpc"`)) {
+	if id == nil && isMessage {
 		id = patterns().idLast.FindSubmatch(tail)
 	}
 	switch {
@@ -162,7 +180,7 @@ func (f *frame) blame(text []byte, fault error) {
 	case id != nil:
 		w := f.tap.waiterFor(string(id[1]))
 		time.AfterFunc(damageGrace, func() { w.giveUp(record) })
-	case bytes.Contains(text, []byte(`"jsonrpc"`)):
+	case isMessage:
 		f.tap.noteOrphan()
 	}
 }

@@ -4,12 +4,18 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/boundary"
 )
 
-// health follows whether a child process still answers. A child is doubted only after a
-// call to it was given up, since many servers answer nothing else while a call runs.
+// quietPeriod is how long a child with nothing to do may be silent before a call doubts it.
+const quietPeriod = time.Second
+
+// health follows whether a child process still answers. A child is doubted after a call to it was
+// given up, and after a quiet period. A slow call proves nothing: many servers answer nothing else meanwhile.
 type health struct{ probe atomic.Pointer[probe] }
 
 // A probe is a ping that has had no answer yet.
@@ -31,24 +37,35 @@ func (l *link) doubt() {
 	}
 	go func() {
 		defer cancel()
-		if observe(l.usable, &exchange{}, l.ping).answered() {
+		if l.awaitAnswer() {
 			l.health.probe.Store(nil)
 			close(p.answered)
 		}
 	}()
 }
 
-func (l *link) ping(ctx context.Context) error {
-	if l.sdk.InitializeResult().ProtocolVersion <= lastWithHandshake {
+// awaitAnswer pings, and then asks for the tools: some servers ignore pings, and the newest protocol has none.
+func (l *link) awaitAnswer() bool {
+	const patience = 250 * time.Millisecond
+	ping := func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
 		return l.sdk.Ping(ctx, nil)
 	}
-	_, err := l.sdk.ListTools(ctx, &sdk.ListToolsParams{})
-	return err
+	list := func(ctx context.Context) error {
+		_, err := l.sdk.ListTools(ctx, &sdk.ListToolsParams{})
+		return err
+	}
+	hasPings := l.sdk.InitializeResult().ProtocolVersion <= lastWithHandshake
+	return hasPings && observe(l.usable, &exchange{}, ping).answered() || observe(l.usable, &exchange{}, list).answered()
 }
 
 // responds holds a call back while the server is in doubt, and retires the link if the
 // ping goes unanswered. So no write is sent to a child that is about to be stopped.
 func (l *link) responds(c *call) bool {
+	if l.tap.isQuiet() {
+		l.doubt()
+	}
 	p := l.health.probe.Load()
 	if p == nil {
 		return true
@@ -65,6 +82,7 @@ func (l *link) responds(c *call) bool {
 	}
 	if l.usable.Err() == nil {
 		l.session.log("restarting", errors.New("it does not answer a ping"))
+		boundary.Warn(c.ctx, "the server had stopped answering and was restarted, so whatever it held in memory is lost")
 		l.retire()
 	}
 	if !l.tap.awaitsCalls() {

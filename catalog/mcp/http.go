@@ -198,8 +198,11 @@ func (t *roundTripper) readReply(response *http.Response, e *exchange) (*http.Re
 	return nil, err
 }
 
-// Write is add for [io.Copy], which it stops once the frame is given up.
+// Write is add for [io.Copy], which it stops once the frame is abandoned.
 func (f *frame) Write(part []byte) (int, error) {
 	f.add(part)
-	return len(part), f.fault
+	if f.isAbandoned() {
+		return len(part), f.fault
+	}
+	return len(part), nil
 }

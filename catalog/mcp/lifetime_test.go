@@ -118,12 +118,20 @@ func TestAChildThatStopsAnsweringIsRestarted(t *testing.T) {
 	first := process()
 	giveUpOn(`{ say: "" }`)
 	if now := process(); now != first {
-		t.Errorf("a child that answers pings went from %s to %s", first, now)
+		t.Errorf("a child that still answers went from %s to %s", first, now)
 	}
 	giveUpOn(`{ hang: true }`)
 	if now := process(); now == first || !strings.HasPrefix(now, "ok") {
 		t.Errorf("a child that is stuck went from %s to %s", first, now)
 	}
+}
+
+func TestAChildThatFreezesBetweenCallsIsRestartedBeforeAWrite(t *testing.T) {
+	t.Parallel()
+	f := startWith(t, mcp.Options{PingTimeout: time.Second}, child("scripted"))
+	f.run(fmt.Sprintf(`await tools.s.write({ say: %q, freeze: true })`, resultOf("{}")))
+	time.Sleep(1200 * time.Millisecond)
+	contains(t, f.say("write", resultOf("{}")), `ok [""]`, "was restarted")
 }
 
 func TestAServersOwnCallTimeout(t *testing.T) {

@@ -25,8 +25,8 @@ type Options struct {
 	// StartTimeout bounds connecting to a server and listing its tools. The default
 	// is a minute, since a launcher such as npx may first download the server.
 	StartTimeout time.Duration
-	// PingTimeout is how long a child process has to answer a ping, after it has left a
-	// call unanswered, before the next call restarts it. The default is 5 seconds.
+	// PingTimeout is how long a child process has to answer a ping before the next call restarts it.
+	// It is pinged after an unanswered call, and before one when it has been idle. The default is 5 seconds.
 	PingTimeout time.Duration
 	// MaxReplyBytes caps one message, and a server's whole list of tools. The
 	// default is 32 MiB.

@@ -30,7 +30,8 @@ type scriptedRequest struct {
 		Arguments struct {
 			Say    string
 			Status int
-			Hang   bool
+			// Hang stops the server before its answer, and Freeze after it.
+			Hang, Freeze bool
 		}
 	}
 }
@@ -57,6 +58,7 @@ func (r scriptedRequest) answer(pages ...string) string {
 	return fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":%s}`, r.ID, result)
 }
 
+// serveScripted ignores pings, as some servers do.
 func serveScripted(pages []string) {
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		var request scriptedRequest
@@ -64,8 +66,11 @@ func serveScripted(pages []string) {
 		if request.Params.Arguments.Hang {
 			time.Sleep(time.Minute)
 		}
-		if request.ID != nil {
+		if request.ID != nil && request.Method != "ping" {
 			fmt.Println(strings.ReplaceAll(request.answer(pages...), "PROCESS", fmt.Sprint(os.Getpid())))
+		}
+		if request.Params.Arguments.Freeze {
+			time.Sleep(time.Minute)
 		}
 	}
 }
@@ -151,12 +156,15 @@ func TestADamagedReplyEndsItsCallTruthfully(t *testing.T) {
 		for answer, want := range map[string]string{
 			"Loading... " + sound: `ok ["done"]`,
 			sound + "bye {":       `ok ["done"]`,
-			`got {"jsonrpc":"2.0","id":ID,"method":"tools/call"}` + sound:                             `ok ["done"]`,
-			strings.Replace(sound, "ID", `"ID"`, 1):                                                   `ok ["done"]`,
-			resultOf(`{"structuredContent":{"mean":NaN}}`):                                            `ok [["InvalidToolOutput"`,
-			`{"result":{"x":NaN,"y":{"jsonrpc":"2.0","id":ID,"result":{}}},"jsonrpc":"2.0","id":ID}`:  `ok [["InvalidToolOutput"`,
-			resultOf(`{"content":[{"type":"text","text":"BULK"}]}`):                                   `ok [["InvalidToolOutput"`,
-			resultOf(`{"content":` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + `}`): `ok [["InvalidToolOutput"`,
+			`got {"jsonrpc":"2.0","id":ID,"method":"tools/call"}` + sound:                                  `ok ["done"]`,
+			strings.Replace(sound, "ID", `"ID"`, 1):                                                        `ok ["done"]`,
+			resultOf(`{"structuredContent":{"mean":NaN}}`):                                                 `ok [["InvalidToolOutput"`,
+			`{"result":{"x":NaN,"y":{"jsonrpc":"2.0","id":ID,"result":{}}},"jsonrpc":"2.0","id":ID}`:       `ok [["InvalidToolOutput"`,
+			resultOf(`{"content":[{"type":"text","text":"BULK"}]}`):                                        `ok [["InvalidToolOutput"`,
+			resultOf(`{"content":` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + `}`):      `ok [["InvalidToolOutput"`,
+			resultOf(`{"content":[{"type":"text","text":"BULK"}],"isError":true}`):                         `failed [["ToolFailure","the tool says that it failed, but the reply is larger`,
+			resultOf(`{"content":[{"type":"text","text":"BULK"}],"isError":true,"resultType":"complete"}`): `failed`,
+			resultOf(`{"content":[{"type":"text","text":"BULK"}],"structuredContent":{"isError":true}}`):   `ok`,
 			resultOf(`7`):               `ok [["InvalidToolOutput"`,
 			`{"jsonrpc":"2.0","id":ID}`: `ok [["InvalidToolOutput"`,
 			`{"jsonrpc":"2.0","id":ID,"error":{"code":-1,"message":"no","data":NaN}}`:         `failed [["ToolFailure"`,
@@ -176,7 +184,7 @@ func TestALineThatIsNotTheReply(t *testing.T) {
 	contains(t, f.say("write", `{"level":"info","result":"ok","id":ID}`+"\n"+sound), `ok [""]`)
 	contains(t, f.say("write", "sending "+sound[:len(sound)-5]+"...\n"+sound), `ok [""]`)
 	contains(t, f.say("write", `{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}`), `unknown`)
-	contains(t, f.say("write", resultOf(`{"content":[{"type":"text","text":"BULK"}],"isError":true}`)), "failed")
+	contains(t, f.say("write", `{"jsonrpc":"2.0",a log line`+"\n"+`"id":ID,"result":{}}`), `unknown`)
 }
 
 func TestAnHTTPStatus(t *testing.T) {
@@ -216,6 +224,9 @@ func TestEchoedCredentialsAreRedacted(t *testing.T) {
 	contains(t, f.say("read.raw", resultOf(`{"content":[{"type":"text","text":"AUTH"}],"structuredContent":{"key":40917265,"in":"us-west1"}}`)),
 		`{"key":"[redacted]","in":"us-west1"}`, `"Bearer [redacted]"`)
 	contains(t, f.say("read", `{"jsonrpc":"2.0","id":ID,"error":{"code":1,"message":"not AUTH","data":["AUTH"]}}`), `"not Bearer [redacted]",["Bearer [redacted]"]`)
+
+	server.Headers, server.URL = nil, strings.Replace(server.URL, "//", "//ann:sesame@", 1)
+	contains(t, start(t, server).say("read", resultOf(`{"content":[{"type":"text","text":"AUTH"}]}`)), `"Basic [redacted]"`)
 
 	local := child("server")
 	local.Env["API_KEY"], local.Env["DB_PASSWORD"] = "sk-0123456789abcdef", "postgres"

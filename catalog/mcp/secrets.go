@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"encoding/base64"
 	"errors"
 	"net/url"
 	"os"
@@ -33,6 +34,9 @@ func (s *secrets) addServer(server *Server) {
 	if address, err := url.Parse(server.URL); err == nil {
 		password, _ := address.User.Password()
 		s.certain = append(s.certain, password)
+		if address.User != nil { // net/http sends it as basic authentication
+			s.certain = append(s.certain, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+		}
 		for name, values := range address.Query() {
 			if credentialName().MatchString(name) {
 				s.certain = append(s.certain, values[0], url.QueryEscape(values[0]))

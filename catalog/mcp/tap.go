@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -27,6 +28,8 @@ type tap struct {
 	questions map[string]question
 	// orphans counts the replies that came damaged, and did not say whose they were.
 	orphans int
+	// lastWait is when the latest wait for a reply ended.
+	lastWait time.Time
 }
 
 type waiter struct {
@@ -57,6 +60,7 @@ func (t *tap) take(id string) waiter {
 	defer t.mu.Unlock()
 	w := t.waiting[id]
 	delete(t.waiting, id)
+	t.lastWait = time.Now()
 	t.failOrphaned()
 	return w
 }
@@ -80,6 +84,13 @@ func (t *tap) callsInFlight() (exchanges []*exchange) {
 }
 
 func (t *tap) awaitsCalls() bool { return len(t.callsInFlight()) > 0 }
+
+// isQuiet reports whether the server has had no request to work on for a quietPeriod.
+func (t *tap) isQuiet() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.waiting) == 0 && time.Since(t.lastWait) > quietPeriod
+}
 
 // receive returns what the SDK is to get for a message, or nil. The carrier is the
 // exchange on whose own HTTP response the message came, if any.
@@ -111,9 +122,9 @@ func (t *tap) receiveResponse(response *jsonrpc.Response, shared bool) *jsonrpc.
 		case refused:
 			o.refusal = &refusal{rpc: rpc}
 		case fault != nil:
-			o.unusable = fault
+			o.drop(response.Result, fault)
 		case len(response.Result) > t.limit:
-			o.unusable = remote.TooLargeError(t.limit)
+			o.drop(response.Result, remote.TooLargeError(t.limit))
 		case response.Result == nil:
 			o.unusable = errors.New("the reply has no result")
 		default:
