@@ -130,6 +130,8 @@ func (c *call) recover(l *link, reply outcome) bool {
 		return !reply.sent
 	case reply.refusal.rpc != nil && reply.refusal.rpc.Code == sdk.CodeHeaderMismatch:
 		return l.refresh(c.ctx) == nil
+	case l.headers != nil && reply.refusal.deniesAccess():
+		l.retire() // the next link runs the command again
 	case l.sdk.ID() != "" || l.route.transport == SSE:
 		// The protocol's 404 says that the session had expired, so the tool did not run.
 		// Servers also send the others for that, but they prove nothing.

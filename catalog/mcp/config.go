@@ -117,18 +117,24 @@ func (f *configFile) parse(data []byte) (err error) {
 func (f *configFile) tables() ([]*plain.Node, error) {
 	root, section := f.root, f.root.Get("mcp")
 	f.project = projectOf(root.Get("projects"))
-	table := cmp.Or(root.Get("mcpServers"), root.Get("servers"), root.Get("mcp_servers"), section.Get("servers"))
-	switch {
-	case table == nil && section != nil && section.Get("allowed") == nil && section.Get("excluded") == nil:
-		f.dialect, table = openCode, section
-	case root.Get("mcpServers") != nil && (f.folder() == ".gemini" || filepath.Base(f.path) == "settings.json" ||
-		filepath.Base(f.path) == "gemini-extension.json" || slices.ContainsFunc(table.Members(), isGeminiEntry)):
+	table := cmp.Or(root.Get("mcpServers"), root.Get("servers"), root.Get("mcp_servers"))
+	if table == nil && isOpenCodeSection(section) {
+		f.dialect = openCode
+		return openCodeTables(section), nil
+	}
+	table = cmp.Or(table, section.Get("servers"))
+	if root.Get("mcpServers") != nil && (f.hasGeminiName() || slices.ContainsFunc(table.Members(), isGeminiEntry)) {
 		f.dialect = gemini
 	}
 	if table.Kind() != plain.Object && (table != nil || root.Get("projects").Kind() != plain.Object) {
 		return nil, errors.New(`expected servers under "mcpServers", "servers", "mcp" or [mcp_servers], as in {"mcpServers": {"NAME": {"command": …}}}`)
 	}
 	return []*plain.Node{f.project.Get("mcpServers"), table}, nil
+}
+
+func (f *configFile) hasGeminiName() bool {
+	name := filepath.Base(f.path)
+	return f.folder() == ".gemini" || name == "settings.json" || strings.Contains(name, "gemini")
 }
 
 func isGeminiEntry(entry plain.Node) bool {
@@ -172,15 +178,7 @@ func (f *configFile) allows(name string) bool {
 // toolRules reads the rules on tools that OpenCode and Gemini CLI keep outside the entries.
 func (f *configFile) toolRules(server string) (rules []toolRule) {
 	if f.dialect == openCode {
-		prefix := regexp.MustCompile(`[^\w-]`).ReplaceAllString(server, "_") + "_"
-		if f.root.Get("permission").Text() == "deny" {
-			rules = append(rules, toolRule{"", "*", false})
-		}
-		for _, rule := range slices.Concat(f.root.Get("tools").Members(), f.root.Get("permission").Members()) {
-			verdict := cmp.Or(rule.Get("*"), &rule).Text()
-			rules = append(rules, toolRule{prefix, rule.Key, verdict != "false" && verdict != "deny"})
-		}
-		return rules
+		return openCodeRules(f.root, server)
 	}
 	for _, excluded := range slices.Concat(f.root.Get("excludeTools").Items(), f.root.Get("tools").Get("exclude").Items()) {
 		for _, prefix := range []string{"", server + "__", "mcp_" + server + "_"} {

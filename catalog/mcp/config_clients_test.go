@@ -41,6 +41,7 @@ func TestEachClientsFile(t *testing.T) {
 	t.Chdir(sub)
 	t.Setenv("HOME", home)
 	t.Setenv("KEY", "k")
+	t.Setenv("a-b", "c")
 	t.Setenv("API_KEY", "a")
 	type table = map[string]string
 	for _, c := range []struct {
@@ -108,6 +109,20 @@ func TestEachClientsFile(t *testing.T) {
 			{Name: "a", Transport: mcp.Stdio, Command: "a", Args: []string{"k"}, Env: table{"A": "secret"}},
 			{Name: "b", URL: "https://b.test", OAuth: mcp.OAuth{Disabled: true}},
 		},
+	}, {
+		[]string{"v2/opencode.json", `{"mcp": {"timeout": {"startup": 2000, "execution": 5000}, "old": {"type": "remote", "url": "https://b.test", "timeout": 1000}, "servers": {
+			"a": {"type": "local", "command": ["a", "{env:KEY}"], "timeout": {"catalog": 1000}}, "c": {"type": "local", "command": ["c"], "disabled": true}}}}`},
+		[]mcp.Server{
+			{Name: "a", Transport: mcp.Stdio, Command: "a", Args: []string{"k"}, StartTimeout: 3 * time.Second, CallTimeout: 5 * time.Second},
+			{Name: "old", URL: "https://b.test", StartTimeout: time.Second, CallTimeout: time.Second},
+		},
+	}, {
+		[]string{"gemini.json", `{"mcpServers": {"a": {"command": "a", "env": {"A": "$KEY${UNSET}"}, "args": ["$UNSET"]}}}`},
+		[]mcp.Server{{Name: "a", Command: "a", Args: []string{"$UNSET"}, Env: table{"A": "k"},
+			Warnings: []string{`"A" has ${UNSET}, which is not set`, `"args" has $UNSET, which is not set`}}},
+	}, {
+		[]string{".mcp.json", `{"mcpServers": {"a": {"url": "https://a.test/${env:a-b}", "headersHelper": "sign ${KEY}"}}}`},
+		[]mcp.Server{{Name: "a", URL: "https://a.test/c", HeadersCommand: "sign ${KEY}"}},
 	}} {
 		if diff := cmp.Diff(c.want, load(t, home, c.files...), cmpopts.IgnoreUnexported(mcp.Server{})); diff != "" {
 			t.Errorf("%s: %s", c.files[0], diff)
@@ -118,12 +133,13 @@ func TestEachClientsFile(t *testing.T) {
 func TestRestrictionsKeepToolsOut(t *testing.T) {
 	const entry = `"command": "SELF", "env": {"` + roleVariable + `": "scripted"}`
 	for file, want := range map[string]string{
-		`{"mcpServers": {"s": {ENTRY, "includeTools": ["read", "put"], "excludeTools": ["put"]}}}`:                       `["read"]`,
-		`{"mcpServers": {"s": {ENTRY, "disabledTools": ["*t*"]}}}`:                                                       `["read"]`,
-		`{"mcpServers": {"s": {ENTRY, "allowed_tools": ["put"]}}}`:                                                       `["put"]`,
-		`{"mcpServers": {"s": {ENTRY, "tools": ["put"]}}}`:                                                               `["put"]`,
-		`{"mcpServers": {"s": {ENTRY}}, "tools": {"exclude": ["write", "s__put", "mcp_s_typed"]}}`:                       `["read"]`,
-		`{"mcp": {"s": {ENTRY}}, "tools": {"s*": false, "s_p*": true, "s_read": true}, "permission": {"s_put": "deny"}}`: `["read"]`,
+		`{"mcpServers": {"s": {ENTRY, "includeTools": ["read", "put"], "excludeTools": ["put"]}}}`:                                       `["read"]`,
+		`{"mcpServers": {"s": {ENTRY, "disabledTools": ["*t*"]}}}`:                                                                       `["read"]`,
+		`{"mcpServers": {"s": {ENTRY, "allowed_tools": ["put"]}}}`:                                                                       `["put"]`,
+		`{"mcpServers": {"s": {ENTRY, "tools": ["put"]}}}`:                                                                               `["put"]`,
+		`{"mcpServers": {"s": {ENTRY}}, "tools": {"exclude": ["write", "s__put", "mcp_s_typed"]}}`:                                       `["read"]`,
+		`{"mcp": {"servers": {"s": {"type": "local", ENTRY}}}, "permissions": [{"action": "s_*t*", "resource": "*", "effect": "deny"}]}`: `["read"]`,
+		`{"mcp": {"s": {ENTRY}}, "tools": {"s*": false, "s_p*": true, "s_read": true}, "permission": {"s_put": "deny"}}`:                 `["read"]`,
 	} {
 		config := load(t, t.TempDir(), "mcp.json", strings.ReplaceAll(strings.ReplaceAll(file, "ENTRY", entry), `"SELF"`, fmt.Sprintf("%q", self())))
 		if got := start(t, config[0]).run(`return Object.keys(tools.s)`).Text(); got != want {

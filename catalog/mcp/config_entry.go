@@ -19,11 +19,18 @@ type entryReader struct {
 	disabled bool
 	// fileEnv is from the entry's envFile.
 	fileEnv map[string]string
+	// startup and listing are OpenCode's two parts of the StartTimeout.
+	startup, listing time.Duration
+	// inEnv says that the entry's variables for a child are being read.
+	inEnv bool
 }
 
 func (f *configFile) read(entry *plain.Node) (_ Server, enabled bool) {
 	r := &entryReader{file: f, server: Server{Name: entry.Key, rules: f.toolRules(entry.Key)}}
 	r.present(entry, plain.Object)
+	if shared := f.root.Get("mcp").Get("timeout"); f.dialect == openCode && shared != nil && !isOpenCodeEntry(*shared) {
+		r.readTimeout(shared)
+	}
 	for _, field := range entry.Members() {
 		if field.Kind() != plain.Null {
 			r.readField(&field)
@@ -68,7 +75,9 @@ func (r *entryReader) readField(field *plain.Node) {
 	case "cwd":
 		s.Dir = r.path(field)
 	case "env", "environment":
+		r.inEnv = true
 		r.table(field, &s.Env, r.path)
+		r.inEnv = false
 	case "envfile":
 		r.fileEnv = r.envFile(field)
 	case "envvars":
@@ -80,6 +89,8 @@ func (r *entryReader) readField(field *plain.Node) {
 		s.URL, s.Transport = r.text(field), HTTP
 	case "headers", "httpheaders":
 		r.table(field, &s.Headers, r.text)
+	case "headershelper":
+		s.HeadersCommand = field.Text() // the shell expands its variables
 	case "envhttpheaders":
 		for _, header := range field.Members() {
 			if value, _ := r.variable(header.Text()); strings.TrimSpace(value) != "" {
@@ -201,6 +212,10 @@ func (r *entryReader) toolNames(field *plain.Node) []string {
 }
 
 func (r *entryReader) readTimeout(field *plain.Node) {
+	if field.Kind() == plain.Object {
+		r.readTimeouts(field)
+		return
+	}
 	timeout := r.duration(field, time.Millisecond)
 	if timeout < time.Second && r.file.dialect == common {
 		timeout *= 1000 // Claude Code ignores so short a one, and other clients count seconds

@@ -13,7 +13,7 @@ import (
 
 // references match a variable in each dialect that has them.
 var references = sync.OnceValue(func() map[dialect]*regexp.Regexp {
-	const braced = `\$\{(?:(?:env:)?[A-Za-z_]\w*(?::-[^}]*)?|/|(?:input|workspaceFolder):[^}]*)\}`
+	const braced = `\$\{(?:(?:env:[\w.-]+|[A-Za-z_]\w*)(?::-[^}]*)?|/|(?:input|workspaceFolder):[^}]*)\}`
 	return map[dialect]*regexp.Regexp{
 		common:   regexp.MustCompile(braced),
 		gemini:   regexp.MustCompile(braced + `|\$[A-Za-z_]\w*`),
@@ -53,12 +53,6 @@ func (r *entryReader) expand(field *plain.Node, reference string) string {
 	case r.file.dialect == openCode:
 		value, _ := r.variable(argument)
 		return value
-	case !strings.HasPrefix(reference, "${"): // Gemini CLI leaves one that is not set for a shell to expand
-		if value, isSet := r.variable(name); isSet {
-			return value
-		}
-		r.warnf("%q has %s, which is not set", field.Key, reference)
-		return reference
 	case kind == "input":
 		return r.input(field, argument)
 	}
@@ -70,7 +64,16 @@ func (r *entryReader) expand(field *plain.Node, reference string) string {
 		value, _ := r.variable(name)
 		return cmp.Or(value, fallback)
 	}
-	return r.required(field, name)
+	// Gemini CLI makes one that is not set empty in "env", and elsewhere leaves $NAME for a shell to expand.
+	isOptional := r.file.dialect == gemini && (r.inEnv || !strings.HasPrefix(reference, "${"))
+	if _, isSet := r.variable(name); isSet || !isOptional {
+		return r.required(field, name)
+	}
+	r.warnf("%q has %s, which is not set", field.Key, reference)
+	if r.inEnv {
+		return ""
+	}
+	return reference
 }
 
 func (r *entryReader) variable(name string) (value string, isSet bool) {

@@ -44,7 +44,7 @@ func isAboutReply(lost error) bool {
 func (c *call) notConnected(cause error) error {
 	client, why := c.session.client, c.session.secrets.outline(cause)
 	r, refused := errors.AsType[*refusal](cause)
-	if !refused || r.status != http.StatusUnauthorized && r.status != http.StatusForbidden {
+	if !refused || !r.deniesAccess() {
 		return client.notMade(cause, "is down: "+why)
 	}
 	failure := client.notMade(cause, "refused access: "+why)
@@ -103,6 +103,10 @@ func (c *call) refused(r *refusal) error {
 		f.Kind = boundary.OutcomeUnknown
 	}
 	return f
+}
+
+func (r *refusal) deniesAccess() bool {
+	return r.status == http.StatusUnauthorized || r.status == http.StatusForbidden
 }
 
 // leavesOutcomeUnknown reports whether a refusal comes from something that passed the request on.

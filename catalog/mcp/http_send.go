@@ -56,7 +56,7 @@ func (t *roundTripper) sendWith(request *http.Request, token string, e *exchange
 	release := func() { unwatch(); cancel() }
 
 	request = request.Clone(ctx)
-	for _, headers := range []map[string]string{s.client.server.Headers, s.identity.Load().Headers} {
+	for _, headers := range []map[string]string{s.client.server.Headers, t.link.headers, s.identity.Load().Headers} {
 		for name, value := range headers {
 			request.Header.Set(name, value)
 		}

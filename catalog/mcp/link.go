@@ -26,6 +26,8 @@ type link struct {
 	sdk     *sdk.ClientSession
 	tap     *tap
 	process *process // nil unless the server is our child
+	// headers are from the server's HeadersCommand.
+	headers map[string]string
 	changed chan struct{}
 	health  health
 
@@ -83,7 +85,11 @@ func (s *session) dial(ctx context.Context) (*link, error) {
 	return nil, first
 }
 
-func (l *link) connect(ctx context.Context) error {
+func (l *link) connect(ctx context.Context) (err error) {
+	l.headers, err = l.session.commandHeaders(ctx)
+	if err != nil {
+		return err
+	}
 	transport, err := l.transport(ctx, l.route.transport)
 	if err != nil {
 		return err

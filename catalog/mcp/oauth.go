@@ -58,7 +58,7 @@ func (s *session) usesOAuth() bool {
 			}
 		}
 	}
-	return server.URL != "" && !server.OAuth.Disabled
+	return server.URL != "" && server.HeadersCommand == "" && !server.OAuth.Disabled
 }
 
 func (s *session) newTokenSource() tokenSource {

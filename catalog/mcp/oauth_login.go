@@ -30,7 +30,7 @@ func Login(ctx context.Context, server Server, options Options, browse Browser) 
 	defer s.close()
 	stored, ok := s.tokens.(*storedTokens)
 	if !ok {
-		return errors.New("it takes no sign-in: it has an Authorization header or client credentials, or OAuth is off for it")
+		return errors.New("it takes no sign-in: it has an Authorization header, a command for its headers or client credentials, or OAuth is off for it")
 	}
 	if err := stored.load(ctx); err != nil {
 		return err

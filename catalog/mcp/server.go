@@ -38,6 +38,9 @@ type Server struct {
 	URL     string
 	Headers map[string]string // sent to the URL's origin and to no other
 	OAuth   OAuth
+	// HeadersCommand is run in a shell for each connection, and prints a JSON object of
+	// more headers. It takes the place of OAuth.
+	HeadersCommand string
 
 	// Connect returns a new transport of the host's own, such as one end of
 	// [sdk.NewInMemoryTransports]. It is called again when a connection has been lost.
