@@ -5,14 +5,20 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codemode/codemode/cmd/cmrepl/internal/host"
 )
 
 func TestAFileWithTheGatewayItselfAndServersThatAreDown(t *testing.T) {
@@ -33,6 +39,42 @@ func TestAFileWithTheGatewayItselfAndServersThatAreDown(t *testing.T) {
 		{args: run("--deny", "dawn.*", "-e", "1"), code: 2, stderr: "matches no tool"},
 	} {
 		c.check(t, dir)
+	}
+}
+
+func TestADenialThatTurnsOutWrongClosesItsServer(t *testing.T) {
+	server := mcp.NewServer(&mcp.Implementation{Name: "db"}, nil)
+	for _, name := range []string{"drop", "count"} {
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "ran"}}}, nil
+		})
+	}
+	for glob, want := range map[string]string{"db.dorp": `--deny "db.dorp" matches no tool`, "db.drop": "ran"} {
+		var up atomic.Bool
+		handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
+		web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if up.Load() {
+				handler.ServeHTTP(w, r)
+			}
+		}))
+		defer web.Close()
+		var flags host.Flags
+		set := flag.NewFlagSet("", flag.PanicOnError)
+		flags.Register(set)
+		dir := writeFiles(t, map[string]string{"mcp.json": fmt.Sprintf(`{"mcpServers": {"db": {"url": %q}}}`, web.URL)})
+		set.Parse([]string{"--mcp-config", filepath.Join(dir, "mcp.json"), "--allow", "*", "--deny", glob})
+		h, err := flags.Open(t.Context(), io.Discard)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer h.Close()
+		up.Store(true)
+		for h.Tools().Find("db.count") == nil {
+			<-h.ToolsChanged()
+		}
+		if got := h.Run(t.Context(), "return await tools.db.count()").Text(); !strings.Contains(got, want) {
+			t.Errorf("with --deny %s: %s", glob, got)
+		}
 	}
 }
 

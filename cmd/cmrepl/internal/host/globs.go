@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/cli"
 )
@@ -21,6 +22,8 @@ type globCheck struct {
 	tools *catalog.Catalog
 	// open are the globs that have matched nothing so far, but may name a server that is not up.
 	open []flagGlob
+	// wrongDenials are those of --deny that turned out to match nothing after the start.
+	wrongDenials []flagGlob
 	// late gets a warning for each that turns out wrong after the start.
 	late io.Writer
 }
@@ -29,6 +32,21 @@ type flagGlob struct{ flag, glob string }
 
 func (g flagGlob) mistake() error {
 	return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", g.flag, g.glob)
+}
+
+func (g flagGlob) denies() bool { return g.flag == "--deny" }
+
+// reach is a glob for all the tools that this one may have been meant for: those of its namespace.
+func (g flagGlob) reach() string {
+	start, _, _ := strings.Cut(g.glob, "*")
+	if namespace, _, hasDot := strings.Cut(start, "."); hasDot {
+		return namespace + ".*"
+	}
+	return start + "*"
+}
+
+func (g flagGlob) matches(view catalog.View) bool {
+	return len(view.Narrow(catalog.Matching(g.glob)).Root().Names()) > 0
 }
 
 // needsList reports whether only a server's list can tell that the glob is right.
@@ -81,6 +99,11 @@ func (h *Host) checkGlobs(ctx context.Context, tools catalog.Member, patience ti
 	}
 	c.mu.Lock()
 	c.late = stderr
+	for _, g := range c.open {
+		if g.denies() && g.needsList() && strings.HasPrefix(g.glob, "*") {
+			fmt.Fprintf(stderr, "cmrepl: warning: --deny %q matches no tool so far; it may match one of a server that is not up\n", g.glob)
+		}
+	}
 	c.mu.Unlock()
 	c.recheck()
 	return nil
@@ -90,7 +113,7 @@ func (h *Host) checkGlobs(ctx context.Context, tools catalog.Member, patience ti
 func (c *globCheck) settle() (wrong []flagGlob) {
 	view := c.tools.Snapshot()
 	c.open = slices.DeleteFunc(c.open, func(g flagGlob) bool {
-		if len(view.Narrow(catalog.Matching(g.glob)).Root().Names()) > 0 {
+		if g.matches(view) {
 			return true
 		}
 		if view.MayMatchLater(g.glob) {
@@ -105,9 +128,33 @@ func (c *globCheck) settle() (wrong []flagGlob) {
 func (c *globCheck) recheck() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.settleLate()
+}
+
+func (c *globCheck) settleLate() {
 	if c.late != nil && len(c.open) > 0 {
 		for _, g := range c.settle() {
 			fmt.Fprintln(c.late, "cmrepl: warning:", g.mistake())
+			if g.denies() {
+				fmt.Fprintf(c.late, "cmrepl: calls to %s are denied until that is mended\n", g.reach())
+				c.wrongDenials = append(c.wrongDenials, g)
+			}
 		}
 	}
+}
+
+// mistypedDenial finds a --deny that may have been meant for a tool, and matches nothing. Had its
+// server been quicker, that would have been a usage error.
+func (c *globCheck) mistypedDenial(tool boundary.Tool) (glob string, found bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if slices.ContainsFunc(c.open, func(g flagGlob) bool { return g.denies() && tool.Matches(g.reach()) }) {
+		c.settleLate() // a script can see a server's tools before we are told of them
+	}
+	for _, g := range c.wrongDenials {
+		if tool.Matches(g.reach()) && !g.matches(c.tools.Snapshot()) {
+			return g.glob, true
+		}
+	}
+	return "", false
 }

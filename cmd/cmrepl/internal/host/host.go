@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -74,7 +75,7 @@ func (f *Flags) open(ctx context.Context, stderr io.Writer, globPatience time.Du
 	h.Runtime, err = codemode.New(codemode.Config{
 		Tools: tools, Limits: f.Limits, Timers: f.Timers, Logger: logger,
 		CatalogTokens: f.catalogTokens, DescriptionBytes: f.descriptionBytes(),
-		Policy: f.policy, Approver: NobodyToAsk, Environment: codemode.Environment{Zone: time.Local},
+		Policy: h.policy, Approver: NobodyToAsk, Environment: codemode.Environment{Zone: time.Local},
 	})
 	return h, err
 }
@@ -103,18 +104,19 @@ func (h *Host) Close() {
 }
 
 // NeedsApproval reports whether a person must approve each call to a tool.
-func (h *Host) NeedsApproval(tool boundary.Tool) bool { return h.flags.needsApproval(tool) }
-
-func (f *Flags) needsApproval(tool boundary.Tool) bool {
-	return tool.Effect() != boundary.ReadOnly && !slices.ContainsFunc(f.allow, tool.Matches)
+func (h *Host) NeedsApproval(tool boundary.Tool) bool {
+	return tool.Effect() != boundary.ReadOnly && !slices.ContainsFunc(h.flags.allow, tool.Matches)
 }
 
-func (f *Flags) policy(_ context.Context, call codemode.Call) codemode.Decision {
+func (h *Host) policy(_ context.Context, call codemode.Call) codemode.Decision {
 	// Only a resumed script can still name a tool that has been removed.
-	if slices.ContainsFunc(f.deny, call.Tool.Matches) {
+	if slices.ContainsFunc(h.flags.deny, call.Tool.Matches) {
 		return codemode.Deny("the user has removed the tool")
 	}
-	if f.needsApproval(call.Tool) {
+	if glob, found := h.globs.mistypedDenial(call.Tool); found {
+		return codemode.Deny(fmt.Sprintf("the user's --deny %q matches no tool, and may have been meant for this one. They must correct it", glob))
+	}
+	if h.NeedsApproval(call.Tool) {
 		return codemode.Ask()
 	}
 	return codemode.Allow()
