@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,7 +83,7 @@ var patterns = sync.OnceValue(func() (p struct{ start, idFirst, idLast, kind, is
 	p.start = regexp.MustCompile(`\{\s*"(?:jsonrpc|id|result|error|method)"\s*:`)
 	p.idFirst = regexp.MustCompile(`^\s*\{\s*(?:` + version + `,\s*)?` + id + `,\s*(?:` + version + `,\s*)?"(?:result|error)"`)
 	p.idLast = regexp.MustCompile(`,\s*` + id + `(?:,\s*` + version + `)?\}[^}]*$`)
-	p.kind = regexp.MustCompile(`"(result|error|method)"\s*:`)
+	p.kind = regexp.MustCompile(`"(result|error|method)"\s*:\s*[^n\s]`) // not null
 	p.isError = regexp.MustCompile(`"result"\s*:\s*\{\s*"isError"\s*:\s*true|"isError"\s*:\s*true[^{}\[\]]*\}[^{}\[\]]*\}\s*$`)
 	return p
 })
@@ -185,13 +184,18 @@ func (f *frame) blame(text []byte, fault error) {
 	}
 }
 
-// errorIn reads the error of a response that may have no id, or be damaged.
+// errorIn reads the error of a response that may have no id, be damaged, or have a form of its own.
 func errorIn(text []byte) *jsonrpc.Error {
-	var response struct{ Error *jsonrpc.Error }
-	if json.Unmarshal(text, &response) != nil {
-		response.Error = nil
+	const maxQuoted = 500
+	var standard struct{ Error *jsonrpc.Error }
+	if json.Unmarshal(text, &standard) == nil && standard.Error != nil {
+		return standard.Error
 	}
-	return cmp.Or(response.Error, &jsonrpc.Error{Message: "the server answered with an error that cannot be read"})
+	var other struct{ Error json.RawMessage }
+	if json.Unmarshal(text, &other) != nil || !isPresent(other.Error) || len(other.Error) > maxQuoted {
+		return &jsonrpc.Error{Message: "the server answered with an error that cannot be read", Data: other.Error}
+	}
+	return &jsonrpc.Error{Message: "the server answered with the error " + string(other.Error), Data: other.Error}
 }
 
 // noteOrphan counts a reply that belongs to one of the requests now waiting, but not to say which.

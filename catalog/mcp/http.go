@@ -102,6 +102,12 @@ func callIn(request *http.Request) (id jsonrpc.ID, method string, isCall bool) {
 
 // sendUnobserved sends a notification, an answer, a subscription or the end of the session.
 func (t *roundTripper) sendUnobserved(request *http.Request, isCall bool) (*http.Response, error) {
+	if request.Method == http.MethodDelete {
+		const patience = time.Second // ending the session is a courtesy, which must not hold up the host's exit
+		ctx, cancel := context.WithTimeout(request.Context(), patience)
+		defer cancel()
+		request = request.WithContext(ctx)
+	}
 	response, err := t.send(request, nil)
 	if err != nil {
 		return nil, err

@@ -165,11 +165,13 @@ func TestADamagedReplyEndsItsCallTruthfully(t *testing.T) {
 			resultOf(`{"content":[{"type":"text","text":"BULK"}],"isError":true}`):                         `failed [["ToolFailure","the tool says that it failed, but the reply is larger`,
 			resultOf(`{"content":[{"type":"text","text":"BULK"}],"isError":true,"resultType":"complete"}`): `failed`,
 			resultOf(`{"content":[{"type":"text","text":"BULK"}],"structuredContent":{"isError":true}}`):   `ok`,
-			resultOf(`7`):               `ok [["InvalidToolOutput"`,
-			`{"jsonrpc":"2.0","id":ID}`: `ok [["InvalidToolOutput"`,
-			`{"jsonrpc":"2.0","id":ID,"error":{"code":-1,"message":"no","data":NaN}}`:         `failed [["ToolFailure"`,
-			`{"jsonrpc":"2.0","id":ID,"error":{"code":-32603,"message":"no","data":{"a":1}}}`: `failed [["ToolFailure","no",{"a":1}]]`,
-			`{"jsonrpc":"2.0","id":ID,"error":{"code":-32001,"message":"Request timed out"}}`: `unknown`,
+			`{"jsonrpc":"2.0","id":ID,"error":null,"result":{"x":NaN}}`:                                    `ok [["InvalidToolOutput"`,
+			`{"jsonrpc":"2.0","id":ID,"error":"no"}`:                                                       `failed [["ToolFailure","the server answered with the error \"no\"","no"]]`,
+			resultOf(`7`):                                                                                  `ok [["InvalidToolOutput"`,
+			`{"jsonrpc":"2.0","id":ID}`:                                                                    `ok [["InvalidToolOutput"`,
+			`{"jsonrpc":"2.0","id":ID,"error":{"code":-1,"message":"no","data":NaN}}`:                      `failed [["ToolFailure"`,
+			`{"jsonrpc":"2.0","id":ID,"error":{"code":-32603,"message":"no","data":{"a":1}}}`:              `failed [["ToolFailure","no",{"a":1}]]`,
+			`{"jsonrpc":"2.0","id":ID,"error":{"code":-32001,"message":"Request timed out"}}`:              `unknown`,
 		} {
 			if got := f.say("write", answer); !strings.HasPrefix(got, want) {
 				f.Errorf("%s\ngot  %s\nwant %s", answer, got, want)
