@@ -52,15 +52,15 @@ func TestWhatIsSkippedAndWhy(t *testing.T) {
 	for item, want := range map[string]string{
 		`{$ref: other.yaml}`: "outside the document",
 		`{trace: {}}`:        "TRACE /a: its method",
-		`{get: {parameters: [{$ref: "#/nothing"}]}}`:                                       "points to nothing",
-		`{get: {parameters: [{name: a, in: body}]}}`:                                       "not a parameter location",
-		`{get: {parameters: [{name: "a b", in: header}]}}`:                                 "name is not valid",
-		`{get: {parameters: [{name: a, in: header, style: form}]}}`:                        "not defined for a header",
-		`{get: {parameters: [{name: a, in: query, style: pipeDelimited, explode: true}]}}`: "not defined with explode",
-		`{get: {servers: [{url: /v1}]}}`:                                                   "set a base URL",
-		`{get: {servers: [{url: "http://{host}"}]}}`:                                       `variable "host" has no value`,
-		`{get: {responses: {200: {content: {text/event-stream: {}}}}}}`:                    "stream of events",
-		`{get: {operationId: "a\nb"}}`:                                                     "not printable",
+		`{get: {parameters: [{$ref: "#/nothing"}]}}`:                    "points to nothing",
+		`{get: {parameters: [{name: a, in: body}]}}`:                    "not a parameter location",
+		`{get: {parameters: [{name: "a b", in: header}]}}`:              "name is not valid",
+		`{get: {parameters: [{name: a, in: header, style: form}]}}`:     "not defined for a header",
+		`{get: {parameters: [{name: a, in: query, style: matrix}]}}`:    "not defined for a query",
+		`{get: {servers: [{url: /v1}]}}`:                                "set a base URL",
+		`{get: {servers: [{url: "http://{host}"}]}}`:                    `variable "host" has no value`,
+		`{get: {responses: {200: {content: {text/event-stream: {}}}}}}`: "stream of events",
+		`{get: {operationId: "a\nb"}}`:                                  "not printable",
 	} {
 		tools := view(t, []byte("openapi: 3.1.0\nservers: [{url: "+unused.BaseURL+"}]\npaths: {/fine: {get: {}}, /a: "+item+"}"), openapi.Options{})
 		if skipped := tools.Skipped(); len(skipped) != 1 || !strings.Contains(skipped[0].Reason, want) || tools.Find("api.get_fine") == nil {
@@ -76,7 +76,7 @@ func TestDocumentsThatAreRefused(t *testing.T) {
 	}
 	for document, want := range map[string]string{
 		"\ufeff\r\n":         "empty",
-		"# a comment":        "not an OpenAPI document",
+		"# a comment":        "empty",
 		`{"swagger": "2.0"}`: "convert it",
 		"openapi: 3.10.0":    "not supported",
 		"just text":          "not an OpenAPI document",

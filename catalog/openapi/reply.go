@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/fxamacker/cbor/v2"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog/internal/remote"
@@ -31,7 +33,7 @@ func (x *exchange) readReply(ctx context.Context, response *http.Response, unfol
 	switch class := response.StatusCode / 100; {
 	case class == 3 && raw:
 		if x.writing {
-			boundary.Warn(ctx, statusLine(response)+" does not say that the write was carried out.")
+			boundary.Warn(ctx, statusLine(response)+" does not say that the write was carried out, although the call counts as answered. Check before you rely on it.")
 		}
 		return boundary.Data{Bytes: []byte("null")}, nil
 	case unfollowed != nil:
@@ -83,6 +85,9 @@ func (x *exchange) readData(ctx context.Context, response *http.Response) (bound
 		return boundary.Data{}, fmt.Errorf("the reply is not the JSON that it claims to be%s", excerpt(body))
 	case isText(contentType) && utf8.Valid(body):
 		body = plain.AppendQuoted(nil, string(body))
+	case isText(contentType) && isLatin1(contentType):
+		text, _ := charmap.Windows1252.NewDecoder().String(string(body)) // every byte has a meaning
+		body = plain.AppendQuoted(nil, x.redact.Text(text))
 	default:
 		body, err = cbor.Marshal(body)
 		return boundary.Data{Format: boundary.CBOR, Bytes: body}, err
@@ -100,6 +105,12 @@ func isText(contentType string) bool {
 		return false
 	}
 	return strings.HasSuffix(name, "+xml") || !slices.Contains([]string{"image", "audio", "video", "font"}, family)
+}
+
+// isLatin1 reports whether a type names the default of older servers, which browsers read as Windows-1252.
+func isLatin1(contentType string) bool {
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	return slices.Contains([]string{"iso-8859-1", "latin1", "windows-1252"}, strings.ToLower(parameters["charset"]))
 }
 
 // rejection is the failure for a status that is no success. That stands even if the body cannot be read.

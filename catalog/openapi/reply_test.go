@@ -80,3 +80,8 @@ func TestARedirectDoesNotPassAReadOffAsAWrite(t *testing.T) {
 	f := serve(t, anyReply, openapi.Options{}, http.RedirectHandler("/moved", http.StatusMovedPermanently).ServeHTTP)
 	contains(t, f.failure("post", "{}"), "would turn it into a GET")
 }
+
+func TestTextInLatin1IsAString(t *testing.T) {
+	f := serve(t, anyReply, openapi.Options{}, replying(200, "text/csv; charset=ISO-8859-1", "caf\xe9"))
+	equal(t, run(t, f.api, "return await tools.api.get()").Text(), "café")
+}

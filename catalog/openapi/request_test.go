@@ -152,3 +152,8 @@ components: {parameters: {id: {name: id, in: path, schema: {type: integer}}}}`,
 	f.refuses("op", `{"path_id":1,"Host":"x"}`, "Host")
 	f.refuses("op", `{"path_id":1,"x-version":"1"}`, "x-version")
 }
+
+func TestADelimitedListThatIsExplodedRepeatsItsName(t *testing.T) {
+	f := serve(t, "paths: {/: {get: {parameters: [{name: a, in: query, style: pipeDelimited, explode: true}]}}}", openapi.Options{}, nil)
+	equal(t, f.sent("get", `{"a":[1,2]}`).RequestURI, "/?a=1&a=2")
+}

@@ -53,9 +53,6 @@ func readStyle(in location, node *plain.Node) (style, error) {
 	if explode := given(node, "explode"); explode != nil {
 		s.explode = explode.IsTrue()
 	}
-	if s.explode && s.delimiter != "," {
-		return s, fmt.Errorf("the style %q is not defined with explode", name)
-	}
 	if node.Get("allowReserved").IsTrue() {
 		// Whatever has a meaning in the location is still encoded.
 		s.reserved = "%!$'()*,:@" + map[location]string{inPath: "&+=", inQuery: "/?", inCookie: "&+/=?"}[in]
