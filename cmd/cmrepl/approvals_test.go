@@ -65,14 +65,7 @@ func TestApprovalsAnswerAStoredRun(t *testing.T) {
 }
 
 func TestApprovalsListTheWritesOfADeadProcess(t *testing.T) {
-	writing, killed := make(chan struct{}), make(chan struct{})
-	b := newBank(t, func(payee string) {
-		if payee == "b" {
-			close(writing)
-			<-killed
-		}
-	})
-	defer close(killed)
+	b, writing := newStuckBank(t)
 	run := program(t, b.with("run", "pay.js", "--store", "runs", "--allow", "*")...)
 	run.Dir = b.dir
 	if err := run.Start(); err != nil {

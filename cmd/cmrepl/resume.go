@@ -20,7 +20,7 @@ Mount the same tools again. A finished run needs none, and gives its result agai
 Output and exit codes are those of cmrepl run.
 
 A paused run lists its pending calls, each with an ID. ` + answerHelp + ` A pending call that none names goes by what
-"cmrepl approvals" was told, and then by --allow and --deny.
+"cmrepl approvals" was told, or else by --allow and --deny.
 ` + outputHelp
 
 func resumeCommand(args []string, streams cli.Streams) int {

@@ -41,6 +41,17 @@ func newBank(t *testing.T, beforeAnswer func(payee string)) *bank {
 	return b
 }
 
+// newStuckBank never answers its payment to b, and closes writing when it has made that.
+func newStuckBank(t *testing.T) (b *bank, writing chan struct{}) {
+	writing = make(chan struct{})
+	return newBank(t, func(payee string) {
+		if payee == "b" {
+			close(writing)
+			<-t.Context().Done()
+		}
+	}), writing
+}
+
 func (b *bank) with(list ...string) []string { return slices.Concat(list, b.flags) }
 
 // pendingID resumes with no decisions, and returns the ID of the one call that is pending.
@@ -86,14 +97,7 @@ func TestPauseAndResume(t *testing.T) {
 }
 
 func TestKilledDuringAWrite(t *testing.T) {
-	writing, killed := make(chan struct{}), make(chan struct{})
-	b := newBank(t, func(payee string) {
-		if payee == "b" {
-			close(writing)
-			<-killed
-		}
-	})
-	defer close(killed)
+	b, writing := newStuckBank(t)
 	program, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)

@@ -277,7 +277,7 @@ func (c *fleetClient) advance(ctx context.Context, job *fleetJob) (done bool) {
 		job.run = ""
 	case strings.HasPrefix(text, "protocol: ") && job.run == "":
 		job.run = c.find(ctx, job.name)
-	case !strings.HasPrefix(text, "protocol: ") && !strings.Contains(text, "still going on"):
+	case !strings.HasPrefix(text, "protocol: "):
 		c.t.Errorf("%s got no advice: %s", job.name, text)
 		return true
 	}

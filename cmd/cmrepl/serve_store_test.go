@@ -175,7 +175,7 @@ func TestAClientFindsARunThatWasCutOff(t *testing.T) {
 	c.start(ctx, `await shop.order({n: 1}); await shop.hold(); await shop.order({n: 2})`)
 	receive(t, shop.holding, "the call")
 	run := regexp.MustCompile(`(?m)^\w{12}`).FindString(c.mentions(resumption(""), "  running"))
-	c.mentions(resumption(run), "still going on", "Resume it again")
+	c.mentions(resumption(run), "still going on", `call resume with {"run": "`+run)
 	cutOff()
 	receive(t, shop.cancelled, "the cancellation")
 

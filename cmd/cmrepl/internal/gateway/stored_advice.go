@@ -21,7 +21,8 @@ func (r *storedRun) advise(result *codemode.Result) {
 		kind = result.Error.Kind
 	}
 	switch opened := r.journal.opened.Load(); {
-	case errors.Is(cause, boundary.ErrInUse): // its diagnostic has the advice
+	case errors.Is(cause, boundary.ErrInUse):
+		storage.AddNote(result, "For that, "+callResume(id)+".")
 	case errors.Is(cause, boundary.ErrNoRun):
 		result.Error = noSuchRun(id).Error
 	case kind == boundary.Paused:
