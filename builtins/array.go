@@ -161,7 +161,7 @@ func callWithTwo(r *value.Run, fn *value.Function, this, a, b value.Value) value
 	if f == nil {
 		f = r.Push(fn, this, 2)
 	}
-	args := f.Args()
-	args[1], args[0] = b, a
+	f.SetArg(1, b)
+	f.SetArg(0, a)
 	return f.Invoke()
 }

@@ -23,13 +23,17 @@ func (v *visit) call(element value.Value, i int64) value.Value {
 	v.r.Step(1)
 	if v.fn.Code.Ignores(1) {
 		if f := v.r.TryPush(v.fn, v.this, 1); f != nil {
-			f.Args()[0] = element
+			f.SetArg(0, element)
 			return f.Invoke()
 		}
 	}
+	if v.fn.Code.Ignores(2) {
+		return callWithTwo(v.r, v.fn, v.this, element, value.Int(i))
+	}
 	f := v.r.Push(v.fn, v.this, 3)
-	args := f.Args()
-	args[2], args[1], args[0] = v.source.Value(), value.Int(i), element
+	f.SetArg(0, element)
+	f.SetArg(1, value.Int(i))
+	f.SetArg(2, v.source.Value())
 	return f.Invoke()
 }
 
@@ -171,12 +175,12 @@ func reduceElements(r *value.Run, this value.Value, args value.Args, d direction
 		switch {
 		case !ok:
 			continue
+		case started && v.fn.Code.Ignores(2):
+			r.Step(1)
+			total = callWithTwo(r, v.fn, value.Undefined, total, element)
 		case started:
 			r.Step(1)
-			f := r.Push(v.fn, value.Undefined, 4)
-			passed := f.Args()
-			passed[3], passed[2], passed[1], passed[0] = v.source.Value(), value.Int(i), element, total
-			total = f.Invoke()
+			total = r.Call(v.fn.Value(), value.Undefined, total, element, value.Int(i), v.source.Value())
 		default:
 			total, started = element, true
 		}

@@ -122,7 +122,8 @@ func functionBind(r *value.Run, this value.Value, args value.Args) value.Value {
 
 func boundCall(r *value.Run, _ value.Value, args value.Args) value.Value {
 	captured := r.Callee().Captured
-	return r.Call(captured[0], captured[1], boundArguments(r, captured[2:], args)...)
+	var buffer [8]value.Value
+	return r.Call(captured[0], captured[1], boundArguments(r, buffer[:0], captured[2:], args)...)
 }
 
 func boundConstruct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
@@ -130,16 +131,20 @@ func boundConstruct(r *value.Run, newTarget *value.Object, args value.Args) *val
 	if newTarget == &bound.Object {
 		newTarget = nil
 	}
-	return r.Construct(bound.Captured[0], newTarget, boundArguments(r, bound.Captured[2:], args)...)
+	return r.Construct(bound.Captured[0], newTarget, boundArguments(r, nil, bound.Captured[2:], args)...)
 }
 
-func boundArguments(r *value.Run, leading, args []value.Value) []value.Value {
+// boundArguments joins the two lists, in buffer if that has room.
+func boundArguments(r *value.Run, buffer, leading, args []value.Value) []value.Value {
 	if len(leading) == 0 {
 		return args
 	}
-	all := r.NewArray(len(leading) + len(args))
-	r.Hold(all.Value())
-	return append(append(all.Elements, leading...), args...)
+	if n := len(leading) + len(args); n > cap(buffer) {
+		all := r.NewArray(n)
+		r.Hold(all.Value())
+		buffer = all.Elements
+	}
+	return append(append(buffer, leading...), args...)
 }
 
 func functionToString(r *value.Run, this value.Value, _ value.Args) value.Value {

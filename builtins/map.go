@@ -37,7 +37,7 @@ func init() {
 func (c *collection) define(statics ...row) {
 	defineClass(class{name: c.name, cost: scales(4), construct: c.construct, prototype: c.prototype}, statics...)
 	define(c.name+".prototype", c.prototype,
-		method("has", 1, scales(1), c.has).withShortcut(c.contains),
+		method("has", 1, scales(1), c.has).withShortcut(tableHas(c.class)),
 		method("delete", 1, scales(2), c.delete),
 		method("clear", 0, fixed(2), c.clear),
 		method("forEach", 1, scales(2), c.forEach),
@@ -108,13 +108,16 @@ func fillCollection(r *value.Run, o *value.Object, iterable value.Value, pairs b
 	r.Iterate(iterable, func(item value.Value) { r.Call(add, o.Value(), item) })
 }
 
-func (c *collection) contains(r *value.Run, this, key, _ value.Value) (value.Value, bool) {
-	t := this.Table(c.class)
-	if t == nil {
-		return value.Undefined, false
+//go:noinline
+func tableHas(class value.Class) value.Shortcut {
+	return func(r *value.Run, this, key, _ value.Value) (value.Value, bool) {
+		t := this.Table(class)
+		if t == nil {
+			return value.Undefined, false
+		}
+		_, found := t.Get(r, key)
+		return value.Bool(found), true
 	}
-	_, found := t.Get(r, key)
-	return value.Bool(found), true
 }
 
 func (c *collection) has(r *value.Run, this value.Value, args value.Args) value.Value {

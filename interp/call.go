@@ -85,8 +85,7 @@ func (s *callSite) push(f *value.Frame, fn *value.Function, this value.Value) *v
 		g = f.Run.Push(fn, this, len(s.args))
 	}
 	for i, arg := range s.args {
-		v := arg.get(f)
-		g.Args()[i] = v
+		g.SetArg(i, arg.get(f))
 	}
 	f.Pos = s.pos
 	return g
@@ -232,7 +231,10 @@ func (n *borrowedCall) Eval(f *value.Frame) value.Value {
 	case fn.Code.Shortcut != nil:
 		return n.inner.shortcut(f, fn, n.args[0].get(f))
 	}
-	g := r.Push(fn, value.Undefined, len(n.args)-1)
+	g := r.TryPush(fn, value.Undefined, len(n.inner.args))
+	if g == nil {
+		g = r.Push(fn, value.Undefined, len(n.inner.args))
+	}
 	for i, arg := range n.args {
 		v := arg.get(f)
 		g.Slots[value.ThisSlot+i] = v

@@ -64,7 +64,7 @@ func (s *indexSite) Eval(f *value.Frame) value.Value {
 // load is for all but the elements of arrays and strings. The key as an integer is i.
 func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value.Value {
 	r := f.Run
-	if a := object.Array(); a != nil && a.Pristine() && i >= 0 {
+	if a := object.Array(); a != nil && a.Pristine() && key.IsNumber() { // no other number names anything
 		s.from.noteMiss(r, miss{object, key, s.end}, &s.record)
 		return value.Undefined
 	}

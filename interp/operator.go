@@ -115,7 +115,12 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 
 // numerics converts the operands to two Numbers or two BigInts.
 func numerics(r *value.Run, a, b value.Value) (value.Value, value.Value) {
-	a, b = convertBoth(r, a, b, r.ToNumeric)
+	if a.IsObject() || b.IsObject() {
+		a, b = convertBoth(r, a, b, r.ToNumeric)
+	} else {
+		r.Step(1)
+		a, b = r.ToNumeric(a), r.ToNumeric(b)
+	}
 	if a.IsNumber() != b.IsNumber() {
 		r.ThrowBigIntMix("Cannot mix BigInt and other types, use explicit conversions")
 	}

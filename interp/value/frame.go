@@ -24,10 +24,13 @@ const (
 // Slots are cleared a group at a time.
 const frameSize, slotGroup = 64, 4
 
+// SetArg stores argument i.
+func (f *Frame) SetArg(i int, v Value) { f.Slots[FirstArgSlot+i] = v }
+
 // Args returns the arguments.
 func (f *Frame) Args() Args { return f.Slots[FirstArgSlot : FirstArgSlot+f.Argc] }
 
-// Push opens a frame for a call. The caller stores the arguments in its Args,
+// Push opens a frame for a call. The caller stores the arguments with SetArg,
 // where the heap walk sees them, and then calls Invoke or Construct.
 func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
 	for {
@@ -50,8 +53,8 @@ func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
 
 // TryPush is the part of Push that inlines. It returns nil if no frame is ready.
 func (r *Run) TryPush(fn *Function, this Value, argc int) *Frame {
-	if n := max(FirstArgSlot+argc, fn.Code.Slots); r.depth < len(r.frames) {
-		if f := r.frames[r.depth]; n <= cap(f.Slots) {
+	if n := max(FirstArgSlot+argc, fn.Code.Slots); uint(r.depth) < uint(len(r.frames)) {
+		if f := r.frames[r.depth]; uint(n) <= uint(cap(f.Slots)) {
 			r.depth++
 			f.Slots = f.Slots[:n]
 			f.Callee, f.Slots[ThisSlot], f.Argc, f.Pos = fn, this, int32(argc), -1
@@ -80,10 +83,7 @@ func (f *Frame) grow(n int) {
 
 // Pop closes f, the newest frame.
 func (f *Frame) Pop() {
-	slots := f.Slots
-	for i := 0; i < len(slots); i += slotGroup {
-		*(*[slotGroup]Value)(slots[i : i+slotGroup]) = [slotGroup]Value{}
-	}
+	clearGroups(f.Slots)
 	f.Run.depth--
 }
 
@@ -97,7 +97,9 @@ func (f *Frame) Invoke() (result Value) {
 		r.checkCall()
 	}
 	if code.Body != nil {
-		f.dropSurplus(code)
+		if code.hasSurplus(f.Argc) {
+			f.dropSurplus()
+		}
 		result = code.Body.Eval(f)
 	} else {
 		held := len(r.held)
@@ -111,12 +113,12 @@ func (f *Frame) Invoke() (result Value) {
 	return result
 }
 
-// dropSurplus clears the arguments that code cannot see, as they lie in the slots of its variables.
-func (f *Frame) dropSurplus(code *Code) {
-	if uint(code.Reads-1) < uint(f.Argc) {
-		clear(f.Args()[code.Reads-1:])
-	}
-}
+func (c *Code) hasSurplus(argc int32) bool { return uint(c.Reads-1) < uint(argc) }
+
+// dropSurplus clears the arguments that the callee cannot see, as they lie in the slots of its variables.
+//
+//go:noinline
+func (f *Frame) dropSurplus() { clear(f.Args()[f.Callee.Code.Reads-1:]) }
 
 // Enter is Invoke for a script function with body in place of its Code.Body. It
 // leaves f open.
@@ -136,7 +138,9 @@ func (f *Frame) Construct(newTarget *Object) Value {
 	if body == nil {
 		body = nativeConstruction{}
 	}
-	f.dropSurplus(code)
+	if code.hasSurplus(f.Argc) {
+		f.dropSurplus()
+	}
 	f.Run.Step(code.Cost)
 	f.NewTarget = newTarget
 	result := f.Enter(body)
@@ -169,9 +173,8 @@ func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
 	if f == nil {
 		f = r.Push(fn, this, len(args))
 	}
-	slots := f.Args()
-	for i := len(args) - 1; i >= 0; i-- { // for so few, copy is slower
-		slots[i] = args[i]
+	for i, arg := range args { // for so few, copy is slower
+		f.SetArg(i, arg)
 	}
 	return f
 }

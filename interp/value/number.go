@@ -49,6 +49,9 @@ func (r *Run) AppendNumber(text []byte, f float64) []byte {
 
 // StringToNumber is ToNumber for a string.
 func (r *Run) StringToNumber(s String) float64 {
+	if n, ok := shortInteger(s); ok {
+		return n
+	}
 	text := r.peek(s.View(r.TrimBounds(s, true, true)))
 	if text == "" {
 		return 0
@@ -60,6 +63,22 @@ func (r *Run) StringToNumber(s String) float64 {
 		return f
 	}
 	return math.NaN()
+}
+
+// shortInteger reads text that is just a few decimal digits, as most that is converted is.
+func shortInteger(s String) (float64, bool) {
+	const maxDigits = 15
+	if !s.IsASCII() || s.Len() == 0 || s.Len() > maxDigits {
+		return 0, false
+	}
+	n := 0
+	for _, c := range s.Bytes() {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int(c-'0')
+	}
+	return float64(n), true
 }
 
 // radixOf reads a 0x, 0o or 0b prefix.
@@ -122,6 +141,9 @@ func (r *Run) ParseDigits(text string, base int) float64 {
 
 // ParseInt is JavaScript's parseInt. A base of zero means 10, or 16 after "0x".
 func (r *Run) ParseInt(s String, base int) float64 {
+	if n, ok := shortInteger(s); ok && (base == 0 || base == 10) {
+		return n
+	}
 	text, sign := r.numberStart(s), 1.0
 	if text != "" && (text[0] == '+' || text[0] == '-') {
 		if text[0] == '-' {

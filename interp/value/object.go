@@ -216,7 +216,7 @@ func (r *Run) copyDictionary(o, source *Object) {
 
 // remove deletes the property in slot i.
 func (r *Run) remove(o *Object, i int) {
-	if shape := r.without(o.shape, i); shape != nil {
+	if shape := r.reshape(o.shape, o.Proto(), i); shape != nil {
 		slots := o.Slots()
 		copy(slots[i:], slots[i+1:])
 		slots[len(slots)-1], o.shape = Undefined, shape
@@ -262,9 +262,9 @@ func (r *Run) SetProto(o, proto *Object) {
 		r.refuse(nil, "Cyclic __proto__ value")
 	}
 	r.materialize(o)
-	empty := r.InstanceShape(proto)
-	if len(o.shape.props) == 0 && !o.shape.dictionary {
-		o.shape = empty
+	r.InstanceShape(proto) // makes it a prototype
+	if shape := r.reshape(o.shape, proto, -1); shape != nil {
+		o.shape = shape
 		return
 	}
 	r.toDictionary(o)

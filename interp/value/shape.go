@@ -199,19 +199,19 @@ func (r *Run) extend(s *Shape, key Key, attrs Attrs, maxKeys int) *Shape {
 	return next
 }
 
-// without returns the shape of a small record that has lost slot i, or nil if the object
-// is better kept as a dictionary.
-func (r *Run) without(s *Shape, i int) *Shape {
-	if !s.Regular() || len(s.props) > maxUnindexed {
+// reshape returns s with another prototype, or without the property in the slot omitted,
+// which is otherwise -1. It returns nil if the object is better kept as a dictionary.
+func (r *Run) reshape(s *Shape, proto *Object, omitted int) *Shape {
+	if s.dictionary || len(s.props) > maxUnindexed {
 		return nil
 	}
-	rest := r.InstanceShape(s.proto)
-	for slot := 0; slot < len(s.props) && rest != nil; slot++ {
-		if slot != i {
-			rest = r.extend(rest, s.Key(slot), Plain, maxComputedShapeKeys)
+	next := r.InstanceShape(proto)
+	for slot := 0; slot < len(s.props) && next != nil; slot++ {
+		if slot != omitted {
+			next = r.extend(next, s.Key(slot), s.props[slot].attrs, maxComputedShapeKeys)
 		}
 	}
-	return rest
+	return next
 }
 
 // InstanceShape returns the shape of an empty object with that prototype, which may be nil.

@@ -277,6 +277,14 @@ func (o *Object) setSlots(slots []Value) {
 	o.slots, o.capacity = unsafe.SliceData(slots), uint32(cap(slots))
 }
 
+// clearGroups clears slots, and those after them up to a multiple of slotGroup, which their capacity must reach.
+func clearGroups(slots []Value) {
+	start := unsafe.Pointer(unsafe.SliceData(slots))
+	for i := 0; i < len(slots); i += slotGroup {
+		*(*[slotGroup]Value)(unsafe.Add(start, i*ValueSize)) = [slotGroup]Value{}
+	}
+}
+
 // extendBackward returns values with the n before it, which must lie in the same allocation.
 func extendBackward(values []Value, n int) []Value {
 	start := (*Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(values)), -n*ValueSize))
