@@ -17,6 +17,8 @@ var redirectStatuses = []int{
 	http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect,
 }
 
+var errOtherOrigin = errors.New("it leads to another origin")
+
 // origins are those that a read may be redirected to. A host name may start with "*.".
 type origins []*url.URL
 
@@ -67,7 +69,7 @@ func (x *exchange) redirected(m *message, response *http.Response) (*message, er
 	var reason string
 	switch {
 	case leaves && (x.isWrite || holdsCredential || !x.op.api.follow.include(target)):
-		reason = "it leads to another origin"
+		return nil, fmt.Errorf("the redirect to %s was not followed, since %w; .raw gives its status and location", target, errOtherOrigin)
 	case status <= http.StatusFound && (x.writing || m.method != http.MethodGet && m.method != http.MethodHead):
 		reason = "that would turn it into a GET" // which would pass for its success
 	case x.redirects > maxRedirects:
@@ -79,7 +81,7 @@ func (x *exchange) redirected(m *message, response *http.Response) (*message, er
 	default:
 		return next, nil
 	}
-	return nil, fmt.Errorf("the redirect to %s was not followed, since %s; .raw gives its status and location", target, reason)
+	return nil, fmt.Errorf("the redirect to %s was not followed, since %s", target, reason)
 }
 
 func headersOf(header http.Header, names ...string) http.Header {

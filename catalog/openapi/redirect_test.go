@@ -67,3 +67,14 @@ func TestAWriteIsRedirectedWithItsBody(t *testing.T) {
 		equal(t, r.Method+" "+r.RequestURI+" "+r.body, want)
 	}
 }
+
+func TestRawDoesNotMakeARedirectedWriteASuccess(t *testing.T) {
+	for status, want := range map[int]string{http.StatusFound: "unknown OutcomeUnknown", http.StatusMovedPermanently: "failed ToolFailure"} {
+		f := serve(t, writes, openapi.Options{}, http.RedirectHandler("/login", status).ServeHTTP)
+		equal(t, outcome(t, f.api, "pay.raw()"), want)
+	}
+	f := serve(t, writes, openapi.Options{}, http.RedirectHandler(unused.BaseURL, http.StatusTemporaryRedirect).ServeHTTP)
+	text := run(t, f.api, "return (await tools.api.pay.raw()).status").Text()
+	contains(t, text, "does not say that the write was carried out")
+	contains(t, text, "Result: 307")
+}

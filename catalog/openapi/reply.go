@@ -31,7 +31,8 @@ func (x *exchange) readReply(ctx context.Context, response *http.Response, unfol
 		boundary.AttachEnvelope(ctx, envelope(response, x.redact))
 	}
 	switch class := response.StatusCode / 100; {
-	case class == 3 && raw:
+	// A write that is sent elsewhere in the origin, such as to log in, must not pass for one that was made.
+	case class == 3 && raw && (!x.writing || errors.Is(unfollowed, errOtherOrigin)):
 		if x.writing {
 			boundary.Warn(ctx, statusLine(response)+" does not say that the write was carried out, although the call counts as answered. Check before you rely on it.")
 		}
