@@ -7,8 +7,6 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/codemode/codemode/boundary"
 )
 
 // quietPeriod is how long a child with nothing to do may be silent before a call doubts it.
@@ -82,7 +80,6 @@ func (l *link) responds(c *call) bool {
 	}
 	if l.usable.Err() == nil {
 		l.session.log("restarting", errors.New("it does not answer a ping"))
-		boundary.Warn(c.ctx, "the server had stopped answering and was restarted, so whatever it held in memory is lost")
 		l.retire()
 	}
 	if !l.tap.awaitsCalls() {

@@ -131,7 +131,7 @@ func TestAChildThatFreezesBetweenCallsIsRestartedBeforeAWrite(t *testing.T) {
 	f := startWith(t, mcp.Options{PingTimeout: time.Second}, child("scripted"))
 	f.run(fmt.Sprintf(`await tools.s.write({ say: %q, freeze: true })`, resultOf("{}")))
 	time.Sleep(1200 * time.Millisecond)
-	contains(t, f.say("write", resultOf("{}")), `ok [""]`, "was restarted")
+	contains(t, f.say("write", resultOf("{}")), `ok [""]`)
 }
 
 func TestAServersOwnCallTimeout(t *testing.T) {

@@ -43,7 +43,7 @@ func (f *Flags) Open(ctx context.Context, stderr io.Writer) (*Host, error) {
 // OpenAtOnce is [Flags.Open] for the gateway, whose client is waiting for its handshake. See
 // [Host.AwaitServers] and [Host.ToolsChanged].
 func (f *Flags) OpenAtOnce(ctx context.Context, stderr io.Writer) (*Host, error) {
-	const forGlobs = time.Second
+	const forGlobs = 400 * time.Millisecond // with the gateway's own wait, the first list is out within 5 s
 	return f.open(ctx, stderr, forGlobs)
 }
 
