@@ -1,0 +1,75 @@
+package interp
+
+import (
+	"github.com/codemode/codemode/interp/value"
+	"github.com/codemode/codemode/parser"
+)
+
+// update compiles ++ or --, and may emit steps.
+func (c *compiler) update(e *parser.Update) operand {
+	ref := c.reference(e.Target, nil, reads|writes)
+	u := update{target: ref.target, delta: 1, prefix: e.Prefix, pos: position(e), load: ref.load}
+	if e.Op == parser.OpSub {
+		u.delta = -1
+	}
+	if slot, ok := ref.target.(local); ok {
+		return operand{node: &localUpdate{int(slot), u}}
+	}
+	return operand{node: new(u)}
+}
+
+// update is ++ or --.
+type update struct {
+	delta  float64
+	prefix bool
+	pos    int32
+	target target
+	load   operand
+}
+
+func (u *update) Eval(f *value.Frame) value.Value {
+	if p := u.target.address(f); p != nil && p.IsNumber() {
+		return u.inPlace(p)
+	}
+	return u.loadAndStore(f)
+}
+
+func (u *update) loadAndStore(f *value.Frame) value.Value {
+	r, old := f.Run, u.load.get(f)
+	f.Pos = u.pos
+	if !old.IsBigInt() {
+		old = r.ToNumeric(old)
+	}
+	mark := r.Hold(old)
+	next := value.Number(old.Float() + u.delta)
+	if old.IsBigInt() {
+		next = bigIntOp(r, parser.OpAdd, old, r.BigIntOf(int64(u.delta)))
+	}
+	u.target.store(f, next)
+	r.Release(mark)
+	if u.prefix {
+		return next
+	}
+	return old
+}
+
+func (u *update) inPlace(p *value.Value) value.Value {
+	old := *p
+	p.SetFloat(old.Float() + u.delta)
+	if u.prefix {
+		return *p
+	}
+	return old
+}
+
+type localUpdate struct {
+	slot int
+	update
+}
+
+func (u *localUpdate) Eval(f *value.Frame) value.Value {
+	if p := &f.Slots[u.slot]; p.IsNumber() {
+		return u.inPlace(p)
+	}
+	return u.loadAndStore(f)
+}
