@@ -49,7 +49,7 @@ func TestADenialThatTurnsOutWrongClosesItsServer(t *testing.T) {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "ran"}}}, nil
 		})
 	}
-	for glob, want := range map[string]string{"db.dorp": `--deny "db.dorp" matches no tool`, "db.drop": "ran"} {
+	for glob, want := range map[string]string{"db.dorp": `denied "db.dorp", which matches no tool`, "db.drop": "ran"} {
 		var up atomic.Bool
 		handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 		web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -34,7 +34,8 @@ func (g flagGlob) mistake() error {
 	return cli.Usagef("%s %q matches no tool (paths look like files.read, and `cmrepl tools` lists them)", g.flag, g.glob)
 }
 
-func (g flagGlob) denies() bool { return g.flag == "--deny" }
+// denies covers the list of one of the gateway's clients too.
+func (g flagGlob) denies() bool { return strings.HasSuffix(g.flag, "deny") }
 
 // reach is a glob for all the tools that this one may have been meant for: those of its namespace.
 func (g flagGlob) reach() string {
@@ -101,7 +102,7 @@ func (h *Host) checkGlobs(ctx context.Context, tools catalog.Member, patience ti
 	c.late = stderr
 	for _, g := range c.open {
 		if g.denies() && g.needsList() && strings.HasPrefix(g.glob, "*") {
-			fmt.Fprintf(stderr, "cmrepl: warning: --deny %q matches no tool so far; it may match one of a server that is not up\n", g.glob)
+			fmt.Fprintf(stderr, "cmrepl: warning: %s %q matches no tool so far; it may match one of a server that is not up\n", g.flag, g.glob)
 		}
 	}
 	c.mu.Unlock()

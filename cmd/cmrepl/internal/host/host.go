@@ -114,7 +114,7 @@ func (h *Host) policy(_ context.Context, call codemode.Call) codemode.Decision {
 		return codemode.Deny("the user has removed the tool")
 	}
 	if glob, found := h.globs.mistypedDenial(call.Tool); found {
-		return codemode.Deny(fmt.Sprintf("the user's --deny %q matches no tool, and may have been meant for this one. They must correct it", glob))
+		return codemode.Deny(fmt.Sprintf("the user has denied %q, which matches no tool and may have been meant for this one. They must correct it", glob))
 	}
 	if h.NeedsApproval(call.Tool) {
 		return codemode.Ask()
