@@ -46,6 +46,9 @@ var inputs = map[string]string{
 	"cookies":     `new Headers(list((i) => ["set-cookie", "k" + i]))`,
 	"controller":  `list(() => () => {}).reduce((c, fn) => (c.signal.addEventListener("abort", fn), c), new AbortController())`,
 	"secret":      `await crypto.subtle.importKey("raw", new Uint8Array(16 * n), { name: "HMAC", hash: "SHA-512" }, true, ["sign", "verify"])`,
+	"password":    `await crypto.subtle.importKey("raw", new Uint8Array(n), "PBKDF2", false, ["deriveBits", "deriveKey"])`,
+	"sealing":     `await crypto.subtle.generateKey({ name: "AES-GCM", length: 128 }, false, ["encrypt", "decrypt"])`,
+	"gcm":         `{ name: "AES-GCM", iv: new Uint8Array(12), additionalData: new Uint8Array(n) }`,
 	"pattern":     `new RegExp("a/".repeat(n))`,
 	"url":         `new URL("https://a.example/" + "path/".repeat(n))`,
 	"parameters":  `new URLSearchParams(list((i) => ["k" + ((i * 7919) % n), "v"]))`,
@@ -103,6 +106,8 @@ var receivers = map[string]string{
 	"URLSearchParams.prototype": `parameters`,
 	"URLSearchParams Iterator":  `parameters.entries()`,
 	"WeakMap.prototype":         `new WeakMap(pairs.map((pair) => [pair, 1]))`,
+	"WeakRef.prototype":         `new WeakRef(table)`,
+	"Response.prototype":        `new Response(text)`,
 	"WeakSet.prototype":         `new WeakSet(pairs)`,
 }
 

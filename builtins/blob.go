@@ -24,11 +24,9 @@ func defineBlob() {
 	define("Blob.prototype", blobPrototype,
 		field("Blob", "size", func(_ *value.Run, b *blob) value.Value { return value.Int(len(b.data)) }),
 		field("Blob", "type", func(_ *value.Run, b *blob) value.Value { return b.mediaType.Value() }),
-		method("arrayBuffer", 0, scales(5), blobReader(func(r *value.Run, data []byte) value.Value { return bufferOf(r, copyBlock(r, data)) })),
+		method("arrayBuffer", 0, scales(5), blobReader(blobBuffer)),
 		method("bytes", 0, scales(5), blobReader(copyBytes)),
-		method("text", 0, scales(5), blobReader(func(r *value.Run, data []byte) value.Value {
-			return decodeUTF8(r, bytes.TrimPrefix(data, []byte(byteOrderMark)))
-		})),
+		method("text", 0, scales(5), blobReader(blobText)),
 		method("slice", 0, fixed(4), blobSlice),
 		toStringTag("Blob"),
 	)
@@ -169,6 +167,12 @@ func blobReader(read func(*value.Run, []byte) value.Value) value.Native {
 	return promising(func(r *value.Run, this value.Value, _ value.Args) value.Value {
 		return read(r, receiver[*blob](r, this, "Blob").data)
 	})
+}
+
+func blobBuffer(r *value.Run, data []byte) value.Value { return bufferOf(r, copyBlock(r, data)) }
+
+func blobText(r *value.Run, data []byte) value.Value {
+	return decodeUTF8(r, bytes.TrimPrefix(data, []byte(byteOrderMark)))
 }
 
 func blobSlice(r *value.Run, this value.Value, args value.Args) value.Value {

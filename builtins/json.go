@@ -17,19 +17,15 @@ func init() {
 
 func jsonParse(r *value.Run, _ value.Value, args value.Args) value.Value {
 	text := r.ToString(args.At(0))
-	mark := r.Hold(text.Value())
+	r.Hold(text.Value())
 	v, err := jsoncodec.Parse(r, text)
 	if err != nil {
 		argument := args.At(0)
 		r.Throw(r.Errorf(value.SyntaxErrorPrototype, "%v", err).HintLater(func() []string { return jsonParseHints(argument, err) }).Value())
 	}
 	if reviver := args.At(1); reviver.IsCallable() {
-		if reviver.Function().Code.Length > 2 {
-			r.NoteMistake("A reviver gets no third argument with the source text. An integer beyond 2^53 is already exact, as a BigInt.")
-		}
-		r.Rehold(mark, v)
-		root, key := jsonRoot(r, v)
-		return revive(r, reviver, root, key)
+		r.Hold(v)
+		return reviveAll(r, reviver, text, v)
 	}
 	return v
 }
@@ -39,39 +35,6 @@ func jsonRoot(r *value.Run, v value.Value) (*value.Object, value.Key) {
 	root, key := r.NewObject(), r.StringKey(value.String{})
 	r.Put(root, key, v, value.Plain)
 	return root, key
-}
-
-// revive is the specification's InternalizeJSONProperty.
-func revive(r *value.Run, reviver value.Value, holder *value.Object, key value.Key) value.Value {
-	r.Nest()
-	v := r.Get(holder, key)
-	mark := r.Hold(v)
-	if a := v.Array(); a != nil {
-		for i := range a.Len() {
-			reviveMember(r, reviver, &a.Object, r.IndexKey(i))
-		}
-	} else if o := v.Object(); o != nil {
-		for _, key := range r.OwnKeys(o, value.StringKeys|value.OnlyEnumerable) {
-			reviveMember(r, reviver, o, key)
-		}
-	}
-	v = r.Call(reviver, holder.Value(), r.KeyValue(key), v)
-	r.Release(mark)
-	r.Unnest()
-	return v
-}
-
-// reviveMember ignores a change that the reviver has made impossible.
-func reviveMember(r *value.Run, reviver value.Value, o *value.Object, key value.Key) {
-	r.Step(4)
-	v := revive(r, reviver, o, key)
-	switch current, exists := r.GetOwn(o, key); {
-	case exists && current.Attrs&value.Configurable == 0, !exists && !o.Extensible():
-	case v.IsUndefined():
-		r.Delete(o, key)
-	case current != value.Property{Value: v, Attrs: value.Plain}:
-		r.Try(func() { r.CreateData(o, key, v) })
-	}
 }
 
 func jsonStringify(r *value.Run, _ value.Value, args value.Args) value.Value {

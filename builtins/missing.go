@@ -14,13 +14,14 @@ func init() {
 
 // missing lists names that models reach for and the subset lacks, with what to write instead.
 var missing = [...]struct{ names, hint string }{
-	{"fetch XMLHttpRequest WebSocket Request Response axios",
+	{"fetch XMLHttpRequest WebSocket Request axios",
 		"A script has no network. Call one of the tools instead, as in `await tools.namespace.name(input)`; search(query) finds them."},
 	{"require module exports define importScripts",
 		"There are no modules. The standard library is global, with Buffer, URL and crypto.subtle. Everything else is in `tools`; search(query) finds a tool."},
 	{"process Deno Bun fs path os child_process __dirname __filename",
 		"A script has no files, environment or processes of its own. Use `tools`; search(query) finds one. To stop, return or call exit()."},
-	{"window document self navigator location global", "There is no browser or Node. The global object is globalThis, and the outside world is `tools`."},
+	{"window document navigator location", "There is no browser. The global object is globalThis, and the outside world is `tools`."},
+	{"self", "In a method, write this. The global object is globalThis, and its members need no prefix, as in crypto.subtle."},
 	{"localStorage sessionStorage", "Use store(key, value) and load(key) to keep data between scripts."},
 	{"setTimeout setInterval clearTimeout clearInterval",
 		"The host has not granted timers, so a script cannot wait. If a tool asks for a delay, return what you have and go on in a later script."},
@@ -34,7 +35,7 @@ var missing = [...]struct{ names, hint string }{
 	{"ls cd pwd cat git grep curl npm whoami", "The script must be JavaScript, not a shell command. Reach files and commands through `tools`; search(query) finds them."},
 	{"eval", "Code cannot be made from strings. Write it in the script, and use JSON.parse for data."},
 	{"Proxy", "Proxy is not supported. Use a Map, or an object with getters and setters."},
-	{"WeakRef FinalizationRegistry", "Weak references are not supported. Use a plain reference or a WeakMap."},
+	{"FinalizationRegistry", "A script never learns that an object is gone. Clean up in try/finally."},
 	{"Atomics SharedArrayBuffer Worker WebAssembly", "A script has one thread. Use plain variables, and Promise.all to run tool calls at once."},
 	{"Temporal", "Temporal is not supported. Use Date, and Intl.DateTimeFormat for time zones."},
 	{"Float16Array DataView.prototype.getFloat16 DataView.prototype.setFloat16", "Half-precision floats are not supported. Use Float32Array."},
@@ -48,6 +49,9 @@ var missing = [...]struct{ names, hint string }{
 	{"Uint8Array.prototype.concat Buffer.prototype.concat", "Write Buffer.concat([first, second])."},
 	{"ReadableStream WritableStream TransformStream TextDecoderStream TextEncoderStream FileReader Blob.prototype.stream File.prototype.stream",
 		"There are no streams. Work on the whole text or bytes, as in `await blob.text()`, or write an async generator."},
+	{"CompressionStream", "A script cannot compress. Pass the data as it is, or use a tool."},
+	{"Response.prototype.body Response.prototype.formData", "Read the whole body, with `await response.text()`, json() or bytes()."},
+	{"Response.error Response.redirect", "Write new Response(null, { status, headers })."},
 	{"EventEmitter", "Use EventTarget, or an array of callbacks."},
 	{"DisposableStack AsyncDisposableStack SuppressedError Symbol.dispose Symbol.asyncDispose", "Use try/finally to clean up."},
 	{"Symbol.species", "Leave it out: the methods of a subclass already make instances of that subclass."},
@@ -55,9 +59,6 @@ var missing = [...]struct{ names, hint string }{
 	{"Locale.prototype.getCalendars Locale.prototype.getCollations Locale.prototype.getHourCycles Locale.prototype.getNumberingSystems",
 		"Ask a format for the locale's usual one, as in new Intl.DateTimeFormat(locale, { hour: \"numeric\" }).resolvedOptions()."},
 	{"Locale.prototype.getTimeZones", `Zones are not listed by region. Intl.supportedValuesOf("timeZone") lists them all.`},
-	{"RegExp.$1 RegExp.$2 RegExp.$3 RegExp.$4 RegExp.$5 RegExp.$6 RegExp.$7 RegExp.$8 RegExp.$9 " +
-		"RegExp.input RegExp.lastMatch RegExp.lastParen RegExp.leftContext RegExp.rightContext",
-		"Keep the match and read its groups: `const m = re.exec(text)`, then m[1]."},
 	{"JSON.rawJSON JSON.isRawJSON", "JSON.stringify writes the digits of a BigInt, so pass one for a large integer."},
 	{"_ lodash moment dayjs", "There are no libraries. Use Object.groupBy, Set, toSorted, structuredClone, Date and the rest of the standard library."},
 	{"JSON.dumps JSON.dump JSON.loads JSON.load", "Use JSON.stringify(value) and JSON.parse(text)."},
@@ -82,8 +83,10 @@ var missing = [...]struct{ names, hint string }{
 	{"crypto.randomBytes crypto.randomInt", "Use crypto.getRandomValues(Buffer.alloc(size))."},
 	{"crypto.timingSafeEqual", "Use crypto.subtle.verify for a signature, or a.equals(b) for two Buffers."},
 	{"crypto.webcrypto", "The global crypto is the web's: use it directly."},
-	{"SubtleCrypto.prototype.encrypt SubtleCrypto.prototype.decrypt SubtleCrypto.prototype.deriveBits SubtleCrypto.prototype.deriveKey " +
-		"SubtleCrypto.prototype.wrapKey SubtleCrypto.prototype.unwrapKey", "crypto.subtle has only digests and HMAC. Use a tool for anything else."},
+	{"pbkdf2Sync crypto.pbkdf2 crypto.pbkdf2Sync crypto.scrypt crypto.scryptSync", `Write const key = await crypto.subtle.importKey("raw", Buffer.from(password), "PBKDF2", false, ["deriveBits"]), ` +
+		`then await crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt, iterations }, key, 256). There is no scrypt.`},
+	{"crypto.createCipheriv crypto.createDecipheriv", `Use crypto.subtle.encrypt or decrypt({ name: "AES-GCM", iv }, key, bytes), with a key from importKey. There is no other cipher.`},
+	{"SubtleCrypto.prototype.wrapKey SubtleCrypto.prototype.unwrapKey", "Use exportKey and encrypt, or decrypt and importKey."},
 }
 
 var missingByName = sync.OnceValue(func() map[string]string {

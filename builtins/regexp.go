@@ -34,10 +34,11 @@ func init() {
 	realm.NewRegExp = func(r *value.Run, source, flags value.String) value.Value {
 		return newRegExp(r, regExpPrototype, compilePattern(r, source, flags)).Value()
 	}
-	defineClass(class{name: "RegExp", length: 2, cost: scales(4),
+	constructor := defineClass(class{name: "RegExp", length: 2, cost: scales(4),
 		call: regExpCall, construct: regExpConstruct, prototype: regExpPrototype},
 		method("escape", 1, scales(4), regExpEscape),
 	)
+	defineLastMatch(constructor)
 	define("RegExp.prototype", regExpPrototype,
 		method("exec", 1, scales(3), regExpExec),
 		method("test", 1, scales(3), regExpTest),
@@ -65,6 +66,7 @@ type patternCache struct {
 	// recent finds a pattern by the identity of its strings, as a literal repeats them.
 	recent  [32]recentPattern
 	matcher *regex.Matcher
+	last    lastMatch
 }
 
 type recentPattern struct {
@@ -81,7 +83,10 @@ func (c *patternCache) Trace(w *value.Walker) {
 	for _, p := range c.compiled {
 		w.Visit(&regExp{p})
 	}
-	w.Bytes(c.matcher.Size())
+	c.last.trace(w)
+	if c.matcher != nil {
+		w.Bytes(c.matcher.Size())
+	}
 }
 
 func compilePattern(r *value.Run, source, flags value.String) *pattern {
@@ -126,11 +131,17 @@ func (p *pattern) has(flags regex.Flags) bool { return p.program.Flags().Has(fla
 func (p *pattern) unicode() bool              { return p.has(regex.Unicode) }
 
 // find returns the start and end of each group, or nil. They are valid until the next find of any pattern.
-func (p *pattern) find(s value.String, from int, sticky bool) []int {
+func (p *pattern) find(s value.String, from int, sticky bool) (spans []int) {
+	c := p.cache
 	if s.IsASCII() {
-		return p.cache.matcher.FindASCII(p.program, s.ASCII(), from, sticky)
+		spans = c.matcher.FindASCII(p.program, s.ASCII(), from, sticky)
+	} else {
+		spans = c.matcher.FindUTF16(p.program, s.Units(), from, sticky)
 	}
-	return p.cache.matcher.FindUTF16(p.program, s.Units(), from, sticky)
+	if spans != nil {
+		c.last.subject, c.last.spans = s, append(c.last.spans[:0], spans...)
+	}
+	return spans
 }
 
 // regExp is the data of a RegExp.

@@ -209,7 +209,7 @@ func searchFlags(r *value.Run, o *value.Object) (global, unicode bool) {
 		return p.has(regex.Global), p.unicode()
 	}
 	letters := value.Shorten(r.ToString(r.Get(o, keyFlags)))
-	return strings.Contains(letters, "g"), strings.Contains(letters, "u")
+	return strings.Contains(letters, "g"), strings.ContainsAny(letters, "uv")
 }
 
 func requireGlobal(r *value.Run, o *value.Object) {

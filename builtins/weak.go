@@ -13,13 +13,18 @@ type weakKind struct {
 }
 
 var (
-	weakMaps = &weakKind{"WeakMap", value.NewSharedPrototype(value.ObjectPrototype), true}
-	weakSets = &weakKind{"WeakSet", value.NewSharedPrototype(value.ObjectPrototype), false}
+	weakLibrary        library
+	weakMaps, weakSets *weakKind
+	weakRefPrototype   *value.Object
 )
 
-func init() {
+func init() { weakLibrary.declare(defineWeak, "WeakMap", "WeakSet", "WeakRef") }
+
+func defineWeak() {
+	weakMaps = &weakKind{"WeakMap", value.NewSharedPrototype(value.ObjectPrototype), true}
+	weakSets = &weakKind{"WeakSet", value.NewSharedPrototype(value.ObjectPrototype), false}
 	for _, k := range [...]*weakKind{weakMaps, weakSets} {
-		defineClass(class{name: k.name, cost: scales(6), construct: k.construct, prototype: k.prototype})
+		weakLibrary.defineClass(class{name: k.name, cost: scales(6), construct: k.construct, prototype: k.prototype})
 		define(k.name+".prototype", k.prototype,
 			method("has", 1, fixed(2), k.has),
 			method("delete", 1, fixed(2), k.delete),
@@ -33,6 +38,12 @@ func init() {
 		method("getOrInsertComputed", 2, fixed(3), weakMapGetOrInsert(true)),
 	)
 	define("WeakSet.prototype", weakSets.prototype, method("add", 1, fixed(3), weakSets.put))
+	weakRefPrototype = value.NewSharedPrototype(value.ObjectPrototype)
+	weakLibrary.defineClass(class{name: "WeakRef", length: 1, cost: fixed(3), construct: weakRefConstruct, prototype: weakRefPrototype})
+	define("WeakRef.prototype", weakRefPrototype,
+		method("deref", 0, fixed(1), weakRefDeref),
+		toStringTag("WeakRef"),
+	)
 }
 
 // weakTable is the data of a WeakMap or a WeakSet.
@@ -48,8 +59,12 @@ func (t *weakTable) Trace(w *value.Walker) {
 
 func (*weakTable) Inspect(*value.Run) inspect.View { return inspect.View{Note: "<items unknown>"} }
 
+func canBeHeldWeakly(v value.Value) bool {
+	return v.IsObject() || v.IsSymbol() && !v.Symbol().Registered
+}
+
 func (t *weakTable) checkKey(r *value.Run, key value.Value) {
-	if !key.IsObject() && (!key.IsSymbol() || key.Symbol().Registered) {
+	if !canBeHeldWeakly(key) {
 		r.ThrowTypeError("Invalid value used as a key of a %s: %s", t.kind.name, r.Describe(key))
 	}
 }
@@ -101,4 +116,24 @@ func weakMapGetOrInsert(computed bool) value.Native {
 		t.checkKey(r, args.At(0))
 		return getOrInsert(r, t.entries, args, computed)
 	}
+}
+
+// weakRef never lets go of its target, as JavaScript allows, so that a run repeats.
+type weakRef struct{ target value.Value }
+
+func (ref *weakRef) Trace(w *value.Walker) {
+	w.Bytes(value.SizeOf[weakRef]())
+	w.Value(ref.target)
+}
+
+func weakRefConstruct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {
+	if !canBeHeldWeakly(args.At(0)) {
+		r.ThrowTypeError("Invalid WeakRef constructor: invalid target: %s", r.Describe(args.At(0)))
+	}
+	o, _ := value.NewOpaque(r, r.InstanceShape(r.ProtoFor(newTarget, weakRefPrototype)), weakRef{args[0]})
+	return o
+}
+
+func weakRefDeref(r *value.Run, this value.Value, _ value.Args) value.Value {
+	return receiver[*weakRef](r, this, "WeakRef").target
 }

@@ -40,7 +40,7 @@ var subsetFeatures = strings.Fields(`
 	String.prototype.isWellFormed String.prototype.matchAll String.prototype.replaceAll
 	String.prototype.toWellFormed String.prototype.trimEnd String.prototype.trimStart Symbol
 	Symbol.asyncIterator Symbol.hasInstance Symbol.iterator Symbol.prototype.description Symbol.toPrimitive
-	Symbol.toStringTag WeakMap WeakSet __proto__ array-find-from-last array-grouping arrow-function
+	Symbol.toStringTag WeakMap WeakRef WeakSet __proto__ array-find-from-last array-grouping arrow-function
 	async-functions async-iteration change-array-by-copy class class-fields-private class-fields-private-in
 	class-fields-public class-methods-private class-static-block class-static-fields-private
 	class-static-fields-public class-static-methods-private coalesce-expression computed-property-names const

@@ -192,7 +192,7 @@ func (p place) iterate(f *value.Frame, v value.Value) value.Iterator {
 // reading it as undefined would go unnoticed. A script may test for any other.
 func (c *compiler) missingMember(e *parser.Member) string {
 	id, ok := e.Object.(*parser.Ident)
-	if !ok || id.Binding != nil || id.Name != "Symbol" && id.Name != "RegExp" {
+	if !ok || id.Binding != nil || id.Name != "Symbol" {
 		return ""
 	}
 	hint, _ := c.r.Realm.Missing(id.Name + "." + e.Name)

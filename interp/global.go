@@ -80,6 +80,9 @@ func (v *variable) hoist(*value.Frame) value.Value {
 	return normal()
 }
 
+// NamesGlobalObject reports whether name is JavaScript's or Node's for the global object.
+func NamesGlobalObject(name string) bool { return name == "globalThis" || name == "global" }
+
 // global is a use of a name that no function declares.
 type global struct {
 	*unit
@@ -107,7 +110,7 @@ func (g *global) find(f *value.Frame) (value.Value, bool) {
 	r := f.Run
 	f.Pos = g.pos
 	p, holder := r.Lookup(r.Global, g.key)
-	if holder == nil && g.name == "globalThis" {
+	if holder == nil && NamesGlobalObject(g.name) {
 		return r.Global.Value(), true
 	}
 	return r.Read(p, r.Global.Value()), holder != nil

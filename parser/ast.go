@@ -353,6 +353,8 @@ type Function struct {
 
 	// vars lists the names that `var` declares anywhere in the body.
 	vars []*Ident
+	// properties lists a constructor's parameters that are declared as in `private a`.
+	properties []*Ident
 	// initializer marks a class's InstanceInit and StaticInit.
 	initializer bool
 }

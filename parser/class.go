@@ -133,6 +133,7 @@ func (p *parser) classMethod(class *classBody, head memberHead, mods modifiers) 
 		p.semicolon()
 	case kind != FunctionMethod:
 		class.Constructor = method.Value.(*Function)
+		p.addParameterProperties(class)
 	default:
 		class.declarePrivate(method, mods.static)
 		class.Members = append(class.Members, ClassMember{Property: method, Static: mods.static})

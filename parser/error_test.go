@@ -59,6 +59,10 @@ func TestEarlyErrors(t *testing.T) {
 		{"class A { m() { this.‸#a } }", "#a"},
 		{"class A { constructor() {} ‸constructor() {} }", "constructor"},
 		{"class A { constructor() { ‸super() } }", "super"},
+		{"class A { m(‸private a: 1) {} }", "constructor"},
+		{"class A extends B { ‸constructor(private a) { if (a) super() } }", "super"},
+		{"enum A { B = 'b', ‸C }", "needs a value"},
+		{"enum A { B, ‸B }", "already declared"},
 		{"class A { a = ‸arguments }", "arguments"},
 	})
 }
@@ -69,14 +73,11 @@ func TestUnsupportedSyntax(t *testing.T) {
 		{"await ‸import('fs')", "tools"},
 		{"‸import.meta.url", "tools"},
 		{"‸export const a = 1", "return"},
-		{"‸enum A { B }", "as const"},
-		{"‸const enum A { B }", "as const"},
 		{"‸namespace A {}", "object"},
-		{"class A { constructor(‸private a: 1) {} }", "this.name = name"},
 		{"class A { ‸@log m() {} }", "decorators"},
 		{"‸with (a) {}", "Destructure"},
 		{"‸await using a = b", "finally"},
-		{"x = ‸/a/v", "flag u"},
+		{`x = ‸/[\q{ab}]/v`, "alternatives"},
 	})
 }
 

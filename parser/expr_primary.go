@@ -142,8 +142,8 @@ func (p *parser) regExp() Expr {
 	if len(pattern) > maxCheckedPattern {
 		checked = ""
 	}
-	if err := regex.Check(checked, flags); errors.Is(err, regex.ErrUnicodeSets) {
-		panic(unsupported(p.pos(), "the regular expression flag v is", "Use the flag u, with a lookahead in place of a set operation: `(?![aeiou])[a-z]`."))
+	if err := regex.Check(checked, flags); errors.Is(err, regex.ErrStringSets) {
+		panic(unsupported(p.pos(), "sets of strings, but for \\p{RGI_Emoji} outside a class, are", "Write alternatives: `(?:\\p{RGI_Emoji}|abc|[a-z])`."))
 	} else if err != nil {
 		panic(errorAt(p.pos(), "%v", err))
 	}

@@ -95,23 +95,13 @@ func (p *parser) parameters(fn *Function) {
 			p.annotation()
 			break
 		}
-		p.refuseParameterProperty()
-		target := p.binding()
+		target := p.parameter(fn)
 		p.eat(lexer.Question)
 		p.annotation()
 		fn.Params = append(fn.Params, p.withDefault(target))
 		p.separator(lexer.RParen, opener)
 	}
 	p.closeAfterRest(lexer.RParen, opener)
-}
-
-func (p *parser) refuseParameterProperty() {
-	switch {
-	case p.at(lexer.At):
-		panic(unsupportedDecorator(p.pos()))
-	case p.atTypeModifier() && p.peek().IsWord():
-		panic(unsupported(p.pos(), "parameter properties are", "Assign the field in the constructor: `constructor(name) { this.name = name; }`."))
-	}
 }
 
 func (p *parser) functionBody(fn *Function) {

@@ -8,6 +8,8 @@ func (p *parser) statementListItem() Stmt {
 	p.enter()
 	defer p.leave()
 	switch {
+	case p.atEnum():
+		return p.enumDeclaration()
 	case p.at(lexer.Let) || p.at(lexer.Const):
 		return p.declarationStatement()
 	case p.at(lexer.Class):
@@ -29,7 +31,7 @@ func (p *parser) body() Stmt {
 	p.enter()
 	defer p.leave()
 	start := p.pos()
-	if p.at(lexer.Let) || p.at(lexer.Const) || p.at(lexer.Class) || p.atFunction() {
+	if p.at(lexer.Let) || p.at(lexer.Const) || p.at(lexer.Class) || p.at(lexer.Enum) || p.atFunction() {
 		panic(errorAt(start, "a declaration here must be inside braces"))
 	}
 	if stmt := p.statement(); stmt != nil {
@@ -71,8 +73,6 @@ func (p *parser) statement() Stmt {
 		return p.tryStatement()
 	case lexer.With:
 		panic(unsupported(p.pos(), "`with` is", "Destructure the object instead: `const { a, b } = object`."))
-	case lexer.Enum:
-		panic(unsupportedEnum(p.pos()))
 	case lexer.Export:
 		panic(unsupportedExport(p.pos()))
 	}
@@ -144,9 +144,6 @@ func (p *parser) declaration(m mode) *Declaration {
 		decl.Kind = BindConst
 	}
 	start := p.take().Start
-	if decl.Kind == BindConst && p.at(lexer.Enum) && p.nameFollows() {
-		panic(unsupportedEnum(start))
-	}
 	for more := true; more; more = p.eat(lexer.Comma) {
 		declarator := Declarator{Target: p.binding()}
 		if p.atOnLine(lexer.Bang) && p.nextOnLine(lexer.Colon) {

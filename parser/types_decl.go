@@ -2,10 +2,6 @@ package parser
 
 import "github.com/codemode/codemode/lexer"
 
-func unsupportedEnum(pos Pos) *Error {
-	return unsupported(pos, "`enum` is", "Use an object: `const Color = { Red: \"red\", Blue: \"blue\" } as const`.")
-}
-
 // atTypeModifier reports whether tok is a modifier that only the type checker reads.
 func (p *parser) atTypeModifier() bool {
 	return p.tok.Is("public") || p.tok.Is("private") || p.tok.Is("protected") || p.tok.Is("readonly") || p.tok.Is("override")

@@ -48,7 +48,7 @@ type Report struct {
 // Script checks a script, and explains at most limit problems.
 func Script(in Input, limit int) Report {
 	// Most scripts that call no tool need no walk.
-	if !slices.ContainsFunc(in.Script.Free, func(id *parser.Ident) bool { return !in.predefined(id.Name) || id.Name == globalThis }) {
+	if !slices.ContainsFunc(in.Script.Free, func(id *parser.Ident) bool { return !in.predefined(id.Name) || interp.NamesGlobalObject(id.Name) }) {
 		return Report{}
 	}
 	c := &checker{Input: in}
@@ -62,11 +62,9 @@ func Script(in Input, limit int) Report {
 	return c.Report
 }
 
-const globalThis = "globalThis"
-
 // predefined reports whether a name is built in or belongs to the session.
 func (in *Input) predefined(name string) bool {
-	return in.inSession(name) || name == "undefined" || name == globalThis || name == InputName && in.HasInput ||
+	return in.inSession(name) || name == "undefined" || interp.NamesGlobalObject(name) || name == InputName && in.HasInput ||
 		in.Run.Has(in.Run.Realm.Globals, in.Run.NewKey(name))
 }
 
@@ -157,7 +155,7 @@ func (c *checker) known(id *parser.Ident) bool {
 func (c *checker) name(id *parser.Ident) {
 	switch {
 	case id.Binding != nil:
-	case id.Name == globalThis:
+	case interp.NamesGlobalObject(id.Name):
 		c.definesNames = true
 		c.escape(c.Root)
 	case !c.known(id) && !c.Run.Has(c.Run.Global, c.Run.NewKey(id.Name)):

@@ -7,6 +7,9 @@ import (
 
 // analyze builds the sets of n and of all below it, and works out how each node may start.
 func (c *compiler) analyze(n *node) {
+	if n.kind == nodeEmoji {
+		c.expandEmoji(n)
+	}
 	for _, child := range n.children {
 		c.analyze(child)
 	}
@@ -92,17 +95,27 @@ func (c *compiler) setOf(n *node) *charSet {
 }
 
 func (c *compiler) classSet(class *class, flags Flags) *charSet {
-	spans := c.appendNamed(class.spans, class.named, false)
-	if flags.Has(IgnoreCase) {
-		spans = c.addOtherCases(c.normalize(spans), foldingFor(flags))
-	}
-	spans = c.normalize(c.appendNamed(spans, class.named, true))
-	if class.negated {
-		spans = appendComplement(nil, spans)
-	}
+	spans := c.classSpans(class, flags)
 	c.meter.Step(charSetSteps)
 	c.retain(charSetBytes + len(spans)*spanBytes)
 	return newCharSet(spans)
+}
+
+// classSpans gives the characters of a class, normalized.
+func (c *compiler) classSpans(class *class, flags Flags) (spans []span) {
+	if class.operands != nil {
+		spans = c.combine(class, flags)
+	} else {
+		spans = c.appendNamed(class.spans, class.named, false)
+		if flags.Has(IgnoreCase) {
+			spans = c.addOtherCases(c.normalize(spans), foldingFor(flags))
+		}
+		spans = c.normalize(c.appendNamed(spans, class.named, true))
+	}
+	if class.negated {
+		return appendComplement(nil, spans)
+	}
+	return spans
 }
 
 const charSetSteps = 60
@@ -118,11 +131,16 @@ func (c *compiler) appendNamed(spans []span, sets []namedSet, caseClosed bool) [
 		} else {
 			spans = append(spans, set.spans...)
 		}
-		// Merging as the list grows keeps [\p{L}\p{L}…] no larger than [\p{L}].
-		if len(spans) > c.mergeAt {
-			spans = c.normalize(spans)
-			c.mergeAt = max(c.mergeAt, 2*len(spans))
-		}
+		spans = c.mergeIfLong(spans)
+	}
+	return spans
+}
+
+// mergeIfLong keeps the list for [\p{L}\p{L}…] no larger than that for [\p{L}].
+func (c *compiler) mergeIfLong(spans []span) []span {
+	if len(spans) > c.mergeAt {
+		spans = c.normalize(spans)
+		c.mergeAt = max(c.mergeAt, 2*len(spans))
 	}
 	return spans
 }

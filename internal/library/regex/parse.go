@@ -42,7 +42,10 @@ func parse(pattern, letters string) (_ *tree, err error) {
 		case syntaxFault:
 			err = &SyntaxError{fmt.Sprintf("Invalid regular expression: /%s/%s: %s", excerpt(pattern), letters, fault)}
 		default:
-			panic(fault)
+			if fault != ErrStringSets {
+				panic(fault)
+			}
+			err = ErrStringSets
 		}
 	}()
 	p := &parser{tree: tree{flags: flags, groups: 1}, unicode: flags.Has(Unicode), modifiers: flags}

@@ -23,6 +23,9 @@ func (p *parser) atomEscape() *node {
 		p.wantedNames = append(p.wantedNames, name)
 		return p.reference(0, name)
 	}
+	if p.flags.Has(unicodeSets) && p.eat("p{RGI_Emoji}") {
+		return p.node(nodeEmoji)
+	}
 	if set, ok := p.setEscape(); ok {
 		return p.namedClass(set)
 	}
@@ -38,12 +41,22 @@ func (p *parser) reference(group int32, name string) *node {
 
 func (p *parser) namedClass(set namedSet) *node {
 	n := p.node(nodeClass)
-	n.class = &class{named: []namedSet{set}}
+	n.class = p.classOf(set)
+	return n
+}
+
+func (p *parser) class() *node {
+	n := p.node(nodeClass)
+	if p.flags.Has(unicodeSets) {
+		n.class = p.setClass(len(p.open))
+	} else {
+		n.class = p.flatClass()
+	}
 	return n
 }
 
 // Class = "[" [ "^" ] { ClassAtom [ "-" ClassAtom ] } "]"
-func (p *parser) class() *node {
+func (p *parser) flatClass() *class {
 	c := &class{negated: p.eat("^")}
 	for !p.eat("]") {
 		lo, loIsChar := p.classAtom(c)
@@ -66,9 +79,7 @@ func (p *parser) class() *node {
 			c.addIf(hiIsChar, hi)
 		}
 	}
-	n := p.node(nodeClass)
-	n.class = c
-	return n
+	return c
 }
 
 func (c *class) addIf(isChar bool, char rune) {
@@ -123,9 +134,11 @@ func (p *parser) property() []span {
 		for c := p.peek(); isWordChar(c) || c == '='; c = p.peek() {
 			p.pos++
 		}
-		if spans, ok := propertySpans(string(p.source[start:p.pos])); ok && p.eat("}") {
+		name := string(p.source[start:p.pos])
+		if spans, ok := propertySpans(name); ok && p.eat("}") {
 			return spans
 		}
+		p.refuseStringProperty(name)
 	}
 	p.fail("Invalid property name")
 	return nil

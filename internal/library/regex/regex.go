@@ -1,5 +1,5 @@
 // Package regex is a backtracking engine for the regular expressions of ECMAScript 2025,
-// less the v flag. Compiling and matching pay a [Meter] as they go, and matching keeps its
+// less most sets of strings. Compiling and matching pay a [Meter] as they go, and matching keeps its
 // own stack, so no pattern can outlive a budget or overflow Go's stack.
 //
 // A pattern is parsed to a tree, the tree is compiled to an immutable [Program], and a
@@ -7,16 +7,12 @@
 package regex
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/codemode/codemode/internal/base/clip"
 	"github.com/codemode/codemode/internal/base/meter"
 )
-
-// ErrUnicodeSets is the error for the v flag: valid JavaScript, but not supported.
-var ErrUnicodeSets = errors.New("the regular expression flag v is not supported: use the u flag, with a lookahead in place of -- or &&")
 
 // A SyntaxError says why a pattern or its flags are invalid, in V8's words.
 type SyntaxError struct {
@@ -28,7 +24,7 @@ func (e *SyntaxError) Error() string { return e.Message }
 // Flags is a set of the letters that follow a pattern.
 type Flags uint8
 
-// The flags, in the order of flagLetters.
+// The flags, in the order of flagLetters. The letter v sets Unicode too.
 const (
 	HasIndices Flags = 1 << iota
 	Global
@@ -60,7 +56,7 @@ func parseFlags(letters string) (Flags, error) {
 		flags |= flag
 	}
 	if flags.Has(unicodeSets) {
-		return 0, ErrUnicodeSets
+		flags |= Unicode
 	}
 	return flags, nil
 }
@@ -70,6 +66,9 @@ func (f Flags) Has(flags Flags) bool { return f&flags == flags }
 
 // String gives the letters in alphabetical order.
 func (f Flags) String() string {
+	if f.Has(unicodeSets) {
+		f &^= Unicode
+	}
 	letters := make([]byte, 0, len(flagLetters))
 	for i := range len(flagLetters) {
 		if f.Has(1 << i) {
@@ -116,7 +115,7 @@ func (p *Program) Names() []NamedGroup { return p.names }
 func (p *Program) Size() int { return p.size }
 
 // Check reports whether a WTF-8 pattern and its flags are valid, without compiling them.
-// The error is a [*SyntaxError] or [ErrUnicodeSets].
+// The error is a [*SyntaxError] or [ErrStringSets].
 func Check(pattern, flags string) error {
 	_, err := parse(pattern, flags)
 	return err
@@ -124,13 +123,17 @@ func Check(pattern, flags string) error {
 
 // Compile compiles a WTF-8 pattern. It fails only where [Check] does.
 func Compile(pattern, flags string, meter meter.Meter) (*Program, error) {
-	meter.Step(compileSteps + len(pattern)*compileStepsPerByte)
-	meter.Alloc(len(pattern) * treeBytesPerByte)
+	payForPattern(meter, pattern)
 	tree, err := parse(pattern, flags)
 	if err != nil {
 		return nil, err
 	}
 	return compile(tree, meter), nil
+}
+
+func payForPattern(meter meter.Meter, pattern string) {
+	meter.Step(compileSteps + len(pattern)*compileStepsPerByte)
+	meter.Alloc(len(pattern) * treeBytesPerByte)
 }
 
 // What Compile pays in advance. Sets and instructions are paid for as they are made.

@@ -141,8 +141,8 @@ func TestSyntaxErrors(t *testing.T) {
 			t.Errorf("/%.20s/%s: got %.400v", c.pattern, c.flags, err)
 		}
 	}
-	if err := Check("a", "v"); err != ErrUnicodeSets {
-		t.Errorf("the flag v: got %v", err)
+	if err := Check(`[\q{ab}]`, "v"); err != ErrStringSets {
+		t.Errorf("a set of strings: got %v", err)
 	}
 }
 

@@ -27,6 +27,7 @@ const (
 	nodeAssertion                   // assertion
 	nodeLookaround                  // children[0], behind, negated
 	nodeReference                   // group, or else name
+	nodeEmoji                       // \p{RGI_Emoji}, until the compiler expands it
 )
 
 type node struct {
@@ -55,6 +56,9 @@ type class struct {
 	spans   []span
 	named   []namedSet
 	negated bool
+	// With the flag v, a class in brackets has these in place of spans and named.
+	operands []*class
+	operator setOperator
 }
 
 // A namedSet is an escape such as \d or \P{L}. Its spans are shared.

@@ -11,11 +11,16 @@ import (
 
 // Parse reads text as JSON.parse does. An error is a *SyntaxError; nesting that
 // would overflow the stack throws.
-func Parse(r *value.Run, text value.String) (value.Value, error) {
+func Parse(r *value.Run, text value.String) (value.Value, error) { return parse(r, text, false) }
+
+// ParseSources is Parse, but each primitive is a string of the text that spells it.
+func ParseSources(r *value.Run, text value.String) (value.Value, error) { return parse(r, text, true) }
+
+func parse(r *value.Run, text value.String, sources bool) (value.Value, error) {
 	if text.IsASCII() {
-		return read(&reader[byte]{r: r, text: text.Bytes(), bytes: text.Bytes()})
+		return read(&reader[byte]{r: r, text: text.Bytes(), bytes: text.Bytes(), wide: text, sources: sources})
 	}
-	return read(&reader[uint16]{r: r, text: text.Units(), wide: text})
+	return read(&reader[uint16]{r: r, text: text.Units(), wide: text, sources: sources})
 }
 
 // Read reads UTF-8 text from the host. An error is ErrTooDeep, for more than
@@ -31,9 +36,10 @@ type reader[C byte | uint16] struct {
 	r    *value.Run
 	text []C
 	pos  int
-	// One of these is the text again, in the form that makes strings.
-	bytes []byte
-	wide  value.String
+	// These are the text again, in the forms that make strings. The host's text has only bytes.
+	bytes   []byte
+	wide    value.String
+	sources bool
 
 	depth, maxDepth int // zero is no limit
 	err             error
@@ -75,7 +81,11 @@ const spaces uint64 = 1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\r'
 // value reads any value. If it is or holds an object, first has the likely first keys.
 func (p *reader[C]) value(first *guesses) value.Value {
 	p.r.Step(valueSteps)
-	switch c := p.peek(); c {
+	c := p.peek()
+	if p.sources && c != '{' && c != '[' {
+		return p.source()
+	}
+	switch c {
 	case '"':
 		return p.string().Value()
 	case '{', '[':
@@ -91,6 +101,15 @@ func (p *reader[C]) value(first *guesses) value.Value {
 	}
 	p.failUnexpected()
 	return value.Null
+}
+
+// source reads a primitive, and gives its text.
+func (p *reader[C]) source() value.Value {
+	start := p.pos
+	p.sources = false
+	p.value(nil)
+	p.sources = true
+	return p.r.Substring(p.wide, start, p.pos).Value()
 }
 
 func (p *reader[C]) word(word string, v value.Value) value.Value {
