@@ -139,7 +139,7 @@ func (p *pattern) find(s value.String, from int, sticky bool) (spans []int) {
 		spans = c.matcher.FindUTF16(p.program, s.Units(), from, sticky)
 	}
 	if spans != nil {
-		c.last.subject, c.last.spans = s, append(c.last.spans[:0], spans...)
+		c.last.subject, c.last.spans = s.Value(), append(c.last.spans[:0], spans...)
 	}
 	return spans
 }

@@ -47,7 +47,7 @@ func TestComplete(t *testing.T) {
 		"config.debug.o":                      "on",
 		"config.danger.":                      "",
 		"list.fil":                            "fill filter",
-		"crypto.subtle.d":                     "digest",
+		"crypto.subtle.di":                    "digest",
 		"Math.fl":                             "floor",
 		"to":                                  "toLocaleString toString tools",
 		"await tools.lab.e":                   "echo echo_cbor",

@@ -38,7 +38,7 @@ func (p *parser) setClass(depth int) *class {
 	}
 	c := &class{negated: p.eat("^")}
 	for !p.eat("]") {
-		if c.operator != union && (!p.eat(string(c.operator)) || p.peek() == '&') {
+		if c.operator != union && (!p.eat(string(c.operator)) || c.operator == intersection && p.peek() == '&') {
 			p.fail(choose(p.peek() == endOfInput, "Unterminated character class", "Invalid set operation in character class"))
 		}
 		operand, isRange := p.setOperand(depth)

@@ -88,9 +88,9 @@ func (r *storedRun) survey(ctx context.Context) (mayWrite bool, reads storage.Re
 	return mayWrite, storage.Reads{Values: mayUse(code, "load", "store"), Output: mayUse(code, "lastOutput", "lastCalls")}
 }
 
-// mayUse goes by the text, since a script reaches a helper only by its name or through globalThis.
+// mayUse goes by the text, since a script reaches a helper only by its name or through global or globalThis.
 func mayUse(code string, helpers ...string) bool {
-	return slices.ContainsFunc(append(helpers, "globalThis"), func(name string) bool { return strings.Contains(code, name) })
+	return slices.ContainsFunc(append(helpers, "global"), func(name string) bool { return strings.Contains(code, name) })
 }
 
 func isSavedScript(tool codemode.Tool) bool {
