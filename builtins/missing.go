@@ -28,6 +28,7 @@ var missing = [...]struct{ names, hint string }{
 	{"sleep", "Where the host grants timers, write `await new Promise((done) => setTimeout(done, ms))`."},
 	{"requestAnimationFrame requestIdleCallback", "Use setImmediate(fn)."},
 	{"Number.prototype.ref Number.prototype.unref", "A timer is a number here. Leave out unref(), and call clearTimeout(timer) when it is no longer needed."},
+	{"URL.createObjectURL URL.revokeObjectURL", "There is nothing to download from. Return the Blob or its text, or pass it to a tool."},
 	{"URLPattern", "Match new URL(text).pathname with a regular expression."},
 	{"print alert echo", "Use console.log(…), or return the value."},
 	{"True False None len range str int float dict list enumerate sorted",

@@ -10,8 +10,13 @@ import (
 
 var urlPrototype = value.NewSharedPrototype(value.ObjectPrototype)
 
-func init() {
-	defineClass(class{name: "URL", length: 1, cost: scales(5), construct: urlConstruct, prototype: urlPrototype},
+var urlLibrary library
+
+func init() { urlLibrary.declare(defineURL, "URL", "URLSearchParams") }
+
+func defineURL() {
+	defineSearchParams()
+	urlLibrary.defineClass(class{name: "URL", length: 1, cost: scales(5), construct: urlConstruct, prototype: urlPrototype},
 		method("canParse", 1, scales(5), urlCanParse),
 		method("parse", 1, scales(5), urlParse),
 	)

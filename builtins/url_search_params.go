@@ -14,8 +14,8 @@ var (
 	paramsIteratorPrototype = value.NewSharedPrototype(value.IteratorPrototype)
 )
 
-func init() {
-	defineClass(class{name: "URLSearchParams", cost: scales(3), construct: searchParamsConstruct, prototype: searchParamsPrototype})
+func defineSearchParams() {
+	urlLibrary.defineClass(class{name: "URLSearchParams", cost: scales(3), construct: searchParamsConstruct, prototype: searchParamsPrototype})
 	define("URLSearchParams.prototype", searchParamsPrototype,
 		getter("size", fixed(1), searchParamsSize),
 		method("append", 2, scales(2), searchParamsAppend),
