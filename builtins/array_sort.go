@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/codemode/codemode/interp/value"
@@ -69,13 +70,8 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 	}
 }
 
-// textKey is the start of a text as a number, so that most comparisons need not look at the text.
-type textKey struct {
-	prefix   uint64
-	position int
-}
-
-// sortByText converts each value once, and sorts their positions by the results.
+// sortByText converts each value once, and sorts keys: the start of its text, above its position.
+// Only where those starts are equal does it look at the texts again.
 func sortByText(r *value.Run, values []value.Value) {
 	original := r.NewArrayOf(values...)
 	r.Hold(original.Value())
@@ -83,23 +79,29 @@ func sortByText(r *value.Run, values []value.Value) {
 	for i, v := range values {
 		texts[i] = r.ToString(v).Value()
 	}
-	keys := textKeys(r, texts)
-	slices.SortFunc(keys, func(a, b textKey) int {
-		r.Step(1)
-		if a.prefix != b.prefix {
-			return cmp.Compare(a.prefix, b.prefix)
+	positionBits := bits.Len(uint(len(values)))
+	keys, position := textKeys(r, texts, positionBits), uint64(1)<<positionBits-1
+	r.Step(len(keys) * positionBits / 2)
+	slices.Sort(keys)
+	for start, end := 0, 1; start < len(keys); start, end = end, end+1 {
+		for end < len(keys) && keys[end]^keys[start] <= position {
+			end++
 		}
-		r.Step(3) // each string is likely to miss the cache
-		return cmp.Or(r.CompareStrings(texts[a.position].Str(), texts[b.position].Str()), a.position-b.position)
-	})
+		if end-start > 1 {
+			slices.SortFunc(keys[start:end], func(a, b uint64) int {
+				r.Step(4) // each string is likely to miss the cache
+				return cmp.Or(r.CompareStrings(texts[a&position].Str(), texts[b&position].Str()), cmp.Compare(a, b))
+			})
+		}
+	}
 	for i, key := range keys {
-		values[i] = original.Elements[key.position]
+		values[i] = original.Elements[key&position]
 	}
 }
 
 // textKeys packs the first units of each text that follow what all begin with.
-func textKeys(r *value.Run, texts []value.Value) []textKey {
-	first, width := texts[0].Str(), 8
+func textKeys(r *value.Run, texts []value.Value, positionBits int) []uint64 {
+	first, width := texts[0].Str(), 7
 	common := first.Len()
 	for _, text := range texts {
 		s, same := text.Str(), 0
@@ -112,12 +114,12 @@ func textKeys(r *value.Run, texts []value.Value) []textKey {
 			width = 16
 		}
 	}
-	r.Alloc(len(texts) * value.SizeOf[textKey]())
-	keys := make([]textKey, len(texts))
+	r.Alloc(8 * len(texts))
+	keys := make([]uint64, len(texts))
 	for i, text := range texts {
-		keys[i].position = i
-		for at, shift := common, 64-width; at < text.Str().Len() && shift >= 0; at, shift = at+1, shift-width {
-			keys[i].prefix |= uint64(text.Str().At(at)) << shift
+		keys[i] = uint64(i)
+		for at, shift := common, 64-width; at < text.Str().Len() && shift >= positionBits; at, shift = at+1, shift-width {
+			keys[i] |= uint64(text.Str().At(at)) << shift
 		}
 	}
 	return keys

@@ -23,7 +23,9 @@ func signedText(r *value.Run, x float64, text []byte) value.Value {
 	if x < 0 {
 		text = slices.Insert(text, 0, '-')
 	}
-	return r.NewStringBytes(text).Value()
+	s, bytes := r.NewASCII(len(text))
+	copy(bytes, text)
+	return s.Value()
 }
 
 func numberToFixed(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -74,7 +76,11 @@ func placePoint(digits []byte, decimals int) []byte {
 	for len(digits) <= decimals {
 		digits = slices.Insert(digits, 0, '0')
 	}
-	return slices.Insert(digits, len(digits)-decimals, '.')
+	digits = append(digits, '.')
+	for i := len(digits) - 1; i >= len(digits)-decimals; i-- {
+		digits[i], digits[i-1] = digits[i-1], digits[i]
+	}
+	return digits
 }
 
 func appendExponent(text []byte, exponent int) []byte {

@@ -13,42 +13,30 @@ func bigIntOp(r *value.Run, op parser.Op, a, b value.Value) value.Value {
 	x, xIsSmall := a.SmallBigInt()
 	y, yIsSmall := b.SmallBigInt()
 	if xIsSmall && yIsSmall {
-		if z, ok := smallOp(op, x, y); ok {
-			return r.BigIntOf(z)
+		switch {
+		case op == parser.OpAdd:
+			return r.BigIntOf(x + y)
+		case op == parser.OpSub:
+			return r.BigIntOf(x - y)
+		case op == parser.OpMul && bitLength(x)+bitLength(y) < 64:
+			return r.BigIntOf(x * y)
+		case op == parser.OpRem && y != 0:
+			return r.BigIntOf(x % y)
+		case op == parser.OpDiv && y != 0:
+			return r.BigIntOf(x / y)
+		case op == parser.OpShl && y >= 0 && int64(bitLength(x))+y < 64:
+			return r.BigIntOf(x << y)
+		case op == parser.OpShr && y >= 0:
+			return r.BigIntOf(x >> y)
+		case op == parser.OpBitAnd:
+			return r.BigIntOf(x & y)
+		case op == parser.OpBitOr:
+			return r.BigIntOf(x | y)
+		case op == parser.OpBitXor:
+			return r.BigIntOf(x ^ y)
 		}
 	}
 	return r.ComputeBigInt(a, b, func(z, x, y *big.Int) { largeOp(r, op, z, x, y) })
-}
-
-// smallOp is bigIntOp for small BigInts. It reports false if the result may not fit.
-func smallOp(op parser.Op, x, y int64) (int64, bool) {
-	switch op {
-	case parser.OpAdd:
-		return x + y, true
-	case parser.OpSub:
-		return x - y, true
-	case parser.OpMul:
-		return x * y, bitLength(x)+bitLength(y) < 64
-	case parser.OpDiv:
-		if y != 0 {
-			return x / y, true
-		}
-	case parser.OpRem:
-		if y != 0 {
-			return x % y, true
-		}
-	case parser.OpShl:
-		return x << uint64(y), y >= 0 && int64(bitLength(x))+y < 64
-	case parser.OpShr:
-		return x >> uint64(y), y >= 0
-	case parser.OpBitAnd:
-		return x & y, true
-	case parser.OpBitOr:
-		return x | y, true
-	case parser.OpBitXor:
-		return x ^ y, true
-	}
-	return 0, false
 }
 
 func bitLength(n int64) int { return bits.Len64(uint64(max(n, -n))) }

@@ -33,11 +33,11 @@ type ordering struct {
 
 func (n *ordering) Eval(f *value.Frame) value.Value {
 	a := n.left.get(f)
-	if !a.IsNumber() {
-		return value.Bool(n.order(f, a, n.second(f, a))&n.accepted != 0)
+	if n.holds && !a.IsNumber() {
+		return value.Bool(n.order(f, a, n.right.after(f, a))&n.accepted != 0)
 	}
 	b := n.right.get(f)
-	if !b.IsNumber() {
+	if !a.IsNumber() || !b.IsNumber() {
 		return value.Bool(n.order(f, a, b)&n.accepted != 0)
 	}
 	x, y := a.Float(), b.Float()

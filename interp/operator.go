@@ -79,11 +79,11 @@ type addition struct{ binary }
 
 func (n *addition) Eval(f *value.Frame) value.Value {
 	a := n.left.get(f)
-	if !a.IsNumber() {
-		return n.add(f, a, n.second(f, a))
+	if n.holds && !a.IsNumber() {
+		return n.add(f, a, n.right.after(f, a))
 	}
 	b := n.right.get(f)
-	if !b.IsNumber() {
+	if !a.IsNumber() || !b.IsNumber() {
 		return n.add(f, a, b)
 	}
 	return value.Number(a.Float() + b.Float())

@@ -47,6 +47,10 @@ func (u *update) loadAndStore(f *value.Frame) value.Value {
 	}
 	u.target.store(f, next)
 	r.Release(mark)
+	return u.result(old, next)
+}
+
+func (u *update) result(old, next value.Value) value.Value {
 	if u.prefix {
 		return next
 	}
@@ -56,10 +60,7 @@ func (u *update) loadAndStore(f *value.Frame) value.Value {
 func (u *update) inPlace(p *value.Value) value.Value {
 	old := *p
 	p.SetFloat(old.Float() + u.delta)
-	if u.prefix {
-		return *p
-	}
-	return old
+	return u.result(old, *p)
 }
 
 type localUpdate struct {
@@ -68,8 +69,14 @@ type localUpdate struct {
 }
 
 func (u *localUpdate) Eval(f *value.Frame) value.Value {
-	if p := &f.Slots[u.slot]; p.IsNumber() {
+	p := &f.Slots[u.slot]
+	if p.IsNumber() {
 		return u.inPlace(p)
+	}
+	if n, ok := p.SmallBigInt(); ok {
+		old := *p
+		*p = f.Run.BigIntOf(n + int64(u.delta))
+		return u.result(old, *p)
 	}
 	return u.loadAndStore(f)
 }
