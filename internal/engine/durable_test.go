@@ -101,7 +101,7 @@ func TestPausing(t *testing.T) {
 	const three = `(await Promise.allSettled([lab.write({text: "w", ms: 5}), ...[..."ab"].map((text) => lab.guarded({text}))])).map((r) => r.value ?? r.reason.message)`
 	inLab(t, "calls in flight finish and all pending ones are listed", func(t *testing.T, l *lab) {
 		journal, paused := l.record(three)
-		expect(t, paused, "Paused ok pending pending", "lab.guarded")
+		expect(t, paused, "Paused ok pending pending", "approved: lab.guarded (2 calls)\n")
 		if len(paused.Pending) != 2 || string(paused.Pending[1].Input) != `{"text":"b"}` {
 			t.Fatalf("pending: %+v", paused.Pending)
 		}

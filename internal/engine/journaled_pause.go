@@ -133,14 +133,24 @@ func pauseMessage(pending []boundary.PendingCall) string {
 	return "The run is paused " + strings.Join(clauses, "; and ")
 }
 
+// listPending names each tool once: "crm.update (3 calls), mail.send".
 func listPending(pending []boundary.PendingCall) string {
 	const maxListed = 10
 	var names []string
-	for _, call := range pending[:min(len(pending), maxListed)] {
-		names = append(names, call.Name)
+	counts := map[string]int{}
+	for _, call := range pending {
+		counts[call.Name]++
+		if counts[call.Name] == 1 {
+			names = append(names, call.Name)
+		}
 	}
-	if len(pending) > maxListed {
-		names = append(names, fmt.Sprintf("and %d more", len(pending)-maxListed))
+	for i, name := range names {
+		if counts[name] > 1 {
+			names[i] = fmt.Sprintf("%s (%d calls)", name, counts[name])
+		}
+	}
+	if len(names) > maxListed {
+		names = append(names[:maxListed], fmt.Sprintf("and %d more tools", len(names)-maxListed))
 	}
 	return strings.Join(names, ", ")
 }
