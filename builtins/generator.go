@@ -27,9 +27,17 @@ func init() {
 
 func returnThis(_ *value.Run, this value.Value, _ value.Args) value.Value { return this }
 
+func thisGenerator(r *value.Run, this value.Value) value.Generator {
+	g, ok := this.Data().(value.Generator)
+	if !ok {
+		throwReceiver(r, this, "Generator")
+	}
+	return g
+}
+
 func generatorResumer(how value.Resumption) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
-		v, done, wrapped := receiver[value.Generator](r, this, "Generator").Resume(r, how, args.At(0))
+		v, done, wrapped := thisGenerator(r, this).Resume(r, how, args.At(0))
 		if wrapped {
 			return v
 		}
@@ -38,7 +46,7 @@ func generatorResumer(how value.Resumption) value.Native {
 }
 
 func generatorStep(r *value.Run, this value.Value) (value.Value, bool) {
-	v, done, wrapped := receiver[value.Generator](r, this, "Generator").Resume(r, value.ResumeNext, value.Undefined)
+	v, done, wrapped := thisGenerator(r, this).Resume(r, value.ResumeNext, value.Undefined)
 	if !wrapped {
 		return v, !done
 	}

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"encoding/binary"
 	"strings"
 
 	"github.com/codemode/codemode/interp/value"
@@ -70,12 +71,8 @@ func replaceAllASCII(r *value.Run, subject value.String, part, replacement strin
 	r.Step(count)
 	result, out := r.NewASCII(len(rest) + value.Product(count, len(replacement)) - count*len(part))
 	if len(part) == 1 && len(replacement) == 1 {
-		for i, c := range []byte(rest) {
-			if c == part[0] {
-				c = replacement[0]
-			}
-			out[i] = c
-		}
+		copy(out, rest)
+		replaceByte(out, part[0], replacement[0])
 		return result
 	}
 	for range count {
@@ -86,6 +83,21 @@ func replaceAllASCII(r *value.Run, subject value.String, part, replacement strin
 	}
 	copy(out, rest)
 	return result
+}
+
+// replaceByte works on eight ASCII characters at a time.
+func replaceByte(text []byte, from, to byte) {
+	const ones = 0x0101010101010101
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		differs := ((word ^ ones*uint64(from)) + ones*0x7F) >> 7 & ones
+		binary.LittleEndian.PutUint64(text, word^(differs^ones)*uint64(from^to))
+	}
+	for i, c := range text {
+		if c == from {
+			text[i] = to
+		}
+	}
 }
 
 func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {

@@ -220,6 +220,9 @@ func (c *compiler) resumable(first *step, drafts []draft) operand {
 			s.stops = append(s.stops, drafts[i].entry)
 		}
 	}
+	if len(s.stops) == 1 && s.stops[0] == first {
+		return operand{node: first}
+	}
 	if len(s.stops) > 1 {
 		s.slot = c.outerTemp()
 		for i, stop := range s.stops {

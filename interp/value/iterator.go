@@ -83,7 +83,7 @@ type EntrySource interface {
 
 // Entries returns the source of the items if they are such pairs, else nil.
 func (it *Iterator) Entries() EntrySource {
-	if entries, ok := DataOf[EntrySource](it[iteratorSource]); ok && entries.GivesEntries(it[iteratorNext]) {
+	if entries, ok := it[iteratorSource].Data().(EntrySource); ok && entries.GivesEntries(it[iteratorNext]) {
 		return entries
 	}
 	return nil
@@ -230,7 +230,7 @@ func (it *Iterator) AppendRest(r *Run, a *Array) {
 	mark := r.Hold(a.Value())
 	r.Hold(it[iteratorSource])
 	r.Hold(it[iteratorNext])
-	if bulk, ok := DataOf[BulkSource](it[iteratorSource]); ok && !it.Done() {
+	if bulk, ok := it[iteratorSource].Data().(BulkSource); ok && !it.Done() {
 		bulk.AppendRest(r, a, it[iteratorNext])
 	}
 	for v, ok := it.Next(r); ok; v, ok = it.Next(r) {

@@ -56,6 +56,15 @@ func DataOf[T any](v Value) (data T, ok bool) {
 	return data, ok
 }
 
+// Data returns the data of an object from NewOpaque, or nil. Go asserts that to an
+// interface sooner than DataOf can.
+func (v Value) Data() Tracer {
+	if o := v.opaque(); o != nil {
+		return o.data
+	}
+	return nil
+}
+
 // Resolver is the data of an object whose properties are too many to make in advance.
 type Resolver interface {
 	Tracer
