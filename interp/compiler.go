@@ -30,6 +30,7 @@ type compiler struct {
 	nest, maxNest int
 	unpaid        int  // nodes that the enclosing block, loop turn or call will pay for
 	throws        bool // some step can give the thrown signal
+	hasVars       bool // some variable counts on its slot beginning as undefined
 	unreachable   bool // control cannot arrive at the next step
 }
 

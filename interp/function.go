@@ -176,6 +176,7 @@ func (u *unit) compileBody(fn *parser.Function, code *value.Code) node {
 		}
 	}).node
 	code.Slots, code.Cost, code.Stack = c.slots, c.price(0)+c.slots/8, c.maxNest*stackPerNest
+	code.HasVars = c.hasVars
 	throws := c.throws
 	c.release()
 	if !throws || fn.Async || fn.Generator {

@@ -41,7 +41,8 @@ func (c *compiler) declare(b *parser.Binding) {
 		first = c.storage(own(b.Shadows))
 	case b.Kind == parser.BindVar:
 		if !b.Boxed() && b.Owner.BodyScope == nil {
-			return // a call begins with undefined in its slot
+			c.hasVars = true
+			return
 		}
 		first = literal(value.Undefined)
 	case b.Kind == parser.BindPrivate:

@@ -113,12 +113,16 @@ func (f *Frame) Invoke() (result Value) {
 	return result
 }
 
-func (c *Code) hasSurplus(argc int32) bool { return uint(c.Reads-1) < uint(argc) }
+func (c *Code) hasSurplus(argc int32) bool { return c.HasVars && uint(c.Reads-1) < uint(argc) }
 
 // dropSurplus clears the arguments that the callee cannot see, as they lie in the slots of its variables.
 //
 //go:noinline
-func (f *Frame) dropSurplus() { clear(f.Args()[f.Callee.Code.Reads-1:]) }
+func (f *Frame) dropSurplus() {
+	for i := int(f.Argc) - 1; i >= f.Callee.Code.Reads-1; i-- { // for so few, clear is slower
+		f.SetArg(i, Undefined)
+	}
+}
 
 // Enter is Invoke for a script function with body in place of its Code.Body. It
 // leaves f open.

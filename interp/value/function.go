@@ -61,6 +61,8 @@ type Code struct {
 	// Stack estimates the bytes of Go stack that a call needs beyond nestStack.
 	Stack int
 
+	// HasVars says that its variables must begin as undefined, even where surplus arguments lie.
+	HasVars bool
 	// compile is set until a script function is first called.
 	compile func()
 
