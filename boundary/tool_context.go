@@ -37,8 +37,9 @@ func ChargeReply(ctx context.Context, bytes int) error { return callscope.Of(ctx
 // receipt is a context that gathers what a tool reports, from any goroutine.
 type receipt struct {
 	context.Context
-	mu    sync.Mutex
-	reply Reply
+	mu sync.Mutex
+	// reply is nil until the tool reports something, as few do.
+	reply *Reply
 }
 
 func (r *receipt) Value(key any) any {
@@ -52,7 +53,10 @@ func amendReply(ctx context.Context, amend func(*Reply)) {
 	if r, ok := ctx.Value(receiptKey{}).(*receipt); ok {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		amend(&r.reply)
+		if r.reply == nil {
+			r.reply = new(Reply)
+		}
+		amend(r.reply)
 	}
 }
 
@@ -94,6 +98,10 @@ func (h Handler) Call(ctx context.Context, input Data) (Reply, error) {
 	data, err := h(r, input)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.reply.Data = data
-	return r.reply, err
+	var reply Reply
+	if r.reply != nil {
+		reply = *r.reply
+	}
+	reply.Data = data
+	return reply, err
 }

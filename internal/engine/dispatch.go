@@ -45,14 +45,6 @@ func (q *callQueue) pop() *call {
 	return c
 }
 
-// arrivals is signalled when a worker has left something. It is nil until there is one.
-func (d *dispatcher) arrivals() <-chan struct{} {
-	if d.pool == nil {
-		return nil
-	}
-	return d.pool.inbox.arrived
-}
-
 func (e *execution) enqueue(c *call) {
 	d := &e.dispatcher
 	c.moveTo(callQueued)

@@ -174,7 +174,7 @@ func (e *execution) awaitEvent() event {
 		if t != nil && t.due.Before(wake) {
 			wake = t.due
 		}
-		e.sleep(wake, e.ctx.Done())
+		e.sleep(wake)
 	}
 }
 
@@ -209,38 +209,12 @@ func (e *execution) poll() {
 	}
 }
 
-// sleep returns when a tool has replied or made progress, when done is closed, or at the given time.
-func (e *execution) sleep(until time.Time, done <-chan struct{}) {
+// sleep returns when a tool has replied or made progress, when the run's context ends, or at the
+// given time. It may return sooner, so the caller looks at all of these before each sleep.
+func (e *execution) sleep(until time.Time) {
 	e.beginWait()
-	select {
-	case <-e.dispatcher.arrivals():
-	case <-done:
-	case <-e.alarm.set(until):
-		e.alarm.at = time.Time{}
-	}
+	e.alarm.wait(e.ctx, until)
 	e.takeTurn()
-}
-
-// alarm is a timer that is reset only when its time changes.
-type alarm struct {
-	timer *time.Timer
-	at    time.Time
-}
-
-func (a *alarm) set(at time.Time) <-chan time.Time {
-	if a.timer == nil {
-		a.timer = time.NewTimer(time.Until(at))
-	} else if !at.Equal(a.at) {
-		a.timer.Reset(time.Until(at))
-	}
-	a.at = at
-	return a.timer.C
-}
-
-func (a *alarm) stop() {
-	if a.timer != nil {
-		a.timer.Stop()
-	}
 }
 
 // retain counts memory outside the heap as live until it is released or the run ends.

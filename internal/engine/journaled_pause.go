@@ -90,7 +90,7 @@ func (j *journaled) finishCalls() {
 		if e.calls.inState[callRunning] == 0 {
 			return
 		}
-		e.sleep(e.deadline, e.ctx.Done())
+		e.sleep(e.deadline)
 	}
 }
 

@@ -35,7 +35,7 @@ func (e *execution) newPool() *pool {
 	return &pool{
 		timeline: e.timeline, runKey: e.timeline.runKey(), middleware: e.settings.Middleware, logger: e.settings.Logger,
 		callTimeout: e.limits.CallTimeout, wantsProgress: e.settings.Observer.Progress != nil, schedule: e.schedule,
-		inbox: inbox{arrived: make(chan struct{}, 1)}, memoryLimit: int64(e.limits.Memory), overdraft: make(chan struct{}, 1),
+		inbox: inbox{bell: e.alarm.sharedBell()}, memoryLimit: int64(e.limits.Memory), overdraft: make(chan struct{}, 1),
 	}
 }
 
@@ -53,7 +53,7 @@ type inbox struct {
 	mu      sync.Mutex
 	calls   []*call
 	reports []progressReport
-	arrived chan struct{}
+	bell    bell
 }
 
 type progressReport struct {
@@ -65,7 +65,7 @@ func (in *inbox) post(c *call) {
 	in.mu.Lock()
 	in.calls = append(in.calls, c)
 	in.mu.Unlock()
-	in.signal()
+	in.bell.ring()
 }
 
 // report keeps only the latest progress of each call.
@@ -74,14 +74,7 @@ func (in *inbox) report(c *call, progress boundary.Progress) {
 	in.reports = slices.DeleteFunc(in.reports, func(r progressReport) bool { return r.call == c })
 	in.reports = append(in.reports, progressReport{c, progress})
 	in.mu.Unlock()
-	in.signal()
-}
-
-func (in *inbox) signal() {
-	select {
-	case in.arrived <- struct{}{}:
-	default:
-	}
+	in.bell.ring()
 }
 
 // moveTo empties the inbox: the calls go to q, and the reports are returned.

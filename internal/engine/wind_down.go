@@ -53,7 +53,7 @@ func (e *execution) lastMoment() time.Time {
 func (e *execution) awaitWrites() {
 	isRunningWrite := func(c *call) bool { return c.state == callRunning && c.writes }
 	for e.endReplied(); e.calls.any(isRunningWrite) && time.Until(e.lastMoment()) > 0; e.endReplied() {
-		e.sleep(e.lastMoment(), nil)
+		e.sleep(e.lastMoment())
 	}
 }
 
