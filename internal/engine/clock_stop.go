@@ -2,11 +2,14 @@ package engine
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // clockStop measures the time for which any of a run's tools has waited for a person.
 type clockStop struct {
+	// used spares the usual run, whose tools wait for nobody, a lock at every poll.
+	used    atomic.Bool
 	mu      sync.Mutex
 	waiting int
 	// unclaimed is that time up to counted.
@@ -16,6 +19,7 @@ type clockStop struct {
 
 // change counts the tools that begin to wait, or with a negative number those that stop.
 func (s *clockStop) change(tools int) {
+	s.used.Store(true)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.count()
@@ -41,7 +45,7 @@ func (s *clockStop) count() {
 
 // extendDeadline gives the run back the time that its tools have waited for a person.
 func (e *execution) extendDeadline() {
-	if p := e.dispatcher.pool; p != nil {
+	if p := e.dispatcher.pool; p != nil && p.clockStop.used.Load() {
 		e.deadline = e.deadline.Add(p.clockStop.claim())
 	}
 }
