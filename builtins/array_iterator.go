@@ -79,3 +79,19 @@ func (it *arrayIterator) NextEntry(r *value.Run) (index, v value.Value, ok bool)
 	}
 	return value.Int(i), v, true
 }
+
+// AppendRest serves a spread of a dense array's keys, values or entries.
+func (it *arrayIterator) AppendRest(r *value.Run, a *value.Array, next value.Value) {
+	if it.source == nil || next != arrayIteratorNext {
+		return
+	}
+	source := it.source.Value().Array()
+	if source == nil || !source.Simple() {
+		return
+	}
+	r.Reserve(a, max(len(source.Elements)-int(it.next), 0))
+	for index, v, ok := it.NextEntry(r); ok; index, v, ok = it.NextEntry(r) {
+		r.Step(1)
+		r.Append(a, it.gives.item(r, index, v))
+	}
+}

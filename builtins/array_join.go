@@ -51,12 +51,16 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 	if length == 0 || slices.Contains(j.open, source) {
 		return value.String{}.Value()
 	}
+	textLength, allASCII := joinedLength(r, source.Value().Array(), separator)
+	if allASCII && convert == nil && simpleArray(source, length) != nil {
+		return joinASCII(r, source.Value().Array(), separator.ASCII(), textLength)
+	}
 	j.open = append(j.open, source)
 	defer j.close()
 
 	r.CheckStringLength(value.Product(length-1, int64(separator.Len())))
 	b := r.NewBuilder()
-	b.Grow(joinedLength(r, source.Value().Array(), separator))
+	b.Grow(textLength)
 	for i := range length {
 		r.Step(2)
 		if i > 0 {
@@ -76,17 +80,38 @@ func joinElements(r *value.Run, source *value.Object, length int64, separator va
 }
 
 // joinedLength is how much of a join comes from the strings that a, which may be nil, starts with.
-func joinedLength(r *value.Run, a *value.Array, separator value.String) int {
+// It also reports whether the separator and all the elements are ASCII strings.
+func joinedLength(r *value.Run, a *value.Array, separator value.String) (n int, allASCII bool) {
 	if a == nil {
-		return 0
+		return 0, false
 	}
-	n := -separator.Len()
+	count, allASCII := 0, separator.IsASCII()
 	for _, v := range a.Elements {
 		if !v.IsString() {
 			break
 		}
-		r.Step(1)
-		n += separator.Len() + v.Str().Len()
+		count++
+		n += v.Str().Len()
+		allASCII = allASCII && v.Str().IsASCII()
 	}
-	return max(n, 0)
+	r.Step(count / 2)
+	return n + value.Product(max(count-1, 0), separator.Len()), allASCII && count == len(a.Elements)
+}
+
+// joinASCII writes straight into a result of that length. The array is not empty.
+func joinASCII(r *value.Run, a *value.Array, separator string, length int) value.Value {
+	r.CheckStringLength(length)
+	r.Step(len(a.Elements))
+	result, out := r.NewASCII(length)
+	at := copy(out, a.Elements[0].Str().ASCII())
+	for _, v := range a.Elements[1:] {
+		if len(separator) == 1 {
+			out[at] = separator[0]
+		} else if len(separator) > 1 {
+			copy(out[at:], separator)
+		}
+		at += len(separator)
+		at += copy(out[at:], v.Str().ASCII())
+	}
+	return result.Value()
 }

@@ -65,10 +65,20 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 			}
 			return r.ToNumber(order) < 0
 		})
+	case len(values) <= fewStrings && !slices.ContainsFunc(values, isNotString):
+		mergeSort(r, values, func(a, b value.Value) bool {
+			r.Step(1)
+			return r.CompareStrings(a.Str(), b.Str()) < 0
+		})
 	default:
 		sortByText(r, values)
 	}
 }
+
+// fewStrings is how many strings are sorted sooner than their keys are made.
+const fewStrings = 8
+
+func isNotString(v value.Value) bool { return !v.IsString() }
 
 // sortByText converts each value once, and sorts keys: the start of its text, above its position.
 // Only where those starts are equal does it look at the texts again.

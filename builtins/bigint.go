@@ -3,6 +3,7 @@ package builtins
 import (
 	"math"
 	"math/big"
+	"strconv"
 
 	"github.com/codemode/codemode/interp/value"
 )
@@ -60,6 +61,15 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 	}
 	v := r.ToBigInt(args.At(1))
 	bits := int(min(width, math.MaxInt32))
+	if n, ok := v.SmallBigInt(); ok && 0 < bits && bits <= 64 {
+		unused := 64 - bits
+		if signed {
+			return r.BigIntOf(n << unused >> unused)
+		}
+		if low := uint64(n) << unused >> unused; low <= math.MaxInt64 {
+			return r.BigIntOf(int64(low))
+		}
+	}
 	return r.ComputeBigInt(v, r.BigIntOf(1), func(z, n, one *big.Int) {
 		r.Step(n.BitLen() / 256)
 		if bits > n.BitLen() && (signed || n.Sign() >= 0) {
@@ -76,8 +86,13 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 }
 
 func bigIntToString(r *value.Run, this value.Value, args value.Args) value.Value {
-	n := bigIntValueOf(r, this, nil).BigInt()
-	return r.NewString(r.FormatBigInt(n, radixArgument(r, args.At(0)))).Value()
+	v, radix := bigIntValueOf(r, this, nil), radixArgument(r, args.At(0))
+	if n, ok := v.SmallBigInt(); ok {
+		digits := strconv.AppendInt(make([]byte, 0, 64), n, radix)
+		r.Step(len(digits) / 2)
+		return r.NewStringBytes(digits).Value()
+	}
+	return r.NewString(r.FormatBigInt(v.BigInt(), radix)).Value()
 }
 
 func bigIntValueOf(r *value.Run, this value.Value, _ value.Args) value.Value {

@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"fmt"
+	"encoding/hex"
 	"strings"
 	"unicode/utf16"
 
@@ -236,6 +236,9 @@ func escapeSource(r *value.Run, source value.String) value.String {
 		return r.NewString("(?:)")
 	}
 	r.Step(2 * source.Len())
+	if source.IsASCII() && !strings.ContainsAny(source.ASCII(), "/\n\r") {
+		return source
+	}
 	text := r.NewBuilder()
 	escaped, inClass := false, false
 	for i := range source.Len() {
@@ -276,6 +279,8 @@ func regExpEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
 		r.Step(3)
 		c, size := s.CodePointAt(at)
 		switch {
+		case at > 0 && c < 0x80 && value.DigitValue(byte(c)) < 36:
+			text.Byte(byte(c))
 		case strings.ContainsRune(`^$\.*+?()[]{}|/`, c):
 			text.Byte('\\')
 			text.Rune(c)
@@ -283,12 +288,13 @@ func regExpEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
 			text.ASCII(`\t\n\v\f\r`[2*(c-'\t'):][:2])
 		case at == 0 && c < 0x80 && value.DigitValue(byte(c)) < 36,
 			strings.ContainsRune(",-=<>#&!%:;@~'`\"", c), size == 1 && value.IsSpace(uint16(c)), utf16.IsSurrogate(c):
-			format := `\u%04x`
-			r.Step(10)
+			r.Step(2)
+			prefix, code := `\u`, []byte{byte(c >> 8), byte(c)}
 			if c <= 0xFF {
-				format = `\x%02x`
+				prefix, code = `\x`, code[1:]
 			}
-			text.ASCII(fmt.Sprintf(format, c))
+			text.ASCII(prefix)
+			text.ASCIIBytes(hex.AppendEncode(make([]byte, 0, 4), code))
 		default:
 			text.Rune(c)
 		}

@@ -8,11 +8,11 @@ import (
 
 var keySize, keyHasMethod, keyKeysMethod = value.StaticKey("size"), value.StaticKey("has"), value.StaticKey("keys")
 
-var builtInHas value.Value
+var builtInHas, builtInKeys value.Value
 
 func init() {
 	setKind.define()
-	builtInHas = member(value.SetPrototype, "has")
+	builtInHas, builtInKeys = member(value.SetPrototype, "has"), member(value.SetPrototype, "values")
 	define("Set.prototype", value.SetPrototype,
 		method("add", 1, scales(2), setAdd).withShortcut(putInSet),
 		alias("keys", "values"),
@@ -49,6 +49,9 @@ type setLike struct {
 func withSets(operation func(*value.Run, *value.Table, setLike) value.Value) value.Native {
 	return func(r *value.Run, this value.Value, args value.Args) value.Value {
 		set, other := setKind.table(r, this), setLike{object: args.At(0), size: math.NaN()}
+		if t := setKind.pristine(other.object); t != nil {
+			return operation(r, set, setLike{other.object, builtInHas, builtInKeys, float64(t.Len())})
+		}
 		if o := other.object.Object(); o != nil {
 			other.size = math.Trunc(r.ToNumber(r.Get(o, keySize)))
 		}
@@ -82,6 +85,9 @@ func (s setLike) keys(r *value.Run) *value.Iterator {
 
 // every reports whether test holds for each key of s.
 func (s setLike) every(r *value.Run, test func(value.Value) bool) (holds bool) {
+	if set := s.object.Set(); set != nil && s.keysMethod == builtInKeys {
+		return everyItem(r, set, test)
+	}
 	holds = true
 	s.keys(r).Each(r, func(item value.Value) bool {
 		holds = test(item)

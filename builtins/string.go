@@ -264,11 +264,14 @@ func stringPad(atStart bool) value.Native {
 
 func padASCII(r *value.Run, text string, filler byte, missing int, atStart bool) value.Value {
 	padded, out := r.NewASCII(missing + len(text))
-	r.Step(missing / 16)
 	if atStart {
 		copy(out[missing:], text)
 	} else {
 		out = out[copy(out, text):]
+	}
+	if missing > 32 {
+		repeatBytes(r, out[:missing], []byte{filler})
+		return padded.Value()
 	}
 	for i := range out[:missing] {
 		out[i] = filler

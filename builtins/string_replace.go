@@ -106,12 +106,27 @@ func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
 		if at < 0 {
 			return
 		}
-		x.replace(r, &match{subject: x.subject, spans: []int{at, at + part.Len()}})
+		if x.isLiteral {
+			x.replaceLiteral(r, at, at+part.Len())
+		} else {
+			x.replace(r, &match{subject: x.subject, spans: []int{at, at + part.Len()}})
+		}
 		from = at + max(part.Len(), 1)
 		if !all {
 			return
 		}
 	}
+}
+
+// replaceLiteral is replace for a template that needs nothing of the match.
+func (x *replacer) replaceLiteral(r *value.Run, start, end int) {
+	r.Step(2)
+	x.text.Append(x.subject.View(x.copied, start))
+	x.text.Append(x.template)
+	if !x.matched {
+		x.text.Grow(x.subject.Len() - end)
+	}
+	x.copied, x.matched = end, true
 }
 
 func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {

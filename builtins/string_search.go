@@ -80,18 +80,45 @@ func stringLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Va
 	if from := r.ToNumber(args.At(1)); !math.IsNaN(from) {
 		at = int(min(max(from, 0), float64(at)))
 	}
-	if at >= 0 && s.IsASCII() && part.IsASCII() {
+	return value.Int(lastIndexOf(r, s, part, at))
+}
+
+// lastIndexOf returns where part last occurs in s at or before the given position, or -1.
+func lastIndexOf(r *value.Run, s, part value.String, at int) int {
+	const longPart = 8 // comparing a longer one at each candidate could cost more than hashing does
+	switch {
+	case at < 0:
+		return -1
+	case part.Len() == 0:
+		return at
+	case part.Len() > longPart && s.IsASCII() && part.IsASCII():
 		found := strings.LastIndex(s.ASCII()[:at+part.Len()], part.ASCII())
 		r.Step((at + part.Len() - found) / 4)
-		return value.Int(found)
+		return found
 	}
 	for ; at >= 0; at-- {
-		r.Step(1)
+		candidate := lastIndexOfUnit(s.View(0, at+1), part.At(0))
+		r.Step(1 + (at-candidate)/16)
+		at = candidate
 		if occursAt(r, s, part, at) {
-			return value.Int(at)
+			return at
 		}
 	}
-	return value.Int(-1)
+	return -1
+}
+
+func lastIndexOfUnit(s value.String, unit uint16) int {
+	switch {
+	case !s.IsASCII():
+		for i, u := range slices.Backward(s.Units()) {
+			if u == unit {
+				return i
+			}
+		}
+	case unit < 0x80:
+		return strings.LastIndexByte(s.ASCII(), byte(unit))
+	}
+	return -1
 }
 
 // searchText reads the receiver and the text that includes, startsWith or endsWith looks for.

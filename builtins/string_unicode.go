@@ -197,8 +197,12 @@ func stringIsWellFormed(r *value.Run, this value.Value, _ value.Args) value.Valu
 
 func stringToWellFormed(r *value.Run, this value.Value, _ value.Args) value.Value {
 	s, from := thisString(r, this), 0
+	at := loneSurrogate(r, s, 0)
+	if at < 0 {
+		return s.Value()
+	}
 	text := r.NewBuilder()
-	for at := loneSurrogate(r, s, 0); at >= 0; at = loneSurrogate(r, s, from) {
+	for ; at >= 0; at = loneSurrogate(r, s, from) {
 		text.Append(s.View(from, at))
 		text.Rune(unicode.ReplacementChar)
 		from = at + 1

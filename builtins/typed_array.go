@@ -137,7 +137,11 @@ func storeElements(r *value.Run, t *value.TypedArray, at int, list *value.Object
 	}
 	for i := range count {
 		r.Step(1)
-		t.SetAt(r, at+int(i), r.GetIndex(list, i))
+		if v, _ := list.Value().Element(i); v.IsNumber() && !t.Type.IsBigInt() {
+			t.Type.Store(t.Data, at+int(i), v)
+		} else {
+			t.SetAt(r, at+int(i), r.GetIndex(list, i))
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/codemode/codemode/interp/value"
@@ -142,12 +144,36 @@ func typedArrayMap(r *value.Run, this value.Value, args value.Args) value.Value 
 
 func typedArrayReverse(r *value.Run, this value.Value, _ value.Args) value.Value {
 	t := thisTypedArray(r, this)
-	r.Step(len(t.Data) / 16)
-	slices.Reverse(t.Data)
-	if t.Type.Size() > 1 {
-		reverseEach(r, t.Data, t.Type.Size())
-	}
+	r.Step(t.Len() / 8)
+	reverseElements(t.Data, t.Type.Size())
 	return this
+}
+
+// reverseElements swaps words from the two ends, and reverses the elements within each.
+func reverseElements(data []byte, size int) {
+	for ; len(data) >= 16; data = data[8 : len(data)-8] {
+		end := data[len(data)-8:]
+		first, last := binary.LittleEndian.Uint64(data), binary.LittleEndian.Uint64(end)
+		binary.LittleEndian.PutUint64(data, reverseWord(last, size))
+		binary.LittleEndian.PutUint64(end, reverseWord(first, size))
+	}
+	slices.Reverse(data)
+	for ; len(data) > 0; data = data[size:] {
+		slices.Reverse(data[:size])
+	}
+}
+
+func reverseWord(word uint64, size int) uint64 {
+	const evenPairs = 0x0000FFFF0000FFFF
+	switch size {
+	case 8:
+		return word
+	case 4:
+		return bits.RotateLeft64(word, 32)
+	case 2:
+		return bits.RotateLeft64(word&evenPairs<<16|word>>16&evenPairs, 32)
+	}
+	return bits.ReverseBytes64(word)
 }
 
 // reverseEach reverses each group of size bytes in data.
@@ -206,23 +232,4 @@ func typedArrayWith(r *value.Run, this value.Value, args value.Args) value.Value
 	result := copyTypedArray(r, t)
 	result.SetAt(r, int(i), element)
 	return result.Value()
-}
-
-// scanTypedArray is searchElements for a Number in a typed array.
-func scanTypedArray(r *value.Run, t *value.TypedArray, from, end int64, d direction, wanted float64) int {
-	switch b := byte(value.Int32(wanted)); {
-	case t.Type.IsBigInt() || from == end:
-		return -1
-	case t.Type == value.ElementUint8 && float64(b) == wanted:
-		return scanBytes(r, t.Data, []byte{b}, int(from), d)
-	}
-	for i := int(from); i != int(end); i += int(d) {
-		if i%2 == 0 {
-			r.Step(1)
-		}
-		if t.At(r, i).Float() == wanted {
-			return i
-		}
-	}
-	return -1
 }

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"math/bits"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -41,27 +42,42 @@ func (set *asciiSet) has(c rune) bool { return c < utf8.RuneSelf && set[c] }
 
 var leftByEscape = alphanumericOr("@*_+-./")
 
-func writeHex(text *value.Builder, prefix string, n uint16, digits int) {
-	escape := append(make([]byte, 0, len("%uFFFF")), prefix...)
-	for shift := 4 * (digits - 1); shift >= 0; shift -= 4 {
-		escape = append(escape, "0123456789ABCDEF"[n>>shift&15])
-	}
-	text.ASCIIBytes(escape)
+const upperHexDigits = "0123456789ABCDEF"
+
+func appendHex(text []byte, b byte) []byte {
+	return append(text, upperHexDigits[b>>4], upperHexDigits[b&15])
 }
 
-// readHex reads that many hexadecimal digits at unit start.
-func readHex(s value.String, start, digits int) (n uint16, ok bool) {
-	if start+digits > s.Len() {
-		return 0, false
-	}
-	for i := start; i < start+digits; i++ {
-		digit := value.DigitValue(byte(min(s.At(i), utf8.RuneSelf)))
-		if digit >= 16 {
-			return 0, false
+// hexDigitValues is negative for a character that is no hexadecimal digit.
+var hexDigitValues = func() (values [utf8.RuneSelf + 1]int8) {
+	for c := range values {
+		values[c] = int8(value.DigitValue(byte(c)))
+		if values[c] >= 16 {
+			values[c] = -1
 		}
-		n = n<<4 | uint16(digit)
 	}
-	return n, true
+	return values
+}()
+
+// hexByteAt reads two hexadecimal digits at unit i. The result is negative if they are not there.
+func hexByteAt(s value.String, i int) int {
+	if i+2 > s.Len() {
+		return -1
+	}
+	return int(hexDigitValues[min(s.At(i), utf8.RuneSelf)])<<4 | int(hexDigitValues[min(s.At(i+1), utf8.RuneSelf)])
+}
+
+// An encoder gathers its output in a batch, as a call of the builder for each character costs more than encoding it.
+const (
+	escapeBatch   = 240
+	longestEscape = len("%F0%9F%98%80")
+)
+
+// flushEscapes moves a batch to text, and returns it empty.
+func flushEscapes(r *value.Run, text *value.Builder, batch []byte) []byte {
+	r.Step(len(batch) / 2)
+	text.ASCIIBytes(batch)
+	return batch[:0]
 }
 
 //go:noinline
@@ -69,24 +85,44 @@ func uriEncoder(marks string) value.Native {
 	unescaped := alphanumericOr(marks)
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		s, text := heldString(r, args.At(0)), r.NewBuilder()
-		for i := 0; i < s.Len(); {
-			r.Step(1)
-			c, size := s.CodePointAt(i)
-			i += size
-			if unescaped.has(c) {
-				text.Byte(byte(c))
-				continue
+		text.Grow(s.Len())
+		batch := make([]byte, 0, escapeBatch+longestEscape)
+		for i := 0; i < s.Len(); i++ {
+			switch u := s.At(i); {
+			case unescaped.has(rune(u)):
+				batch = append(batch, byte(u))
+			case u < utf8.RuneSelf:
+				batch = appendHex(append(batch, '%'), byte(u))
+			default:
+				c, size := s.CodePointAt(i)
+				if utf16.IsSurrogate(c) {
+					throwMalformedURI(r)
+				}
+				for _, b := range utf8.AppendRune(make([]byte, 0, utf8.UTFMax), c) {
+					batch = appendHex(append(batch, '%'), b)
+				}
+				i += size - 1
 			}
-			if utf16.IsSurrogate(c) {
-				throwMalformedURI(r)
-			}
-			for _, b := range utf8.AppendRune(make([]byte, 0, utf8.UTFMax), c) {
-				r.Step(2)
-				writeHex(&text, "%", uint16(b), 2)
+			if len(batch) >= escapeBatch {
+				batch = flushEscapes(r, &text, batch)
 			}
 		}
+		flushEscapes(r, &text, batch)
 		return text.String().Value()
 	}
+}
+
+// shortDecoded is how many units a decoder keeps on the stack.
+const shortDecoded = 64
+
+// decodingRoom pays for decoding s, and returns room for the result: short, if that is enough.
+func decodingRoom(r *value.Run, s value.String, short []uint16) []uint16 {
+	r.Step(s.Len() / 2)
+	if s.Len() <= cap(short) {
+		return short
+	}
+	r.Scratch(2 * s.Len())
+	return make([]uint16, 0, s.Len())
 }
 
 //go:noinline
@@ -96,66 +132,87 @@ func uriDecoder(kept string) value.Native {
 		if indexOf(r, s, r.Char('%'), 0) < 0 {
 			return s.Value()
 		}
-		text := r.NewBuilder()
+		units := decodingRoom(r, s, make([]uint16, 0, shortDecoded))
 		for i := 0; i < s.Len(); {
-			r.Step(1)
-			if s.At(i) != '%' {
-				text.Unit(s.At(i))
+			if u := s.At(i); u != '%' {
+				units = append(units, u)
 				i++
 				continue
 			}
-			start, bytes := i, make([]byte, 0, utf8.UTFMax)
-			for ; !utf8.FullRune(bytes); i += 3 {
-				b, ok := readHex(s, i+1, 2)
-				r.Step(2)
-				if !ok || s.At(i) != '%' {
-					throwMalformedURI(r)
-				}
-				bytes = append(bytes, byte(b))
-			}
-			switch c, _ := utf8.DecodeRune(bytes); {
-			case !utf8.Valid(bytes):
-				throwMalformedURI(r)
-			case strings.ContainsRune(kept, c):
-				text.Append(s.View(start, i))
+			c, size := escapedRuneAt(r, s, i)
+			switch {
+			case c > 0xFFFF:
+				units = utf16.AppendRune(units, c)
+			case kept != "" && c < utf8.RuneSelf && strings.IndexByte(kept, byte(c)) >= 0:
+				units = append(units, '%', s.At(i+1), s.At(i+2))
 			default:
-				text.Rune(c)
+				units = append(units, uint16(c))
 			}
+			i += size
 		}
-		return text.String().Value()
+		return r.NewStringUnits(units).Value()
 	}
+}
+
+// escapedRuneAt reads the escaped UTF-8 of a code point, whose first % is at unit start, or throws.
+func escapedRuneAt(r *value.Run, s value.String, start int) (c rune, size int) {
+	const escapeSize = len("%00")
+	first := hexByteAt(s, start+1)
+	if 0 <= first && first < utf8.RuneSelf {
+		return rune(first), escapeSize
+	}
+	encoded := [utf8.UTFMax]byte{byte(first)} // a negative first is caught below
+	count := min(bits.LeadingZeros8(^encoded[0]), utf8.UTFMax)
+	for i := 1; i < count; i++ {
+		at := start + i*escapeSize
+		b := hexByteAt(s, at+1)
+		if b < 0 || s.At(at) != '%' {
+			throwMalformedURI(r)
+		}
+		encoded[i] = byte(b)
+	}
+	c, size = utf8.DecodeRune(encoded[:count])
+	if first < 0 || size < 2 {
+		throwMalformedURI(r)
+	}
+	return c, size * escapeSize
 }
 
 func globalEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
 	s, text := heldString(r, args.At(0)), r.NewBuilder()
-	r.Step(3 * s.Len())
+	text.Grow(s.Len())
+	batch := make([]byte, 0, escapeBatch+longestEscape)
 	for i := range s.Len() {
 		switch u := s.At(i); {
 		case leftByEscape.has(rune(u)):
-			text.Unit(u)
+			batch = append(batch, byte(u))
 		case u <= 0xFF:
-			writeHex(&text, "%", u, 2)
+			batch = appendHex(append(batch, '%'), byte(u))
 		default:
-			writeHex(&text, "%u", u, 4)
+			batch = appendHex(append(batch, "%u"...), byte(u>>8))
+			batch = appendHex(batch, byte(u))
+		}
+		if len(batch) >= escapeBatch {
+			batch = flushEscapes(r, &text, batch)
 		}
 	}
+	flushEscapes(r, &text, batch)
 	return text.String().Value()
 }
 
 func globalUnescape(r *value.Run, _ value.Value, args value.Args) value.Value {
-	s, text := heldString(r, args.At(0)), r.NewBuilder()
+	s := heldString(r, args.At(0))
+	units := decodingRoom(r, s, make([]uint16, 0, shortDecoded))
 	for i := 0; i < s.Len(); i++ {
 		u := s.At(i)
-		r.Step(1)
 		if u == '%' {
-			r.Step(2)
-			if n, ok := readHex(s, i+2, 4); ok && s.At(i+1) == 'u' {
-				u, i = n, i+5
-			} else if n, ok := readHex(s, i+1, 2); ok {
-				u, i = n, i+2
+			if n := hexByteAt(s, i+1); n >= 0 {
+				u, i = uint16(n), i+2
+			} else if n := hexByteAt(s, i+2)<<8 | hexByteAt(s, i+4); n >= 0 && s.At(i+1) == 'u' {
+				u, i = uint16(n), i+5
 			}
 		}
-		text.Unit(u)
+		units = append(units, u)
 	}
-	return text.String().Value()
+	return r.NewStringUnits(units).Value()
 }
