@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/codemode/codemode/interp/value"
@@ -54,17 +52,7 @@ func sortValues(r *value.Run, values []value.Value, compare *value.Function) {
 	switch {
 	case len(values) < 2:
 	case compare != nil:
-		mergeSort(r, values, func(a, b value.Value) bool {
-			r.Step(2)
-			order := callWithTwo(r, compare, value.Undefined, a, b)
-			if order == value.True {
-				r.NoteMistake("A comparator gave a boolean, which does not sort. Give a number, as in `(a, b) => a - b` or `a.localeCompare(b)`.")
-			}
-			if order.IsBigInt() { // as `a.id - b.id` is, for long identifiers from JSON
-				return order.BigInt().Sign() < 0
-			}
-			return r.ToNumber(order) < 0
-		})
+		sortByComparator(r, values, compare)
 	case len(values) <= fewStrings && !slices.ContainsFunc(values, isNotString):
 		mergeSort(r, values, func(a, b value.Value) bool {
 			r.Step(1)
@@ -80,59 +68,39 @@ const fewStrings = 8
 
 func isNotString(v value.Value) bool { return !v.IsString() }
 
-// sortByText converts each value once, and sorts keys: the start of its text, above its position.
-// Only where those starts are equal does it look at the texts again.
-func sortByText(r *value.Run, values []value.Value) {
-	original := r.NewArrayOf(values...)
-	r.Hold(original.Value())
-	texts := values // they give way to their texts for a while
-	for i, v := range values {
-		texts[i] = r.ToString(v).Value()
-	}
-	positionBits := bits.Len(uint(len(values)))
-	keys, position := textKeys(r, texts, positionBits), uint64(1)<<positionBits-1
-	r.Step(len(keys) * positionBits / 2)
-	slices.Sort(keys)
-	for start, end := 0, 1; start < len(keys); start, end = end, end+1 {
-		for end < len(keys) && keys[end]^keys[start] <= position {
-			end++
+// minRankedSort is the length from which reading ranks costs less than the calls that it saves.
+const minRankedSort = 8
+
+func sortByComparator(r *value.Run, values []value.Value, compare *value.Function) {
+	less := func(a, b value.Value) bool {
+		r.Step(2)
+		order := callWithTwo(r, compare, value.Undefined, a, b)
+		if order.IsNumber() {
+			return order.Float() < 0
 		}
-		if end-start > 1 {
-			slices.SortFunc(keys[start:end], func(a, b uint64) int {
-				r.Step(4) // each string is likely to miss the cache
-				return cmp.Or(r.CompareStrings(texts[a&position].Str(), texts[b&position].Str()), cmp.Compare(a, b))
-			})
-		}
+		return isNegative(r, order)
 	}
-	for i, key := range keys {
-		values[i] = original.Elements[key&position]
+	var keys sortKeys
+	if compare.Code.Ranking != nil && len(values) >= minRankedSort {
+		keys = sortByRank(r, values, compare.Code.Ranking)
+	}
+	if keys == nil {
+		mergeSort(r, values, less)
+	}
+	for start, end := keys.nextTie(0); start < end; start, end = keys.nextTie(end) {
+		mergeSort(r, values[start:end], less)
 	}
 }
 
-// textKeys packs the first units of each text that follow what all begin with.
-func textKeys(r *value.Run, texts []value.Value, positionBits int) []uint64 {
-	first, width := texts[0].Str(), 7
-	common := first.Len()
-	for _, text := range texts {
-		s, same := text.Str(), 0
-		for same < min(common, s.Len()) && s.At(same) == first.At(same) {
-			same++
-		}
-		r.Step(2 + same/4)
-		common = same
-		if !s.IsASCII() {
-			width = 16
-		}
+// isNegative reads a comparator's answer that is no Number.
+func isNegative(r *value.Run, order value.Value) bool {
+	if order == value.True {
+		r.NoteMistake("A comparator gave a boolean, which does not sort. Give a number, as in `(a, b) => a - b` or `a.localeCompare(b)`.")
 	}
-	r.Alloc(8 * len(texts))
-	keys := make([]uint64, len(texts))
-	for i, text := range texts {
-		keys[i] = uint64(i)
-		for at, shift := common, 64-width; at < text.Str().Len() && shift >= positionBits; at, shift = at+1, shift-width {
-			keys[i] |= uint64(text.Str().At(at)) << shift
-		}
+	if order.IsBigInt() { // as `a.id - b.id` is, for long identifiers from JSON
+		return order.BigInt().Sign() < 0
 	}
-	return keys
+	return r.ToNumber(order) < 0
 }
 
 // sorter is a stable merge sort that ends with the same values whatever less

@@ -45,11 +45,7 @@ func sortKey(r *value.Run, t *value.TypedArray, i int) uint64 {
 	if t.Type.IsBigInt() {
 		return binary.LittleEndian.Uint64(t.Data[8*i:]) ^ bigIntBias(t)
 	}
-	number := math.Float64bits(t.At(r, i).Float())
-	if number&signBit != 0 {
-		return ^number
-	}
-	return number | signBit
+	return orderedBits(t.At(r, i).Float())
 }
 
 func storeSortKey(t *value.TypedArray, i int, key uint64) {

@@ -137,6 +137,7 @@ func (u *unit) newCode(fn *parser.Function, name string) *value.Code {
 // compile makes the code of any function but a class constructor.
 func (u *unit) compile(fn *parser.Function, name naming) *value.Code {
 	code := u.newCode(fn, name.prefix+name.text)
+	code.Ranking = u.ranking(fn)
 	constructs := fn.Kind == parser.FunctionPlain && !fn.Generator && !fn.Async
 	if fn.Generator {
 		code.Prototype = generatorPrototypeMaker(fn.Async)

@@ -72,6 +72,8 @@ type Code struct {
 	// Step is set on the `next` method of a built-in iterator. It does the same
 	// without making a result object.
 	Step func(r *Run, this Value) (Value, bool)
+	// Ranking is set on a script function of that form.
+	Ranking *Ranking
 
 	Name   String
 	Length int
