@@ -211,6 +211,10 @@ func arrayFlat(r *value.Run, this value.Value, args value.Args) value.Value {
 		depth = r.ToInteger(args[0])
 	}
 	flat := flattener{r: r, result: deriveArray(r, source, 0)}
+	if a, result := simpleArray(source, length), simpleArray(flat.result, 0); a != nil && result != nil && depth > 0 {
+		r.Step(len(a.Elements) / elementsPerStep)
+		r.Reserve(result, denseLength(a.Elements...))
+	}
 	flat.addAll(source, length, depth)
 	return flat.result.Value()
 }

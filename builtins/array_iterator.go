@@ -80,16 +80,16 @@ func (it *arrayIterator) NextEntry(r *value.Run) (index, v value.Value, ok bool)
 	return value.Int(i), v, true
 }
 
-// AppendRest serves a spread of a dense array's keys, values or entries.
+// AppendRest serves a spread of the keys, values or entries of a dense or a typed array.
 func (it *arrayIterator) AppendRest(r *value.Run, a *value.Array, next value.Value) {
 	if it.source == nil || next != arrayIteratorNext {
 		return
 	}
-	source := it.source.Value().Array()
-	if source == nil || !source.Simple() {
+	dense, typed := it.source.Value().Array(), it.source.Value().TypedArray()
+	if (dense == nil || !dense.Simple()) && (typed == nil || !typed.Pristine()) {
 		return
 	}
-	r.Reserve(a, max(len(source.Elements)-int(it.next), 0))
+	r.Reserve(a, int(max(r.LengthOf(it.source)-it.next, 0)))
 	for index, v, ok := it.NextEntry(r); ok; index, v, ok = it.NextEntry(r) {
 		r.Step(1)
 		r.Append(a, it.gives.item(r, index, v))

@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"encoding/binary"
 	"math"
 	"math/big"
 	"strconv"
@@ -61,14 +62,16 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 	}
 	v := r.ToBigInt(args.At(1))
 	bits := int(min(width, math.MaxInt32))
-	if n, ok := v.SmallBigInt(); ok && 0 < bits && bits <= 64 {
+	if 0 < bits && bits <= 64 {
 		unused := 64 - bits
+		top := lowWord(v) << unused
 		if signed {
-			return r.BigIntOf(n << unused >> unused)
+			return r.BigIntOf(int64(top) >> unused)
 		}
-		if low := uint64(n) << unused >> unused; low <= math.MaxInt64 {
+		if low := top >> unused; low <= math.MaxInt64 {
 			return r.BigIntOf(int64(low))
 		}
+		return r.ComputeBigInt(v, v, func(z, _, _ *big.Int) { z.SetUint64(top) })
 	}
 	return r.ComputeBigInt(v, r.BigIntOf(1), func(z, n, one *big.Int) {
 		r.Step(n.BitLen() / 256)
@@ -83,6 +86,16 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 			z.Sub(z, new(big.Int).Lsh(one, uint(bits)))
 		}
 	})
+}
+
+// lowWord returns a BigInt modulo 2^64.
+func lowWord(v value.Value) uint64 {
+	if n, ok := v.SmallBigInt(); ok {
+		return uint64(n)
+	}
+	var word [8]byte
+	value.ElementBigUint64.Store(word[:], 0, v)
+	return binary.LittleEndian.Uint64(word[:])
 }
 
 func bigIntToString(r *value.Run, this value.Value, args value.Args) value.Value {

@@ -133,7 +133,9 @@ func mathMax(r *value.Run, _ value.Value, args value.Args) value.Value {
 	r.Step(len(args) / 4)
 	result := math.Inf(-1)
 	for _, v := range args {
-		result = max(result, r.ToNumber(v))
+		if !v.IsNumber() || !(v.Float() < result) {
+			result = max(result, r.ToNumber(v))
+		}
 	}
 	return numberOrNaN(result)
 }
@@ -142,7 +144,9 @@ func mathMin(r *value.Run, _ value.Value, args value.Args) value.Value {
 	r.Step(len(args) / 4)
 	result := math.Inf(1)
 	for _, v := range args {
-		result = min(result, r.ToNumber(v))
+		if !v.IsNumber() || !(v.Float() > result) {
+			result = min(result, r.ToNumber(v))
+		}
 	}
 	return numberOrNaN(result)
 }
@@ -188,21 +192,26 @@ func mathSumPrecise(r *value.Run, _ value.Value, args value.Args) value.Value {
 	const exactBits = 2200 // the whole range of a Number, and room for carries
 	var sum, term big.Float
 	sum.SetPrec(exactBits).Neg(&sum)
-	nonFinite := 0.0
+	nonFinite, exact := 0.0, math.Copysign(0, -1) // exact takes the terms that it can without rounding
 	r.Iterate(args.At(0), func(v value.Value) {
-		r.Step(30)
+		r.Step(1)
 		if !v.IsNumber() {
 			r.ThrowTypeError("%s is not a number", r.Describe(v))
 		}
-		if f := v.Float(); isFiniteNumber(f) {
-			sum.Add(&sum, term.SetFloat64(f))
-		} else {
+		f := v.Float()
+		switch next := exact + f; {
+		case !isFiniteNumber(f):
 			nonFinite += f
+		case next-exact == f && next-f == exact:
+			exact = next
+		default:
+			r.Step(30)
+			sum.Add(&sum, term.SetFloat64(f))
 		}
 	})
 	if nonFinite != 0 {
 		return value.Number(nonFinite)
 	}
-	f, _ := sum.Float64()
+	f, _ := sum.Add(&sum, term.SetFloat64(exact)).Float64()
 	return value.Number(f)
 }

@@ -44,6 +44,9 @@ func numberCall(r *value.Run, _ value.Value, args value.Args) value.Value {
 		return value.Number(0)
 	}
 	n := r.ToNumeric(args[0])
+	if small, ok := n.SmallBigInt(); ok {
+		return value.Number(float64(small))
+	}
 	if n.IsBigInt() {
 		r.Step(10 + n.BigInt().BitLen()/256)
 		f, _ := n.BigInt().Float64()

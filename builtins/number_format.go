@@ -159,7 +159,7 @@ func numberToString(r *value.Run, this value.Value, args value.Args) value.Value
 	}
 	size := math.Abs(x)
 	whole := math.Floor(size)
-	fraction, carry := fractionDigits(size, radix)
+	fraction, carry := fractionDigits(make([]byte, 0, 64), size, radix)
 	if carry {
 		whole++
 	}
@@ -182,22 +182,25 @@ func numberToString(r *value.Run, this value.Value, args value.Args) value.Value
 		text = append(text, '.')
 	}
 	for _, digit := range fraction {
-		text = strconv.AppendInt(text, int64(digit), radix)
+		text = append(text, "0123456789abcdefghijklmnopqrstuvwxyz"[digit])
 	}
-	r.Step(2 + len(text)/2 + 8*len(fraction) + zeros)
+	r.Step(2 + len(text)/2 + len(fraction) + zeros)
 	return signedText(r, x, text)
 }
 
 // fractionDigits gives as many digits of the fraction of x as tell x from its
 // neighbors, and reports whether rounding them carries into the whole part.
-func fractionDigits(x float64, radix int) (digits []byte, carry bool) {
-	rest := x - math.Floor(x)
+func fractionDigits(room []byte, x float64, radix int) (digits []byte, carry bool) {
+	digits, rest := room, x-math.Floor(x)
+	if rest == 0 {
+		return nil, false
+	}
 	slack := max((math.Nextafter(x, math.Inf(1))-x)/2, math.SmallestNonzeroFloat64)
 	for rest >= slack {
 		rest, slack = rest*float64(radix), slack*float64(radix)
 		digit := byte(rest)
 		digits, rest = append(digits, digit), rest-float64(digit)
-		if (rest > 0.5 || rest == 0.5 && digit&1 != 0) && rest+slack > 1 {
+		if rest+slack > 1 && (rest > 0.5 || rest == 0.5 && digit&1 != 0) {
 			for len(digits) > 0 && int(digits[len(digits)-1]) == radix-1 {
 				digits = digits[:len(digits)-1]
 			}

@@ -65,6 +65,17 @@ func objectFromEntries(r *value.Run, _ value.Value, args value.Args) value.Value
 // eachPair visits the [key, value] items of an iterable.
 func eachPair(r *value.Run, iterable value.Value, visit func(key, v value.Value)) {
 	heldKey, heldValue := r.Hold(value.Undefined), r.Hold(value.Undefined)
+	if t := mapKind.pristine(iterable); t != nil { // no array need be made for each entry
+		r.Hold(iterable)
+		var cursor value.Cursor
+		for key, v, ok := t.Next(r, &cursor); ok; key, v, ok = t.Next(r, &cursor) {
+			r.Rehold(heldKey, key)
+			r.Rehold(heldValue, v)
+			visit(key, v)
+		}
+		r.Release(heldKey)
+		return
+	}
 	r.Iterate(iterable, func(item value.Value) {
 		pair := item.Object()
 		if pair == nil {

@@ -3,6 +3,7 @@ package builtins
 import (
 	"math"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/codemode/codemode/interp/value"
 )
@@ -98,7 +99,11 @@ func stringFromCharCode(r *value.Run, _ value.Value, args value.Args) value.Valu
 	r.Step(len(args))
 	text := r.NewBuilder()
 	for _, arg := range args {
-		text.Unit(uint16(value.Int32(r.ToNumber(arg))))
+		if c := arg.Whole(); 0 <= c && c < utf8.RuneSelf {
+			text.Byte(byte(c))
+		} else {
+			text.Unit(uint16(value.Int32(r.ToNumber(arg))))
+		}
 	}
 	return text.String().Value()
 }

@@ -154,17 +154,19 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 func (x *replacer) replace(r *value.Run, m *match) {
 	start := m.start(r)
 	end := min(start+m.length(r), x.subject.Len())
-	r.Step(3)
+	r.Step(1)
 	if start < x.copied {
 		return
 	}
+	if x.isLiteral {
+		x.replaceLiteral(r, start, end)
+		return
+	}
+	r.Step(2)
 	x.text.Append(x.subject.View(x.copied, start))
-	switch {
-	case x.isLiteral:
-		x.text.Append(x.template)
-	case x.callback != nil:
+	if x.callback != nil {
 		x.text.Append(r.ToString(x.call(r, m, start)))
-	default:
+	} else {
 		x.expand(r, m, start, end)
 	}
 	x.copied, x.matched = end, true

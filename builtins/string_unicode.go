@@ -164,7 +164,7 @@ func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Valu
 	for pieces.InitString(form, source); !pieces.Done(); {
 		piece := pieces.Next()
 		r.Step(6 + 3*len(piece))
-		text.Text(string(piece))
+		text.TextBytes(piece)
 	}
 	return text.String().Value()
 }

@@ -48,8 +48,11 @@ func appendHex(text []byte, b byte) []byte {
 	return append(text, upperHexDigits[b>>4], upperHexDigits[b&15])
 }
 
+// codeUnit is what a string is made of: bytes if it is ASCII.
+type codeUnit interface{ byte | uint16 }
+
 // hexDigitValues is negative for a character that is no hexadecimal digit.
-var hexDigitValues = func() (values [utf8.RuneSelf + 1]int8) {
+var hexDigitValues = func() (values [256]int8) {
 	for c := range values {
 		values[c] = int8(value.DigitValue(byte(c)))
 		if values[c] >= 16 {
@@ -59,12 +62,12 @@ var hexDigitValues = func() (values [utf8.RuneSelf + 1]int8) {
 	return values
 }()
 
-// hexByteAt reads two hexadecimal digits at unit i. The result is negative if they are not there.
-func hexByteAt(s value.String, i int) int {
-	if i+2 > s.Len() {
+// hexByteAt reads two hexadecimal digits. The result is negative if they are not there.
+func hexByteAt[U codeUnit](s []U, i int) int {
+	if i+1 >= len(s) || s[i]|s[i+1] >= utf8.RuneSelf {
 		return -1
 	}
-	return int(hexDigitValues[min(s.At(i), utf8.RuneSelf)])<<4 | int(hexDigitValues[min(s.At(i+1), utf8.RuneSelf)])
+	return int(hexDigitValues[byte(s[i])])<<4 | int(hexDigitValues[byte(s[i+1])])
 }
 
 // An encoder gathers its output in a batch, as a call of the builder for each character costs more than encoding it.
@@ -112,6 +115,8 @@ func uriEncoder(marks string) value.Native {
 	}
 }
 
+const escapeSize = len("%00")
+
 // shortDecoded is how many units a decoder keeps on the stack.
 const shortDecoded = 64
 
@@ -133,46 +138,53 @@ func uriDecoder(kept string) value.Native {
 			return s.Value()
 		}
 		units := decodingRoom(r, s, make([]uint16, 0, shortDecoded))
-		for i := 0; i < s.Len(); {
-			if u := s.At(i); u != '%' {
-				units = append(units, u)
-				i++
-				continue
-			}
-			c, size := escapedRuneAt(r, s, i)
-			switch {
-			case c > 0xFFFF:
-				units = utf16.AppendRune(units, c)
-			case kept != "" && c < utf8.RuneSelf && strings.IndexByte(kept, byte(c)) >= 0:
-				units = append(units, '%', s.At(i+1), s.At(i+2))
-			default:
-				units = append(units, uint16(c))
-			}
-			i += size
+		if s.IsASCII() {
+			return r.NewStringUnits(appendDecoded(r, units, s.Bytes(), kept)).Value()
 		}
-		return r.NewStringUnits(units).Value()
+		return r.NewStringUnits(appendDecoded(r, units, s.Units(), kept)).Value()
 	}
 }
 
-// escapedRuneAt reads the escaped UTF-8 of a code point, whose first % is at unit start, or throws.
-func escapedRuneAt(r *value.Run, s value.String, start int) (c rune, size int) {
-	const escapeSize = len("%00")
-	first := hexByteAt(s, start+1)
-	if 0 <= first && first < utf8.RuneSelf {
-		return rune(first), escapeSize
+// appendDecoded leaves the escapes of the kept characters as they are.
+func appendDecoded[U codeUnit](r *value.Run, units []uint16, s []U, kept string) []uint16 {
+	for i := 0; i < len(s); {
+		if s[i] != '%' {
+			units = append(units, uint16(s[i]))
+			i++
+			continue
+		}
+		switch b := hexByteAt(s, i+1); {
+		case b < 0:
+			throwMalformedURI(r)
+		case b >= utf8.RuneSelf:
+			c, size := escapedRuneAt(r, s, i, byte(b))
+			units = utf16.AppendRune(units, c)
+			i += size
+			continue
+		case kept != "" && strings.IndexByte(kept, byte(b)) >= 0:
+			units = append(units, '%', uint16(s[i+1]), uint16(s[i+2]))
+		default:
+			units = append(units, uint16(b))
+		}
+		i += escapeSize
 	}
-	encoded := [utf8.UTFMax]byte{byte(first)} // a negative first is caught below
-	count := min(bits.LeadingZeros8(^encoded[0]), utf8.UTFMax)
+	return units
+}
+
+// escapedRuneAt reads the escapes of a code point beyond ASCII, given the byte of the first, or throws.
+func escapedRuneAt[U codeUnit](r *value.Run, s []U, start int, first byte) (c rune, size int) {
+	encoded := [utf8.UTFMax]byte{first}
+	count := min(bits.LeadingZeros8(^first), utf8.UTFMax)
 	for i := 1; i < count; i++ {
 		at := start + i*escapeSize
 		b := hexByteAt(s, at+1)
-		if b < 0 || s.At(at) != '%' {
+		if b < 0 || s[at] != '%' {
 			throwMalformedURI(r)
 		}
 		encoded[i] = byte(b)
 	}
 	c, size = utf8.DecodeRune(encoded[:count])
-	if first < 0 || size < 2 {
+	if size < 2 {
 		throwMalformedURI(r)
 	}
 	return c, size * escapeSize
@@ -203,16 +215,23 @@ func globalEscape(r *value.Run, _ value.Value, args value.Args) value.Value {
 func globalUnescape(r *value.Run, _ value.Value, args value.Args) value.Value {
 	s := heldString(r, args.At(0))
 	units := decodingRoom(r, s, make([]uint16, 0, shortDecoded))
-	for i := 0; i < s.Len(); i++ {
-		u := s.At(i)
+	if s.IsASCII() {
+		return r.NewStringUnits(appendUnescaped(units, s.Bytes())).Value()
+	}
+	return r.NewStringUnits(appendUnescaped(units, s.Units())).Value()
+}
+
+func appendUnescaped[U codeUnit](units []uint16, s []U) []uint16 {
+	for i := 0; i < len(s); i++ {
+		u := uint16(s[i])
 		if u == '%' {
 			if n := hexByteAt(s, i+1); n >= 0 {
 				u, i = uint16(n), i+2
-			} else if n := hexByteAt(s, i+2)<<8 | hexByteAt(s, i+4); n >= 0 && s.At(i+1) == 'u' {
+			} else if n := hexByteAt(s, i+2)<<8 | hexByteAt(s, i+4); n >= 0 && s[i+1] == 'u' {
 				u, i = uint16(n), i+5
 			}
 		}
 		units = append(units, u)
 	}
-	return r.NewStringUnits(units).Value()
+	return units
 }

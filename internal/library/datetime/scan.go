@@ -138,8 +138,13 @@ func (t token) fraction() int {
 // month returns the month (from 1) whose first three letters start the word, or 0.
 func (t token) month() int {
 	const months = "janfebmaraprmayjunjulaugsepoctnovdec"
-	for i := 0; i < len(months) && len(t.text) >= 3; i += 3 {
-		if strings.EqualFold(t.text[:3], months[i:i+3]) {
+	if len(t.text) < 3 {
+		return 0
+	}
+	const lowerCase = 0x20
+	start := [3]byte{t.text[0] | lowerCase, t.text[1] | lowerCase, t.text[2] | lowerCase}
+	for i := 0; i < len(months); i += 3 {
+		if start == [3]byte{months[i], months[i+1], months[i+2]} {
 			return i/3 + 1
 		}
 	}
