@@ -198,8 +198,9 @@ func fractionDigits(room []byte, x float64, radix int) (digits []byte, carry boo
 	slack := max((math.Nextafter(x, math.Inf(1))-x)/2, math.SmallestNonzeroFloat64)
 	for rest >= slack {
 		rest, slack = rest*float64(radix), slack*float64(radix)
-		digit := byte(rest)
-		digits, rest = append(digits, digit), rest-float64(digit)
+		whole := math.Floor(rest)
+		digit := byte(whole)
+		digits, rest = append(digits, digit), rest-whole
 		if rest+slack > 1 && (rest > 0.5 || rest == 0.5 && digit&1 != 0) {
 			for len(digits) > 0 && int(digits[len(digits)-1]) == radix-1 {
 				digits = digits[:len(digits)-1]

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"github.com/codemode/codemode/internal/library/regex"
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -42,8 +43,8 @@ func stringReplace(all bool) value.Native {
 			x.template = heldString(r, args.At(1))
 			x.isLiteral = indexOf(r, x.template, r.Char('$'), 0) < 0
 		}
-		if all && x.isLiteral && part.Len() > 0 && x.subject.IsASCII() && part.IsASCII() && x.template.IsASCII() {
-			return replaceAllASCII(r, x.subject, part.ASCII(), x.template.ASCII()).Value()
+		if x.isLiteral && part.Len() > 0 && x.subject.IsASCII() && part.IsASCII() && x.template.IsASCII() {
+			return replaceASCII(r, x.subject, part.ASCII(), x.template.ASCII(), all).Value()
 		}
 		x.text = r.NewBuilder()
 		if isRegExp {
@@ -60,17 +61,25 @@ func stringReplace(all bool) value.Native {
 	}
 }
 
-// replaceAllASCII counts first, so that it can write straight into the result.
-func replaceAllASCII(r *value.Run, subject value.String, part, replacement string) value.String {
+// replaceASCII counts first, so that it can write straight into the result.
+func replaceASCII(r *value.Run, subject value.String, part, replacement string, all bool) value.String {
 	rest := subject.ASCII()
-	r.Step(len(rest) / 4)
-	count := strings.Count(rest, part)
+	count := 0
+	if all {
+		r.Step(len(rest) / 4)
+		count = strings.Count(rest, part)
+	} else {
+		r.Step(len(rest) / 8)
+		if strings.Contains(rest, part) {
+			count = 1
+		}
+	}
 	if count == 0 {
 		return subject
 	}
 	r.Step(count)
 	result, out := r.NewASCII(len(rest) + value.Product(count, len(replacement)) - count*len(part))
-	if len(part) == 1 && len(replacement) == 1 {
+	if all && len(part) == 1 && len(replacement) == 1 {
 		copy(out, rest)
 		replaceByte(out, part[0], replacement[0])
 		return result
@@ -138,6 +147,10 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 		return
 	}
 	setLastIndex(r, o, value.Int(0))
+	if o.Shape() == regExpShape {
+		x.replaceAllOf(r, asRegExp(o.Value()).pattern)
+		return
+	}
 	for m, ok := executeNext(r, o, x.subject, unicode); ok; m, ok = executeNext(r, o, x.subject, unicode) {
 		// JavaScript finds every match first, so a callback sees lastIndex at zero and cannot move the search.
 		next := lastIndex(r, o)
@@ -147,6 +160,24 @@ func (x *replacer) replaceMatches(r *value.Run, o *value.Object) {
 		setLastIndex(r, o, value.Int(0))
 		x.replace(r, &m)
 		setLastIndex(r, o, next)
+	}
+}
+
+// replaceAllOf serves a RegExp that overrides nothing, where no script can see lastIndex move.
+func (x *replacer) replaceAllOf(r *value.Run, p *pattern) {
+	m := match{subject: x.subject, pattern: p}
+	sticky, unicode := p.has(regex.Sticky), p.unicode()
+	for from := 0; from <= x.subject.Len(); {
+		r.Step(2)
+		m.spans = p.find(x.subject, from, sticky)
+		if m.spans == nil {
+			return
+		}
+		from = m.spans[1]
+		if from == m.spans[0] {
+			from = advance(x.subject, from, unicode)
+		}
+		x.replace(r, &m)
 	}
 }
 

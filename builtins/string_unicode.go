@@ -156,8 +156,14 @@ func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Valu
 	if s.IsASCII() {
 		return s.Value()
 	}
-	// A character can grow elevenfold, so the text is converted, and paid for, a piece at a time.
+	const shortText = 256
 	source := r.WTF8(s)
+	if len(source) <= shortText {
+		normal := form.String(source)
+		r.Step(20 + 3*max(len(source), len(normal)))
+		return r.NewString(normal).Value()
+	}
+	// A character can grow elevenfold, so a long text is converted, and paid for, a piece at a time.
 	r.Scratch(len(source))
 	text := r.NewBuilder()
 	var pieces norm.Iter
