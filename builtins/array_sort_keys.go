@@ -16,9 +16,46 @@ type sortKeys []uint64
 func (keys sortKeys) positionBits() int    { return bits.Len(uint(len(keys))) }
 func (keys sortKeys) positionMask() uint64 { return 1<<keys.positionBits() - 1 }
 
+// minRadixSort is the length from which a pass for each byte costs less than comparing.
+const minRadixSort = 256
+
+// sort takes keys that are in the order of their positions, so a stable sort may skip those bits.
 func (keys sortKeys) sort(r *value.Run) {
 	r.Step(len(keys) * keys.positionBits() / 2)
-	slices.Sort(keys)
+	if len(keys) < minRadixSort || slices.IsSorted(keys) {
+		slices.Sort(keys)
+		return
+	}
+	var varying uint64
+	for _, key := range keys {
+		varying |= key ^ keys[0]
+	}
+	varying &^= keys.positionMask()
+	r.Alloc(8 * len(keys))
+	from, to := keys, make(sortKeys, len(keys))
+	for shift := bits.TrailingZeros64(varying); varying>>shift != 0; shift += 8 {
+		from.distribute(to, uint(shift))
+		from, to = to, from
+	}
+	copy(keys, from)
+}
+
+// distribute copies keys to sorted, in the order of their eight bits from shift on.
+func (keys sortKeys) distribute(sorted sortKeys, shift uint) {
+	var next [256]int
+	for _, key := range keys {
+		next[byte(key>>shift)]++
+	}
+	start := 0
+	for digit, count := range next {
+		next[digit] = start
+		start += count
+	}
+	for _, key := range keys {
+		digit := byte(key >> shift)
+		sorted[next[digit]] = key
+		next[digit]++
+	}
 }
 
 // nextTie returns the first tie among sorted keys from start on, or an empty range.
