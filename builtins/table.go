@@ -38,6 +38,7 @@ type row struct {
 	length         int
 	call           value.Native
 	shortcut       value.Shortcut
+	borrows        bool
 	step           func(*value.Run, value.Value) (value.Value, bool)
 	getter, setter value.Native
 	constant       value.Value
@@ -51,6 +52,12 @@ func method(name string, length int, c cost, call value.Native) row {
 // withShortcut gives a method a quick path for calls with just as many arguments as its length.
 func (row row) withShortcut(shortcut value.Shortcut) row {
 	row.shortcut = shortcut
+	return row
+}
+
+// borrowingCallback marks a method that only calls its first argument, and neither keeps it nor hands it on.
+func (row row) borrowingCallback() row {
+	row.borrows = true
 	return row
 }
 
@@ -130,7 +137,7 @@ func (row *row) function(name value.String, call value.Native) value.Value {
 		return value.Undefined
 	}
 	code := &value.Code{
-		Native: call, Shortcut: row.shortcut, Step: row.step,
+		Native: call, Shortcut: row.shortcut, BorrowsCallback: row.borrows, Step: row.step,
 		Name: name, Length: row.length, Cost: row.cost.steps, Stack: nativeStack,
 	}
 	return value.NewSharedFunction(code, value.FunctionPrototype).Value()

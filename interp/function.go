@@ -77,6 +77,8 @@ type closureSite struct {
 	// extras is the number of places after the captures.
 	extras int
 	name   *naming // if the name is computed
+	// spare is one that a lendingCall has got back.
+	spare *value.Function
 }
 
 func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) *closureSite {
@@ -96,7 +98,12 @@ func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, e
 }
 
 func (s *closureSite) Eval(f *value.Frame) value.Value {
-	made := f.Run.NewClosure(s.code, s.shape, len(s.captures)+s.extras)
+	made := s.spare
+	if made == nil {
+		made = f.Run.NewClosure(s.code, s.shape, len(s.captures)+s.extras)
+	} else {
+		s.spare = nil
+	}
 	for i, from := range s.captures {
 		if from >= 0 {
 			made.Captured[i] = f.Slots[from]

@@ -63,6 +63,8 @@ type Code struct {
 
 	// HasVars says that its variables must begin as undefined, even where surplus arguments lie.
 	HasVars bool
+	// BorrowsCallback says that a built-in does nothing with its first argument but call it before it returns.
+	BorrowsCallback bool
 	// compile is set until a script function is first called.
 	compile func()
 
@@ -116,6 +118,12 @@ func (r *Run) NewClosure(code *Code, shape *Shape, captured int) *Function {
 	fn.shape, fn.class, fn.flags = shape, ClassFunction, flagLazy
 	fn.Code, fn.Captured = code, values[:captured]
 	return fn
+}
+
+// Recycle makes a closure that nothing refers to as good as new.
+func (fn *Function) Recycle() {
+	fn.mark = 0
+	clear(fn.Captured)
 }
 
 // NewNative returns a function whose Code.Native finds captured through Run.Callee.
