@@ -79,7 +79,9 @@ func self() string {
 }
 
 func child(role string, args ...string) mcp.Server {
-	return mcp.Server{Name: "s", Command: self(), Args: args, Env: map[string]string{roleVariable: role, "GORACE": "atexit_sleep_ms=0"}}
+	// Under -cover, a child that has nowhere to write its counts complains of that on standard error.
+	env := map[string]string{roleVariable: role, "GORACE": "atexit_sleep_ms=0", "GOCOVERDIR": os.Getenv("GOCOVERDIR")}
+	return mcp.Server{Name: "s", Command: self(), Args: args, Env: env}
 }
 
 // serveCanned gives one result to every request after the handshake, with the id last.
