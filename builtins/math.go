@@ -133,9 +133,7 @@ func mathMax(r *value.Run, _ value.Value, args value.Args) value.Value {
 	r.Step(len(args) / 4)
 	result := math.Inf(-1)
 	for _, v := range args {
-		if !v.IsNumber() || !(v.Float() < result) {
-			result = max(result, r.ToNumber(v))
-		}
+		result = max(result, r.ToNumber(v))
 	}
 	return numberOrNaN(result)
 }
@@ -144,9 +142,7 @@ func mathMin(r *value.Run, _ value.Value, args value.Args) value.Value {
 	r.Step(len(args) / 4)
 	result := math.Inf(1)
 	for _, v := range args {
-		if !v.IsNumber() || !(v.Float() > result) {
-			result = min(result, r.ToNumber(v))
-		}
+		result = min(result, r.ToNumber(v))
 	}
 	return numberOrNaN(result)
 }
