@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/boundary"
-	"github.com/codemode/codemode/internal/wire/journal"
+	"github.com/codemode/codemode/internal/base/atomicfile"
 	"github.com/codemode/codemode/internal/wire/plain"
 )
 
@@ -177,5 +177,5 @@ func (p place) write(run summary) error {
 	if err != nil {
 		return err
 	}
-	return journal.ReplaceFile(p.path()+summarySuffix, data)
+	return atomicfile.Replace(p.path()+summarySuffix, data)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/internal/base/atomicfile"
 	"github.com/codemode/codemode/internal/wire/journal"
 )
 
@@ -32,7 +33,7 @@ func (d ownerDir) make() error {
 	if errors.Is(err, fs.ErrExist) {
 		return nil
 	}
-	return errors.Join(err, journal.SyncDirectory(filepath.Dir(string(d))))
+	return errors.Join(err, atomicfile.SyncDirectory(filepath.Dir(string(d))))
 }
 
 // State returns a copy of an owner's state.
@@ -59,7 +60,7 @@ func (s *Store) UpdateState(ctx context.Context, owner string, update func(*boun
 		if err != nil {
 			return err
 		}
-		return journal.ReplaceFile(dir.file("state"), saved)
+		return atomicfile.Replace(dir.file("state"), saved)
 	})
 }
 
@@ -88,7 +89,7 @@ func (d ownerDir) commit(changes boundary.StateChanges, next intent, finish func
 			return err
 		}
 		encoded, _ := json.Marshal(next) // a text, a number and bytes cannot fail
-		if err := journal.ReplaceFile(d.file("intent"), encoded); err != nil {
+		if err := atomicfile.Replace(d.file("intent"), encoded); err != nil {
 			return err
 		}
 		return errors.Join(finish(), d.settleLocked())
@@ -139,9 +140,9 @@ func (d ownerDir) settleLocked() error {
 		return err
 	}
 	if info, err := os.Stat(d.file(left.Journal)); err == nil && info.Size() >= left.Size {
-		if err := journal.ReplaceFile(d.file("state"), left.State); err != nil {
+		if err := atomicfile.Replace(d.file("state"), left.State); err != nil {
 			return err
 		}
 	}
-	return errors.Join(os.Remove(d.file("intent")), journal.SyncDirectory(string(d)))
+	return errors.Join(os.Remove(d.file("intent")), atomicfile.SyncDirectory(string(d)))
 }

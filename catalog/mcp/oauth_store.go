@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/codemode/codemode/internal/base/atomicfile"
 )
 
 // A TokenStore keeps sign-ins, as entries that are secret and have no meaning to it. A key
@@ -58,19 +59,5 @@ func (d TokenDir) Update(ctx context.Context, key string, change func(entry []by
 	case entry == nil:
 		return os.Remove(d.path(key))
 	}
-	return replaceFile(d.path(key), entry)
-}
-
-// replaceFile leaves a reader, or a crash, either the old content or the new. The mode is 0600.
-func replaceFile(path string, content []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "new-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Replace(d.path(key), entry)
 }

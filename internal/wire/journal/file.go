@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/internal/base/atomicfile"
 )
 
 // File is a [boundary.Journal] at a path. The operating system holds its lock, so a process that dies lets go.
@@ -24,7 +25,7 @@ func (path File) Create() (_ boundary.JournalMedium, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := SyncDirectory(filepath.Dir(string(path))); err != nil {
+	if err := atomicfile.SyncDirectory(filepath.Dir(string(path))); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return file, nil
@@ -114,21 +115,4 @@ func Lock(path string, flags int) (io.Closer, error) {
 		return nil, err
 	}
 	return file, nil
-}
-
-// ReplaceFile changes a file's content at one stroke, so that it outlasts a crash. The caller
-// holds a lock that keeps others from replacing it meanwhile.
-func ReplaceFile(path string, data []byte) error {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	return SyncDirectory(filepath.Dir(path))
 }

@@ -12,6 +12,3 @@ var errNoLocks = errors.New("this system has no file locks")
 
 func lock(*os.File) error   { return errNoLocks }
 func unlock(*os.File) error { return errNoLocks }
-
-// SyncDirectory fails, as locking does.
-func SyncDirectory(string) error { return errNoLocks }

@@ -20,6 +20,3 @@ func lock(file *os.File) error {
 func unlock(file *os.File) error {
 	return windows.UnlockFileEx(windows.Handle(file.Fd()), 0, 1, 0, new(windows.Overlapped))
 }
-
-// SyncDirectory has nothing to do, as Windows cannot sync a directory.
-func SyncDirectory(string) error { return nil }
