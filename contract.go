@@ -132,22 +132,6 @@ const (
 	StatusUnknown = boundary.StatusUnknown
 )
 
-// The states of a run with a journal, and the needs of a [PendingCall].
-const (
-	// RunPaused waits for answers to its pending calls.
-	RunPaused = boundary.RunPaused
-	// RunInterrupted was cancelled or crashed, and needs only to be resumed.
-	RunInterrupted = boundary.RunInterrupted
-	// RunFinished is over. Resuming it gives its result again.
-	RunFinished = boundary.RunFinished
-	// NeedsDecision is a call that has not been approved.
-	NeedsDecision = boundary.NeedsDecision
-	// NeedsRecovery is a write that may have happened.
-	NeedsRecovery = boundary.NeedsRecovery
-	// NeedsReply is a call whose tool has deferred its reply.
-	NeedsReply = boundary.NeedsReply
-)
-
 // NoCalls, as [Limits].Calls, forbids every tool call.
 const NoCalls = boundary.NoCalls
 

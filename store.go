@@ -18,8 +18,23 @@ type (
 	Answer = boundary.Answer
 )
 
-// RunRunning is the state of a stored run that has a holder.
-const RunRunning = boundary.RunRunning
+// The states of a run with a journal, and the needs of a [PendingCall].
+const (
+	// RunRunning has a holder. Only a [Store] can tell.
+	RunRunning = boundary.RunRunning
+	// RunPaused waits for answers to its pending calls.
+	RunPaused = boundary.RunPaused
+	// RunInterrupted was cancelled or crashed, and needs only to be resumed.
+	RunInterrupted = boundary.RunInterrupted
+	// RunFinished is over. Resuming it gives its result again.
+	RunFinished = boundary.RunFinished
+	// NeedsDecision is a call that has not been approved.
+	NeedsDecision = boundary.NeedsDecision
+	// NeedsRecovery is a write that may have happened.
+	NeedsRecovery = boundary.NeedsRecovery
+	// NeedsReply is a call whose tool has deferred its reply.
+	NeedsReply = boundary.NeedsReply
+)
 
 // The causes of a [JournalFailure] that a host may want to act on: errors.Is(result.Error, ErrInUse).
 var (
