@@ -96,7 +96,7 @@ func scanElements(r *value.Run, elements []value.Value, from int, wanted value.V
 
 func indexOfValue(r *value.Run, values []value.Value, wanted value.Value) int {
 	switch {
-	case wanted.IsNumber():
+	case wanted.IsNumber() && (!wanted.IsInt() || wanted.Int() == 0): // zero has two forms, and NaN equals nothing
 		for i, v := range values {
 			if v.Float() == wanted.Float() && v.IsNumber() {
 				return i

@@ -192,12 +192,10 @@ type localAddition struct {
 }
 
 func (n *localAddition) Eval(f *value.Frame) value.Value {
-	a := f.Slots[n.slot]
+	a, b := n.operands(f)
 	var sum value.Value
-	if !a.IsNumber() {
-		sum = n.add(f, a, n.second(f, a))
-	} else if b := n.right.get(f); b.IsNumber() {
-		sum = value.Number(a.Float() + b.Float())
+	if a.IsInt() && b.IsInt() {
+		sum = value.Int(a.Int() + b.Int())
 	} else {
 		sum = n.add(f, a, b)
 	}

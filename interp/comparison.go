@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"math"
 	"math/big"
 
@@ -31,25 +30,16 @@ type ordering struct {
 	accepted order
 }
 
-func (n *ordering) Eval(f *value.Frame) value.Value {
-	a := n.left.get(f)
-	if n.holds && !a.IsNumber() {
-		return value.Bool(n.order(f, a, n.right.after(f, a))&n.accepted != 0)
-	}
-	b := n.right.get(f)
-	if !a.IsNumber() || !b.IsNumber() {
-		return value.Bool(n.order(f, a, b)&n.accepted != 0)
-	}
-	x, y := a.Float(), b.Float()
-	switch n.accepted {
-	case less:
-		return value.Bool(x < y)
-	case greater:
-		return value.Bool(x > y)
-	case less | equal:
-		return value.Bool(x <= y)
-	}
-	return value.Bool(x >= y)
+func (n *ordering) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f)) }
+
+func (n *ordering) test(f *value.Frame) bool {
+	return inlineTest(func() bool {
+		a, b := n.operands(f)
+		if a.IsInt() && b.IsInt() {
+			return orderOf(a.Int(), b.Int())&n.accepted != 0
+		}
+		return n.order(f, a, b)&n.accepted != 0
+	})
 }
 
 // order is how two values compare. It is zero if either is NaN.
@@ -64,7 +54,9 @@ const (
 var acceptedOrders = [...]order{less, less | equal, greater, greater | equal}
 
 // orderOf has no branch, so the one that acts on its answer is the only one to mispredict.
-func orderOf(a, b float64) order { return less.when(a < b) | equal.when(a == b) | greater.when(a > b) }
+func orderOf[N int64 | float64](a, b N) order {
+	return less.when(a < b) | equal.when(a == b) | greater.when(a > b)
+}
 
 func (o order) when(holds bool) order {
 	var bit order
@@ -82,7 +74,7 @@ func (n *binary) order(f *value.Frame, a, b value.Value) order {
 	}
 	x, xIsSmall := a.SmallBigInt()
 	if y, yIsSmall := b.SmallBigInt(); xIsSmall && yIsSmall {
-		return orderOfSign(cmp.Compare(x, y))
+		return orderOf(x, y)
 	}
 	r := f.Run
 	f.Pos = n.pos
@@ -130,8 +122,8 @@ func bigIntOrder(r *value.Run, a *big.Int, b value.Value) order {
 type membership struct{ binary }
 
 func (n *membership) Eval(f *value.Frame) value.Value {
-	r, key := f.Run, n.left.get(f)
-	object := n.second(f, key)
+	key, object := n.operands(f)
+	r := f.Run
 	f.Pos = n.pos
 	if !object.IsObject() {
 		throwNotSearchable(r, key, object)
@@ -151,8 +143,7 @@ type instanceTest struct {
 }
 
 func (n *instanceTest) Eval(f *value.Frame) value.Value {
-	v := n.left.get(f)
-	class := n.second(f, v)
+	v, class := n.operands(f)
 	f.Pos = n.pos
 	return value.Bool(n.cache.InstanceOf(f.Run, v, class))
 }

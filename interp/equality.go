@@ -107,18 +107,11 @@ type strictEquals struct {
 }
 
 func (n *strictEquals) Eval(f *value.Frame) value.Value {
-	a := n.left.get(f)
-	if a.IsNumber() {
-		b := n.right.get(f)
-		return value.Bool((b.IsNumber() && a.Float() == b.Float()) == n.want)
+	a, b := n.operands(f)
+	if a.IsObject() || a.IsInt() && b.IsInt() {
+		return value.Bool((a == b) == n.want)
 	}
-	var b value.Value
-	if n.holds {
-		b = n.right.after(f, a)
-	} else {
-		b = n.right.get(f)
-	}
-	return value.Bool((a == b || !a.IsObject() && f.Run.StrictEqual(a, b)) == n.want)
+	return value.Bool(f.Run.StrictEqual(a, b) == n.want)
 }
 
 type looseEquals struct {
@@ -127,8 +120,8 @@ type looseEquals struct {
 }
 
 func (n *looseEquals) Eval(f *value.Frame) value.Value {
-	r, a := f.Run, n.left.get(f)
-	b := n.second(f, a)
+	a, b := n.operands(f)
+	r := f.Run
 	if a.Type() == b.Type() {
 		return value.Bool(r.StrictEqual(a, b) == n.want)
 	}

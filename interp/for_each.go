@@ -182,9 +182,9 @@ func (n *nextKey) start(f *value.Frame, v value.Value) {
 
 func (n *nextKey) Eval(f *value.Frame) value.Value {
 	r, o, keys := f.Run, f.Slots[n.object].Object(), f.Slots[n.keys].Array().Elements
-	for i := int(f.Slots[n.index].Float()); i < len(keys); i++ {
+	for i := int(f.Slots[n.index].Int()); i < len(keys); i++ {
 		if o == nil || o.HasAt(i, keys[i]) || r.Has(o, r.ToKey(keys[i])) {
-			f.Slots[n.index].SetFloat(float64(i + 1))
+			f.Slots[n.index] = value.Int(i + 1)
 			f.Slots[n.item] = keys[i]
 			return value.True
 		}

@@ -26,7 +26,7 @@ func (l *loop) Eval(f *value.Frame) value.Value {
 			r.Step(l.cost)
 			if bound := l.bound; bound != nil {
 				a, b := bound.left.get(f), bound.right.get(f)
-				if !(a.IsNumber() && b.IsNumber() && a.Float() < b.Float()) && bound.order(f, a, b)&bound.accepted == 0 {
+				if !(a.IsInt() && b.IsInt() && a.Int() < b.Int()) && bound.order(f, a, b)&bound.accepted == 0 {
 					return normal()
 				}
 			} else if l.test != nil && !l.test.Eval(f).Truthy() {
@@ -36,10 +36,10 @@ func (l *loop) Eval(f *value.Frame) value.Value {
 		if v := l.body.Eval(f); l.endsWith(v) {
 			return l.leave(v)
 		}
-		if l.counter >= 0 && f.Slots[l.counter].IsNumber() {
-			p := &f.Slots[l.counter]
-			p.SetFloat(p.Float() + 1)
-		} else if l.update != nil {
+		if l.counter >= 0 && f.Slots[l.counter].TryAdd(1) {
+			continue
+		}
+		if l.update != nil {
 			l.update.Eval(f)
 		}
 	}

@@ -39,26 +39,23 @@ const (
 	firstCellLeaf = -2
 )
 
-func (o operand) get(f *value.Frame) value.Value { return o.read(f, eval) }
-
-// read takes eval as a parameter because that keeps it within Go's budget for inlining.
-func (o operand) read(f *value.Frame, eval func(node, *value.Frame) value.Value) value.Value {
-	if uint(o.leaf-1) < uint(len(f.Slots)) {
-		return f.Slots[o.leaf-1]
-	}
-	if o.leaf == notLeaf {
-		return eval(o.node, f)
-	}
-	if o.leaf == constantLeaf {
-		return value.Value(o.node.(constant))
-	}
-	return f.Callee.Captured[firstCellLeaf-o.leaf].Cell().Value
+func (o *operand) get(f *value.Frame) value.Value {
+	return inlineValue(func() value.Value {
+		if uint(o.leaf-1) < uint(len(f.Slots)) {
+			return f.Slots[o.leaf-1]
+		}
+		if o.leaf != notLeaf {
+			if k, ok := o.node.(constant); ok {
+				return value.Value(k)
+			}
+			return f.Callee.Captured[firstCellLeaf-o.leaf].Cell().Value
+		}
+		return o.node.Eval(f)
+	})
 }
 
-func eval(n node, f *value.Frame) value.Value { return n.Eval(f) }
-
 // after is get while an earlier operand's value has no other owner.
-func (o operand) after(f *value.Frame, earlier value.Value) value.Value {
+func (o *operand) after(f *value.Frame, earlier value.Value) value.Value {
 	mark := f.Run.Hold(earlier)
 	v := o.get(f)
 	f.Run.Release(mark)

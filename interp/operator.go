@@ -28,12 +28,15 @@ func needsHolding(first, second operand, e parser.Expr) bool {
 	return !second.isVariable() && (!first.isLeaf() || isLocal && mayAssignLocal(e))
 }
 
-// second evaluates the right side, once the left has given a.
-func (n *binary) second(f *value.Frame, a value.Value) value.Value {
-	if n.holds {
-		return n.right.after(f, a)
-	}
-	return n.right.get(f)
+// operands evaluates both sides.
+func (n *binary) operands(f *value.Frame) (a, b value.Value) {
+	return inlinePair(func() (a, b value.Value) {
+		a = n.left.get(f)
+		if n.holds && !a.IsNumber() {
+			return a, n.right.after(f, a)
+		}
+		return a, n.right.get(f)
+	})
 }
 
 func (c *compiler) binary(e *parser.Binary) operand {
@@ -47,46 +50,51 @@ func (c *compiler) binary(e *parser.Binary) operand {
 func (n binary) arithmetic() operand {
 	k, _ := n.right.constant()
 	switch {
-	case n.op == parser.OpAdd && k.IsNumber():
-		return operand{node: &offset{k.Float(), n}}
-	case n.op == parser.OpSub && k.IsNumber():
-		return operand{node: &offset{-k.Float(), n}}
+	case n.op == parser.OpAdd && k.IsInt():
+		return operand{node: &offset{k.Int(), n}}
+	case n.op == parser.OpSub && k.IsInt():
+		return operand{node: &offset{-k.Int(), n}}
 	case n.op == parser.OpAdd:
 		return operand{node: &addition{n}}
+	case isBitwise(n.op):
+		return operand{node: &bitwise{n}}
 	}
 	return operand{node: &arithmetic{n}}
 }
 
-// offset adds or subtracts a constant Number, as in `i - 1`.
+func isBitwise(op parser.Op) bool {
+	switch op {
+	case parser.OpShl, parser.OpShr, parser.OpUShr, parser.OpBitAnd, parser.OpBitOr, parser.OpBitXor:
+		return true
+	}
+	return false
+}
+
+// offset adds or subtracts a constant integer, as in `i - 1`.
 type offset struct {
-	amount float64
+	amount int64
 	binary
 }
 
 func (n *offset) Eval(f *value.Frame) value.Value {
 	a := n.left.get(f)
-	if !a.IsNumber() {
-		if n.op == parser.OpAdd {
-			return n.add(f, a, value.Number(n.amount))
-		}
-		f.Pos = n.pos
-		a, _ = numerics(f.Run, a, value.Number(n.amount))
+	switch {
+	case a.IsInt():
+		return value.Int(a.Int() + n.amount)
+	case n.op == parser.OpAdd:
+		return n.add(f, a, value.Int(n.amount))
 	}
-	return value.Number(a.Float() + n.amount)
+	return n.compute(f, a, value.Int(-n.amount))
 }
 
 type addition struct{ binary }
 
 func (n *addition) Eval(f *value.Frame) value.Value {
-	a := n.left.get(f)
-	if n.holds && !a.IsNumber() {
-		return n.add(f, a, n.right.after(f, a))
+	a, b := n.operands(f)
+	if a.IsInt() && b.IsInt() {
+		return value.Int(a.Int() + b.Int())
 	}
-	b := n.right.get(f)
-	if !a.IsNumber() || !b.IsNumber() {
-		return n.add(f, a, b)
-	}
-	return value.Number(a.Float() + b.Float())
+	return n.add(f, a, b)
 }
 
 // add is + on any values.
@@ -94,6 +102,8 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 	r := f.Run
 	f.Pos = n.pos
 	switch {
+	case a.IsNumber() && b.IsNumber():
+		return value.Number(a.Float() + b.Float())
 	case a.IsString() && b.IsString():
 		return r.Concat(a.Str(), b.Str()).Value()
 	case a.IsString() && b.IsNumber():
@@ -106,18 +116,20 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 	if a.IsString() || b.IsString() {
 		return r.Concat(r.ToString(a), r.ToString(b)).Value()
 	}
-	a, b = numerics(r, a, b)
-	if a.IsNumber() {
-		return value.Number(a.Float() + b.Float())
-	}
-	return bigIntOp(r, n.op, a, b)
+	a, b = n.toNumerics(f, a, b)
+	return n.add(f, a, b)
 }
 
-// numerics converts the operands to two Numbers or two BigInts.
-func numerics(r *value.Run, a, b value.Value) (value.Value, value.Value) {
-	if a.IsObject() || b.IsObject() {
+// toNumerics converts the operands to two Numbers or two BigInts.
+func (n *binary) toNumerics(f *value.Frame, a, b value.Value) (value.Value, value.Value) {
+	r := f.Run
+	f.Pos = n.pos
+	switch {
+	case a.IsNumber() && b.IsNumber(), a.IsBigInt() && b.IsBigInt():
+		return a, b
+	case a.IsObject() || b.IsObject():
 		a, b = convertBoth(r, a, b, r.ToNumeric)
-	} else {
+	default:
 		r.Step(1)
 		a, b = r.ToNumeric(a), r.ToNumeric(b)
 	}
@@ -127,28 +139,33 @@ func numerics(r *value.Run, a, b value.Value) (value.Value, value.Value) {
 	return a, b
 }
 
-// arithmetic is any arithmetic or bitwise operator but +.
+// arithmetic is -, *, /, % or **.
 type arithmetic struct{ binary }
 
 func (n *arithmetic) Eval(f *value.Frame) value.Value {
-	a := n.left.get(f)
-	var b value.Value
-	if !n.holds || a.IsNumber() {
-		b = n.right.get(f)
-	} else {
-		b = n.right.after(f, a)
-	}
-	if !a.IsNumber() || !b.IsNumber() {
-		f.Pos = n.pos
-		if !a.IsBigInt() || !b.IsBigInt() {
-			a, b = numerics(f.Run, a, b)
+	a, b := n.operands(f)
+	if a.IsInt() && b.IsInt() {
+		switch x, y := a.Int(), b.Int(); {
+		case n.op == parser.OpSub:
+			return value.Int(x - y)
+		case n.op == parser.OpRem && x >= 0 && y > 0:
+			return value.Int(x % y)
+		case n.op == parser.OpMul && uint64(x|y) < 1<<31: // it neither overflows nor is -0
+			return value.Int(x * y)
 		}
+	}
+	return n.compute(f, a, b)
+}
+
+// compute is arithmetic on any values.
+func (n *binary) compute(f *value.Frame, a, b value.Value) value.Value {
+	if !a.IsNumber() || !b.IsNumber() {
+		a, b = n.toNumerics(f, a, b)
 		if !a.IsNumber() {
 			return bigIntOp(f.Run, n.op, a, b)
 		}
 	}
-	x, y := a.Float(), b.Float()
-	switch n.op {
+	switch x, y := a.Float(), b.Float(); n.op {
 	case parser.OpSub:
 		return value.Number(x - y)
 	case parser.OpMul:
@@ -156,25 +173,39 @@ func (n *arithmetic) Eval(f *value.Frame) value.Value {
 	case parser.OpDiv:
 		return value.Number(x / y)
 	case parser.OpRem:
-		if x, y := a.Whole(), b.Whole(); x >= 0 && y > 0 {
-			return value.Int(x % y)
-		}
 		return value.Number(remainder(f.Run, x, y))
-	case parser.OpExp:
+	default:
 		f.Run.Step(value.PowSteps)
 		return value.Number(value.Pow(x, y))
-	case parser.OpShl:
-		return value.Int(value.Int32(x) << (value.Int32(y) & 31))
-	case parser.OpShr:
-		return value.Int(value.Int32(x) >> (value.Int32(y) & 31))
-	case parser.OpUShr:
-		return value.Int(uint32(value.Int32(x)) >> (value.Int32(y) & 31))
-	case parser.OpBitAnd:
-		return value.Int(value.Int32(x) & value.Int32(y))
-	case parser.OpBitOr:
-		return value.Int(value.Int32(x) | value.Int32(y))
 	}
-	return value.Int(value.Int32(x) ^ value.Int32(y))
+}
+
+// bitwise is <<, >>, >>>, &, | or ^.
+type bitwise struct{ binary }
+
+func (n *bitwise) Eval(f *value.Frame) value.Value {
+	a, b := n.operands(f)
+	if !a.IsInt() || !b.IsInt() {
+		a, b = n.toNumerics(f, a, b)
+		if !a.IsNumber() {
+			return bigIntOp(f.Run, n.op, a, b)
+		}
+		a, b = value.Int(a.Int32()), value.Int(b.Int32())
+	}
+	x, y := int32(a.Int()), int32(b.Int())
+	switch n.op {
+	case parser.OpShl:
+		return value.Int(x << (y & 31))
+	case parser.OpShr:
+		return value.Int(x >> (y & 31))
+	case parser.OpUShr:
+		return value.Int(uint32(x) >> (y & 31))
+	case parser.OpBitAnd:
+		return value.Int(x & y)
+	case parser.OpBitOr:
+		return value.Int(x | y)
+	}
+	return value.Int(x ^ y)
 }
 
 // convertBoth converts two values in order, each staying counted while the other's conversion runs.

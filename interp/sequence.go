@@ -79,7 +79,7 @@ func (s *resumable) Eval(f *value.Frame) value.Value {
 	case len(s.stops) == 1:
 		return s.stops[0].Eval(f)
 	}
-	return s.stops[int(f.Slots[s.slot].Float())].Eval(f)
+	return s.stops[f.Slots[s.slot].Int()].Eval(f)
 }
 
 // traits say what a block may do.

@@ -131,7 +131,7 @@ func (d *delegation) run(f *value.Frame) value.Value {
 	case how == value.ResumeThrow:
 		f.Run.Throw(v)
 	}
-	return d.receive(f, value.Resumption(awaited.Float()), v)
+	return d.receive(f, value.Resumption(awaited.Int()), v)
 }
 
 // passOn calls the inner iterator's method for a resumption.

@@ -102,7 +102,7 @@ type tableCase struct {
 func (t *caseTable) bucket(v value.Value) **tableCase {
 	var hash int
 	if v.IsNumber() {
-		hash = int(value.Int32(v.Float()))
+		hash = int(v.Int32())
 	} else if s := v.Str(); v.IsString() && s.Len() > 0 {
 		hash = s.Len()*11 + int(s.At(0)) + int(s.At(s.Len()/2))*5 + int(s.At(s.Len()-1))*3
 	}

@@ -92,5 +92,5 @@ func unaryOp(r *value.Run, op parser.Op, v value.Value) value.Value {
 	case op == parser.OpNeg:
 		return value.Number(-v.Float())
 	}
-	return value.Int(^value.Int32(v.Float()))
+	return value.Int(^v.Int32())
 }

@@ -20,7 +20,7 @@ func (c *compiler) update(e *parser.Update) operand {
 
 // update is ++ or --.
 type update struct {
-	delta  float64
+	delta  int64
 	prefix bool
 	pos    int32
 	target target
@@ -28,8 +28,10 @@ type update struct {
 }
 
 func (u *update) Eval(f *value.Frame) value.Value {
-	if p := u.target.address(f); p != nil && p.IsNumber() {
-		return u.inPlace(p)
+	if p := u.target.address(f); p != nil {
+		if old := *p; p.TryAdd(u.delta) {
+			return u.result(old, *p)
+		}
 	}
 	return u.loadAndStore(f)
 }
@@ -41,9 +43,9 @@ func (u *update) loadAndStore(f *value.Frame) value.Value {
 		old = r.ToNumeric(old)
 	}
 	mark := r.Hold(old)
-	next := value.Number(old.Float() + u.delta)
+	next := value.Number(old.Float() + float64(u.delta))
 	if old.IsBigInt() {
-		next = bigIntOp(r, parser.OpAdd, old, r.BigIntOf(int64(u.delta)))
+		next = bigIntOp(r, parser.OpAdd, old, r.BigIntOf(u.delta))
 	}
 	u.target.store(f, next)
 	r.Release(mark)
@@ -57,12 +59,6 @@ func (u *update) result(old, next value.Value) value.Value {
 	return old
 }
 
-func (u *update) inPlace(p *value.Value) value.Value {
-	old := *p
-	p.SetFloat(old.Float() + u.delta)
-	return u.result(old, *p)
-}
-
 type localUpdate struct {
 	slot int
 	update
@@ -70,12 +66,12 @@ type localUpdate struct {
 
 func (u *localUpdate) Eval(f *value.Frame) value.Value {
 	p := &f.Slots[u.slot]
-	if p.IsNumber() {
-		return u.inPlace(p)
+	old := *p
+	if p.TryAdd(u.delta) {
+		return u.result(old, *p)
 	}
 	if n, ok := p.SmallBigInt(); ok {
-		old := *p
-		*p = f.Run.BigIntOf(n + int64(u.delta))
+		*p = f.Run.BigIntOf(n + u.delta)
 		return u.result(old, *p)
 	}
 	return u.loadAndStore(f)

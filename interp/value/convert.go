@@ -56,10 +56,12 @@ func (r *Run) OrdinaryToPrimitive(o *Object, hint Hint) Value {
 
 // ToNumber is JavaScript's ToNumber.
 func (r *Run) ToNumber(v Value) float64 {
-	if !v.IsNumber() {
+	return inlineFloat(func() float64 {
+		if v.IsNumber() {
+			return v.Float()
+		}
 		return r.convertToNumber(v)
-	}
-	return math.Float64frombits(uint64(v.bits)) // Float, spelled out so that this inlines
+	})
 }
 
 func (r *Run) convertToNumber(v Value) float64 {
@@ -92,8 +94,8 @@ func (r *Run) ToNumeric(v Value) Value {
 
 // ToInteger is JavaScript's ToIntegerOrInfinity.
 func (r *Run) ToInteger(v Value) float64 {
-	if v.Whole() >= 0 {
-		return v.Float()
+	if v.IsInt() {
+		return float64(v.Int())
 	}
 	f := r.ToNumber(v)
 	if f != f {
@@ -111,7 +113,10 @@ func (r *Run) RelativeIndex(v Value, length, fallback int64) int64 {
 	if v.IsUndefined() {
 		return fallback
 	}
-	i := int64(min(max(r.ToInteger(v), -MaxSafeInteger), MaxSafeInteger))
+	i := v.Int()
+	if !v.IsInt() {
+		i = int64(min(max(r.ToInteger(v), -MaxSafeInteger), MaxSafeInteger))
+	}
 	if i < 0 {
 		return max(length+i, 0)
 	}

@@ -50,17 +50,17 @@ func (e ElementType) IsBigInt() bool { return e >= ElementBigInt64 }
 func (e ElementType) Load(r *Run, data []byte, i int) Value {
 	switch e {
 	case ElementUint8, ElementUint8Clamped:
-		return Number(float64(data[i]))
+		return Int(int32(data[i]))
 	case ElementInt8:
-		return Number(float64(int8(data[i])))
+		return Int(int32(int8(data[i])))
 	case ElementInt16:
-		return Number(float64(int16(binary.LittleEndian.Uint16(data[2*i:]))))
+		return Int(int32(int16(binary.LittleEndian.Uint16(data[2*i:]))))
 	case ElementUint16:
-		return Number(float64(binary.LittleEndian.Uint16(data[2*i:])))
+		return Int(int32(binary.LittleEndian.Uint16(data[2*i:])))
 	case ElementInt32:
-		return Number(float64(int32(binary.LittleEndian.Uint32(data[4*i:]))))
+		return Int(int32(binary.LittleEndian.Uint32(data[4*i:])))
 	case ElementUint32:
-		return Number(float64(binary.LittleEndian.Uint32(data[4*i:])))
+		return Int(binary.LittleEndian.Uint32(data[4*i:]))
 	case ElementFloat32:
 		return outsideNumber(float64(math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))))
 	case ElementFloat64:
@@ -94,19 +94,19 @@ func (e ElementType) Convert(r *Run, v Value) Value {
 
 // Store sets element i of data to v, which came from Convert.
 func (e ElementType) Store(data []byte, i int, v Value) {
-	switch f := v.Float(); e {
+	switch e {
 	case ElementUint8, ElementInt8:
-		data[i] = byte(Int32(f))
+		data[i] = byte(v.Int32())
 	case ElementUint8Clamped:
-		data[i] = clampToByte(f)
+		data[i] = clampToByte(v.Float())
 	case ElementInt16, ElementUint16:
-		binary.LittleEndian.PutUint16(data[2*i:], uint16(Int32(f)))
+		binary.LittleEndian.PutUint16(data[2*i:], uint16(v.Int32()))
 	case ElementInt32, ElementUint32:
-		binary.LittleEndian.PutUint32(data[4*i:], uint32(Int32(f)))
+		binary.LittleEndian.PutUint32(data[4*i:], uint32(v.Int32()))
 	case ElementFloat32:
-		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(float32(f)))
+		binary.LittleEndian.PutUint32(data[4*i:], math.Float32bits(float32(v.Float())))
 	case ElementFloat64:
-		binary.LittleEndian.PutUint64(data[8*i:], storedBits(f))
+		binary.LittleEndian.PutUint64(data[8*i:], storedBits(v.Float()))
 	default:
 		binary.LittleEndian.PutUint64(data[8*i:], lowBits(v.BigInt()))
 	}

@@ -32,7 +32,7 @@ func (r *Run) GetIterator(v Value) Iterator {
 // TryIterator starts iterating v if it is iterable.
 func (r *Run) TryIterator(v Value) (Iterator, bool) {
 	if a := v.Array(); a != nil && a.Pristine() {
-		return Iterator{v, Number(0)}, true
+		return Iterator{v, Int(0)}, true
 	}
 	if v.IsNullish() {
 		return Iterator{}, false
@@ -102,12 +102,12 @@ func (it *Iterator) advance(r *Run, read bool) (v Value, ok bool) {
 	r.Step(1)
 	source, next := it[iteratorSource], it[iteratorNext]
 	if a := source.Array(); a != nil && next.IsNumber() {
-		i := int64(next.Float())
+		i := next.Int()
 		if i >= a.Len() {
 			it.SetDone(true)
 			return Undefined, false
 		}
-		it[iteratorNext].bits = Int(i + 1).bits
+		it[iteratorNext].TryAdd(1)
 		if v, ok := source.Element(i); ok {
 			return v, true
 		}
@@ -215,7 +215,7 @@ type BulkSource interface {
 // AppendRest adds the remaining items to the dense array a.
 func (it *Iterator) AppendRest(r *Run, a *Array) {
 	if from := it[iteratorSource].Array(); from != nil && !it.Closable() && from.Pristine() && !it.Done() {
-		rest := from.Elements[min(int(it[iteratorNext].Float()), len(from.Elements)):]
+		rest := from.Elements[min(int(it[iteratorNext].Int()), len(from.Elements)):]
 		r.Reserve(a, len(rest))
 		r.Step(len(rest) / 4)
 		for _, v := range rest {

@@ -92,7 +92,7 @@ func (r *Run) ToKey(v Value) Key {
 }
 
 // Index returns the array index that k is, if it is one.
-func (k Key) Index() (uint32, bool) { return uint32(int64(k.name.Float())), k.name.IsNumber() }
+func (k Key) Index() (uint32, bool) { return uint32(k.name.Int()), k.name.IsInt() }
 
 // IsSymbol reports whether k is a symbol.
 func (k Key) IsSymbol() bool { return k.name.IsSymbol() }

@@ -44,9 +44,11 @@ func (r *Run) tableKey(key Value) (Value, uint32) {
 	switch {
 	case key.IsString():
 		hash = r.hashString(key.Str())
+	case key.IsInt():
+		hash = hashBits(uint64(key.bits))
 	case key.IsNumber():
 		if f := key.Float(); f == 0 {
-			key = Number(0)
+			key = Int(0)
 		} else if f != f {
 			key = NaN
 		}

@@ -8,19 +8,17 @@ import (
 // Value is any JavaScript value. The zero Value is undefined. Comparing with ==
 // tests identity, so equal strings, numbers or BigInts may differ.
 //
-// A number is numberTag and its IEEE bits. A string is a pointer to its text
-// and positive bits (see String). A small BigInt has large negative bits. Every
-// other kind has small negative bits,
-// which as a float would be a NaN that no arithmetic produces.
+// A Number is a tag and its bits (see Number). A string is a pointer to its text and large
+// positive bits (see String). A small BigInt has large negative bits. Every other kind has
+// small, odd, negative bits, which are no doubled integer, and as a float would be a NaN
+// that no arithmetic produces.
 type Value struct {
 	ptr  unsafe.Pointer
 	bits int64
 }
 
-var numberTag byte
-
 const (
-	objectBits = -1 - iota
+	objectBits = -1 - 2*iota
 	symbolBits
 	bigIntBits
 	nullBits
@@ -47,16 +45,7 @@ var (
 func Hole() Value { return Value{bits: holeBits} }
 
 // Signal returns the nth marker that the evaluator may use for control flow.
-func Signal(n int) Value { return Value{bits: firstSignalBits - int64(n)} }
-
-// Number returns f as a value. A NaN read from outside bytes must be replaced
-// by math.NaN first.
-func Number(f float64) Value {
-	return Value{unsafe.Pointer(&numberTag), int64(math.Float64bits(f))}
-}
-
-// Int returns n as a Number.
-func Int[N int | int32 | int64 | uint32](n N) Value { return Number(float64(n)) }
+func Signal(n int) Value { return Value{bits: firstSignalBits - 2*int64(n)} }
 
 // Bool returns b as a value.
 func Bool(b bool) Value {
@@ -82,7 +71,7 @@ func smallBigInt(n int64) Value {
 // SmallBigInt returns the BigInt that v is, if it needs at most 61 bits and a sign.
 func (v Value) SmallBigInt() (int64, bool) { return v.bits - smallBigIntBits, v.isSmallBigInt() }
 
-func (v Value) isSmallBigInt() bool { return v.bits <= smallBigIntBits+maxSmallBigInt && !v.IsNumber() }
+func (v Value) isSmallBigInt() bool { return v.bits <= smallBigIntBits+maxSmallBigInt && !v.isFloat() }
 
 // Type is the type of a value as the specification has it.
 type Type uint8
@@ -137,11 +126,8 @@ func (v Value) IsNullish() bool { return v.ptr == nil && (v.bits == 0 || v.bits 
 // IsBool reports whether v is true or false.
 func (v Value) IsBool() bool { return v.bits == trueBits || v.bits == falseBits }
 
-// IsNumber reports whether v is a Number.
-func (v Value) IsNumber() bool { return v.ptr == unsafe.Pointer(&numberTag) }
-
 // IsString reports whether v is a string.
-func (v Value) IsString() bool { return v.bits > 0 && v.ptr != unsafe.Pointer(&numberTag) }
+func (v Value) IsString() bool { return v.bits>>62 == 1 && v.ptr != unsafe.Pointer(&numberTags.float) }
 
 // IsSymbol reports whether v is a symbol.
 func (v Value) IsSymbol() bool { return v.bits == symbolBits }
@@ -158,27 +144,6 @@ func (v Value) IsHole() bool { return v.bits == holeBits }
 // Is reports whether v is the given hole or signal, in one comparison.
 func (v Value) Is(marker Value) bool { return v.bits == marker.bits }
 
-// Float returns the Number that v must be.
-func (v Value) Float() float64 { return math.Float64frombits(uint64(v.bits)) }
-
-// Whole returns the whole number up to 2^53 that v is, or -1 for any other value.
-// Reading the bits has a quarter of the latency of converting there and back.
-func (v Value) Whole() int64 {
-	bits := uint64(v.bits)
-	if exponent := bits>>52 - 1023; v.IsNumber() {
-		if exponent < 53 && bits<<12<<(exponent&63) == 0 {
-			return int64((bits<<11 | 1<<63) >> (^exponent & 63))
-		}
-		if bits == 0 {
-			return 0
-		}
-	}
-	return -1
-}
-
-// SetFloat changes the Number that v must be.
-func (v *Value) SetFloat(f float64) { v.bits = int64(math.Float64bits(f)) }
-
 // Str returns the string that v must be.
 func (v Value) Str() String { return String{v.ptr, v.bits &^ stringBit} }
 
@@ -187,7 +152,10 @@ func (v Value) Truthy() bool {
 	if v.ptr == nil { // of these, the empty string and 0n among them, only true is true
 		return v.bits == trueBits
 	}
-	return !v.IsNumber() || uint64(v.bits)<<1-1 < 0x7FF<<53 // neither zero nor NaN
+	if v.isFloat() {
+		return uint64(v.bits)<<1-1 < 0x7FF<<53 // neither -0 nor NaN
+	}
+	return v.bits != 0
 }
 
 // Object returns the object that v is, or nil.
