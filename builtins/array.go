@@ -157,10 +157,7 @@ func (m *mapping) apply(r *value.Run, v value.Value, i int64) value.Value {
 }
 
 func callWithTwo(r *value.Run, fn *value.Function, this, a, b value.Value) value.Value {
-	f := r.TryPush(fn, this, 2)
-	if f == nil {
-		f = r.Push(fn, this, 2)
-	}
+	f := r.Push(fn, this, 2)
 	f.SetArg(1, b)
 	f.SetArg(0, a)
 	return f.Invoke()

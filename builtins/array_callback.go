@@ -21,19 +21,17 @@ func (v *visit) at(i int64) (value.Value, bool) { return v.r.FindIndex(v.source,
 
 func (v *visit) call(element value.Value, i int64) value.Value {
 	v.r.Step(1)
-	if v.fn.Code.Ignores(1) {
-		if f := v.r.TryPush(v.fn, v.this, 1); f != nil {
-			f.SetArg(0, element)
-			return f.Invoke()
-		}
+	argc := v.fn.Code.Wants(3)
+	f := v.r.Push(v.fn, v.this, argc)
+	if argc > 0 {
+		f.SetArg(0, element)
 	}
-	if v.fn.Code.Ignores(2) {
-		return callWithTwo(v.r, v.fn, v.this, element, value.Int(i))
+	if argc > 1 {
+		f.SetArg(1, value.Int(i))
 	}
-	f := v.r.Push(v.fn, v.this, 3)
-	f.SetArg(0, element)
-	f.SetArg(1, value.Int(i))
-	f.SetArg(2, v.source.Value())
+	if argc > 2 {
+		f.SetArg(2, v.source.Value())
+	}
 	return f.Invoke()
 }
 

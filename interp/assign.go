@@ -177,8 +177,8 @@ type memberAssignment struct {
 func (n *memberAssignment) Eval(f *value.Frame) value.Value {
 	v := n.value.get(f)
 	object := n.site.object.get(f)
-	if p := n.site.Own(object); p != nil {
-		*p = v
+	if n.site.Has(object) {
+		*n.site.Own(object) = v
 	} else {
 		n.site.storeIn(f, object, v)
 	}

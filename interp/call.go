@@ -76,22 +76,7 @@ type methodCall struct {
 
 func (n *methodCall) Eval(f *value.Frame) value.Value {
 	this := n.member.object.get(f)
-	method, ok := n.member.Inherited(f.Run, this)
-	if !ok {
-		if p := n.member.Own(this); p != nil {
-			method = *p
-		} else {
-			method = n.member.load(f, this)
-		}
-	}
-	fn := method.Function()
-	if fn == nil {
-		return n.refuse(f, method, "function")
-	}
-	if fn.Code.Shortcut != nil {
-		return n.shortcut(f, fn, this)
-	}
-	return n.push(f, fn, this).Invoke()
+	return n.call(f, n.member.method(f, this), this)
 }
 
 // borrowedCall is `fn.call(receiver, …)`, which mostly needs no frame for `call` itself.
@@ -110,11 +95,7 @@ func newBorrowedCall(s callSite, m memberSite) *borrowedCall {
 
 func (n *borrowedCall) Eval(f *value.Frame) value.Value {
 	r, object := f.Run, n.member.object.get(f)
-	method, ok := n.member.Inherited(r, object)
-	if !ok {
-		method = n.member.load(f, object)
-	}
-	fn := object.Function()
+	method, fn := n.member.method(f, object), object.Function()
 	switch {
 	case !method.IsCallable():
 		return n.refuse(f, method, "function")
@@ -123,10 +104,7 @@ func (n *borrowedCall) Eval(f *value.Frame) value.Value {
 	case fn.Code.Shortcut != nil:
 		return n.inner.shortcut(f, fn, n.args[0].get(f))
 	}
-	g := r.TryPush(fn, value.Undefined, len(n.inner.args))
-	if g == nil {
-		g = r.Push(fn, value.Undefined, len(n.inner.args))
-	}
+	g := r.Push(fn, value.Undefined, len(n.inner.args))
 	for i, arg := range n.args {
 		g.Slots[value.ThisSlot+i] = arg.get(f)
 	}
@@ -142,7 +120,11 @@ func (c *compiler) generalCall(e *parser.Call) operand {
 	}
 	fn = c.before(fn, e.Args...)
 	this = c.before(this, e.Args...)
-	return operand{node: &call{fn, this, c.callSite(e.Callee, this, e.Args)}}
+	s := c.callSite(e.Callee, this, e.Args)
+	if k, ok := this.constant(); ok && k.IsUndefined() {
+		return operand{node: &plainCall{fn, s}}
+	}
+	return operand{node: &call{fn, this, s}}
 }
 
 // callee returns a function and its receiver, which is to be read second.
@@ -171,17 +153,17 @@ type call struct {
 }
 
 func (n *call) Eval(f *value.Frame) value.Value {
-	v := n.fn.get(f)
-	fn := v.Function()
-	if fn == nil {
-		return n.refuse(f, v, "function")
-	}
-	this := n.this.get(f)
-	if fn.Code.Shortcut != nil {
-		return n.shortcut(f, fn, this)
-	}
-	return n.push(f, fn, this).Invoke()
+	fn := n.fn.get(f)
+	return n.call(f, fn, n.this.get(f))
 }
+
+// plainCall is a call with no receiver.
+type plainCall struct {
+	fn operand
+	callSite
+}
+
+func (n *plainCall) Eval(f *value.Frame) value.Value { return n.call(f, n.fn.get(f), value.Value{}) }
 
 func (c *compiler) construct(e *parser.New) operand {
 	callee := c.before(c.expr(e.Callee), e.Args...)

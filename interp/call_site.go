@@ -44,6 +44,20 @@ func (c *compiler) argument(e parser.Expr) operand {
 	return c.expr(e)
 }
 
+// call calls callee with the site's arguments.
+func (s *callSite) call(f *value.Frame, callee, this value.Value) value.Value {
+	return inlineCall(func() value.Value {
+		if !callee.IsCallable() {
+			return s.refuse(f, callee, "function")
+		}
+		fn := callee.Function()
+		if fn.Code.Shortcut != nil {
+			return s.shortcut(f, fn, this)
+		}
+		return s.push(f, fn, this).Invoke()
+	})
+}
+
 // shortcut calls a built-in that has a Shortcut, through that if it can.
 func (s *callSite) shortcut(f *value.Frame, fn *value.Function, this value.Value) value.Value {
 	r, code := f.Run, fn.Code
@@ -77,18 +91,21 @@ func (s *callSite) shortcut(f *value.Frame, fn *value.Function, this value.Value
 
 // push evaluates the arguments into a new frame for fn.
 func (s *callSite) push(f *value.Frame, fn *value.Function, this value.Value) *value.Frame {
-	if s.spread != nil {
-		return s.pushSpread(f, fn, this)
-	}
-	g := f.Run.TryPush(fn, this, len(s.args))
-	if g == nil {
-		g = f.Run.Push(fn, this, len(s.args))
-	}
-	for i, arg := range s.args {
-		g.SetArg(i, arg.get(f))
-	}
-	f.Pos = s.pos
-	return g
+	return inlineFrame(func() *value.Frame {
+		if s.spread != nil {
+			return s.pushSpread(f, fn, this)
+		}
+		g := f.Run.Push(fn, this, len(s.args))
+		if len(s.args) == 1 {
+			g.SetArg(0, s.args[0].get(f))
+		} else {
+			for i, args := 0, s.args; i < len(args); i++ {
+				g.SetArg(i, args[i].get(f))
+			}
+		}
+		f.Pos = s.pos
+		return g
+	})
 }
 
 func (s *callSite) pushSpread(f *value.Frame, fn *value.Function, this value.Value) *value.Frame {

@@ -21,12 +21,20 @@ func (n binary) comparison() operand {
 	case parser.OpInstanceof:
 		return operand{node: &instanceTest{n, value.NewInstanceCache()}}
 	}
-	return operand{node: &ordering{n, acceptedOrders[n.op-parser.OpLess]}}
+	o := &ordering{binary: n, accepted: acceptedOrders[n.op-parser.OpLess]}
+	o.isLess = o.accepted&less != 0
+	if o.accepted == less|equal || o.accepted == greater {
+		o.margin = 1
+	}
+	return operand{node: o}
 }
 
 // ordering is <, <=, > or >=.
 type ordering struct {
 	binary
+	// For integers, it holds if the left's being less than the right plus margin is isLess.
+	margin   int64
+	isLess   bool
 	accepted order
 }
 
@@ -36,7 +44,7 @@ func (n *ordering) test(f *value.Frame) bool {
 	return inlineTest(func() bool {
 		a, b := n.operands(f)
 		if a.IsInt() && b.IsInt() {
-			return orderOf(a.Int(), b.Int())&n.accepted != 0
+			return (a.Int() < b.Int()+n.margin) == n.isLess
 		}
 		return n.order(f, a, b)&n.accepted != 0
 	})

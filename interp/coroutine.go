@@ -37,10 +37,7 @@ func (co *coroutine) resume(r *value.Run, how value.Resumption, sent value.Value
 
 func (co *coroutine) run(r *value.Run) value.Value {
 	r.Step(resumeCost(co.callee.Code))
-	f := r.TryPush(co.callee, value.Undefined, 0)
-	if f == nil {
-		f = r.Push(co.callee, value.Undefined, 0)
-	}
+	f := r.Push(co.callee, value.Undefined, 0)
 	pooled := f.Slots
 	f.Slots, f.Pos = co.slots, co.pos
 	v, threw := enter(f, co.body)

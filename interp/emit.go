@@ -4,19 +4,21 @@ import (
 	"github.com/codemode/codemode/interp/value"
 )
 
-// draft is a step of a sequence that is still being compiled. One with no node only
-// jumps, or does nothing.
+// draft is a step of a sequence that is still being compiled.
 type draft struct {
 	step
 	parks bool
-	// to is where it jumps. A test jumps only if the truth of its value is when.
+	// to is where it jumps. A test jumps only if its outcome is when.
 	to   *label
 	when bool
 	// entry is the finished step at which control arrives from here.
 	entry *step
 }
 
-// label is a place among the drafts that earlier ones jump to.
+// isEmpty reports whether d only jumps, or does nothing.
+func (d *draft) isEmpty() bool { return d.use == ignored && d.run.node == nil }
+
+// label is a place among the drafts that others jump to.
 type label struct {
 	at              int
 	placed, reached bool
@@ -51,6 +53,8 @@ func (c *compiler) do(run nodeFunc) { c.discard(computed(run)) }
 func (c *compiler) discard(o operand) {
 	if a, ok := o.node.(*localAssignment); ok {
 		c.put(a.slot, a.value)
+	} else if u, ok := o.node.(*localUpdate); ok && u.delta == 1 {
+		c.push(draft{step: step{run: o, use: incremented, slot: int32(u.slot)}})
 	} else if !o.isLeaf() {
 		c.add(block{operand: o})
 	}
@@ -64,7 +68,7 @@ func (c *compiler) put(slot int, o operand) {
 // finish emits the end of the sequence, with o as its completion.
 func (c *compiler) finish(o operand) { c.add(block{o, flows | leaves}) }
 
-// jump emits a jump to l, which is yet to be placed.
+// jump emits a jump to l.
 func (c *compiler) jump(l *label) {
 	l.reached = l.reached || !c.unreachable
 	c.unreachable = true
@@ -74,7 +78,8 @@ func (c *compiler) jump(l *label) {
 // jumpIf emits a jump to l that is taken if the truth of o is when.
 func (c *compiler) jumpIf(o operand, when bool, l *label) {
 	l.reached = l.reached || !c.unreachable
-	c.push(draft{step: step{run: o, use: tested}, to: l, when: when})
+	test, want := testOf(o)
+	c.push(draft{step: step{run: o, use: test}, to: l, when: when == want})
 }
 
 // mark places l before the next step.
@@ -104,16 +109,8 @@ func (c *compiler) branch(compile func()) {
 	c.steps = append(c.steps, draft{})
 	compile()
 	if c.unpaid-before > maxPrepaid {
-		c.steps[start].run = operand{node: payment(c.price(before))}
+		c.steps[start].step = step{use: paid, cost: int32(c.price(before))}
 	}
-}
-
-// payment pays so many steps.
-type payment int
-
-func (p payment) Eval(f *value.Frame) value.Value {
-	f.Run.Step(int(p))
-	return value.Undefined
 }
 
 // when emits the steps of compile, to be run only if the truth of o is want.
@@ -147,7 +144,7 @@ func (c *compiler) joinFrom(start int) block {
 		b.operand = literal(normal())
 	case len(drafts) == 1 && drafts[0].use == stored:
 		b.operand = operand{node: &localAssignment{drafts[0].run, int(drafts[0].slot)}}
-	case len(drafts) == 1 && drafts[0].use != tested && drafts[0].use != switched:
+	case len(drafts) == 1 && (drafts[0].use == ignored || drafts[0].use == returned || drafts[0].use == completed):
 		b.operand = drafts[0].run
 	case t&parks != 0:
 		b.operand = c.resumable(c.link(start, count), drafts)
@@ -160,7 +157,7 @@ func (c *compiler) joinFrom(start int) block {
 }
 
 // settleDrafts turns the jumps that leave a sequence into signals. It returns the
-// number of steps that have a node, and their traits.
+// number of drafts that are not empty, and their traits.
 func settleDrafts(drafts []draft) (count int, t traits) {
 	for i := range drafts {
 		d := &drafts[i]
@@ -168,7 +165,7 @@ func settleDrafts(drafts []draft) (count int, t traits) {
 			d.to.signalled = true
 			*d = draft{step: step{run: literal(d.to.signal), use: returned}}
 		}
-		if d.run.node != nil {
+		if !d.isEmpty() {
 			count++
 		}
 		if d.use == returned || d.use == completed {
@@ -183,31 +180,36 @@ func settleDrafts(drafts []draft) (count int, t traits) {
 
 // link makes count steps of the drafts from start on, and returns the first to run.
 func (c *compiler) link(start, count int) *step {
-	steps := make([]step, count)
+	steps, drafts := make([]step, count), c.steps[start:]
 	entry := func(at int) *step {
 		if at == len(c.steps) {
-			return nil
+			return end
 		}
 		return c.steps[at].entry
 	}
-	for i := len(c.steps) - 1; i >= start; i-- {
-		d := &c.steps[i]
-		d.next = entry(i + 1)
+	// A jump back leads to the start of a turn, which is not empty, so it needs only this pass.
+	for i := range drafts {
+		if !drafts[i].isEmpty() {
+			drafts[i].entry, steps = &steps[0], steps[1:]
+		}
+	}
+	for i := len(drafts) - 1; i >= 0; i-- {
+		d := &drafts[i]
+		d.next = entry(start + i + 1)
 		if d.to != nil {
 			d.otherwise = entry(d.to.at)
-			if d.when || d.run.node == nil {
+			if d.when || d.isEmpty() {
 				d.next, d.otherwise = d.otherwise, d.next
 			}
 		}
-		if d.cases != nil {
-			d.cases.link(entry)
+		if d.use == switched {
+			d.run.node.(*caseTable).link(entry)
 		}
-		if d.run.node == nil {
+		if d.isEmpty() {
 			d.entry = d.next
-			continue
+		} else {
+			*d.entry = d.step
 		}
-		count--
-		steps[count], d.entry = d.step, &steps[count]
 	}
 	return entry(start)
 }

@@ -2,7 +2,7 @@ package interp
 
 import "github.com/codemode/codemode/interp/value"
 
-// Each node in this file gives true if its operands' being equal is want.
+// The test of each node in this file is whether its operands are equal. It gives true if that is want.
 
 // constantLast returns n with its constant on the right, if it has one.
 func (n binary) constantLast() (swapped binary, k value.Value, ok bool) {
@@ -48,9 +48,9 @@ type identical struct {
 	want     bool
 }
 
-func (n *identical) Eval(f *value.Frame) value.Value {
-	return value.Bool((n.operand.get(f) == n.constant) == n.want)
-}
+func (n *identical) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f) == n.want) }
+
+func (n *identical) test(f *value.Frame) bool { return n.operand.get(f) == n.constant }
 
 type equalsString struct {
 	operand  operand
@@ -58,12 +58,13 @@ type equalsString struct {
 	want     bool
 }
 
-func (n *equalsString) Eval(f *value.Frame) value.Value {
-	v := n.operand.get(f)
-	if !v.IsString() || v.Str().Len() != n.constant.Len() {
-		return value.Bool(!n.want)
-	}
-	return value.Bool((v.Str() == n.constant || f.Run.EqualStrings(v.Str(), n.constant)) == n.want)
+func (n *equalsString) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f) == n.want) }
+
+func (n *equalsString) test(f *value.Frame) bool {
+	return inlineTest(func() bool {
+		v := n.operand.get(f)
+		return v == n.constant.Value() || v.Str().Len() == n.constant.Len() && v.IsString() && f.Run.EqualStrings(v.Str(), n.constant)
+	})
 }
 
 // typeTest is `typeof x === "name"`. It has an answer for each type, and one for functions.
@@ -81,12 +82,16 @@ func newTypeTest(o operand, name value.String, want bool) *typeTest {
 	return n
 }
 
-func (n *typeTest) Eval(f *value.Frame) value.Value {
-	v := n.operand.get(f)
-	if v.IsCallable() {
-		return value.Bool(n.ofFunction)
-	}
-	return value.Bool(n.byType[v.Type()])
+func (n *typeTest) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f)) }
+
+func (n *typeTest) test(f *value.Frame) bool {
+	return inlineTest(func() bool {
+		v := n.operand.get(f)
+		if v.IsCallable() {
+			return n.ofFunction
+		}
+		return n.byType[v.Type()]
+	})
 }
 
 // nullish is `x == null`.
@@ -97,21 +102,25 @@ type nullish struct {
 
 func isNullish(o operand, want bool) operand { return operand{node: &nullish{o, want}} }
 
-func (n *nullish) Eval(f *value.Frame) value.Value {
-	return value.Bool(n.operand.get(f).IsNullish() == n.want)
-}
+func (n *nullish) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f) == n.want) }
+
+func (n *nullish) test(f *value.Frame) bool { return n.operand.get(f).IsNullish() }
 
 type strictEquals struct {
 	binary
 	want bool
 }
 
-func (n *strictEquals) Eval(f *value.Frame) value.Value {
-	a, b := n.operands(f)
-	if a.IsObject() || a.IsInt() && b.IsInt() {
-		return value.Bool((a == b) == n.want)
-	}
-	return value.Bool(f.Run.StrictEqual(a, b) == n.want)
+func (n *strictEquals) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f) == n.want) }
+
+func (n *strictEquals) test(f *value.Frame) bool {
+	return inlineTest(func() bool {
+		a, b := n.operands(f)
+		if a.IsObject() || a.IsInt() && b.IsInt() {
+			return a == b
+		}
+		return f.Run.StrictEqual(a, b)
+	})
 }
 
 type looseEquals struct {

@@ -136,6 +136,9 @@ func (c *compiler) comma(e *parser.Sequence) operand {
 }
 
 func (c *compiler) logical(e *parser.Logical) operand {
+	if startsWithTest(e) && !c.suspends(e) {
+		return c.block(func() { c.finishWith(e) }).operand
+	}
 	return c.shortCircuit(e.Op, c.condition(e.Left), e.Right, func() operand { return c.expr(e.Right) })
 }
 
@@ -190,12 +193,39 @@ func (c *compiler) conditional(e *parser.Conditional) operand {
 
 // finishWith emits the end of the sequence, with the value of e as its completion.
 func (c *compiler) finishWith(e parser.Expr) {
-	conditional, ok := e.(*parser.Conditional)
-	if !ok {
+	conditional, _ := e.(*parser.Conditional)
+	logical, _ := e.(*parser.Logical)
+	switch {
+	case conditional != nil:
+		c.either(conditional.Test, func() { c.finishWith(conditional.Then) }, func() { c.finishWith(conditional.Else) })
+	case logical != nil && startsWithTest(logical):
+		decided, decisive := new(label), logical.Op == parser.OpOr
+		c.test(logical.Left, decisive, decided)
+		c.finishWith(logical.Right)
+		c.mark(decided)
+		c.finish(literal(value.Bool(decisive)))
+	default:
 		c.finish(c.expr(e))
-		return
 	}
-	c.either(conditional.Test, func() { c.finishWith(conditional.Then) }, func() { c.finishWith(conditional.Else) })
+}
+
+// startsWithTest reports whether e is && or || after a boolean, whose truth tells its value.
+func startsWithTest(e *parser.Logical) bool {
+	const maxLinks = 32
+	return e.Op != parser.OpCoalesce && isBoolean(e.Left, maxLinks)
+}
+
+// isBoolean errs toward false, and looks through only so many && and ||.
+func isBoolean(e parser.Expr, links int) bool {
+	switch e := e.(type) {
+	case *parser.Binary:
+		return isComparison(e.Op)
+	case *parser.Unary:
+		return e.Op == parser.OpNot
+	case *parser.Logical:
+		return links > 0 && isBoolean(e.Right, (links-1)/4) && isBoolean(e.Left, links-1)
+	}
+	return false
 }
 
 // chain compiles an optional chain. Each `?.` in it emits a step, through guard,

@@ -17,23 +17,21 @@ func (c *compiler) forEach(s *parser.ForEach, labels []string) {
 	}
 }
 
-// eachItem returns a loop whose test, which next makes, puts an item in the given slot.
-func (c *compiler) eachItem(s *parser.ForEach, labels []string, next func(item int) node) block {
-	return c.loop(s, labels, func(l *loop, t *jumpTarget) {
+// eachItem emits a loop whose test, which next makes, puts an item in the given slot.
+func (c *compiler) eachItem(s *parser.ForEach, labels []string, next func(item int) node) {
+	c.loop(s, labels, func(t *jumpTarget) {
 		item := localSlot(s.Target, s.Scope != nil)
 		direct := item >= 0 && !s.Target.(*parser.Ident).Binding.Early
 		if !direct {
 			item = c.temp(1)
 		}
-		l.test = next(item)
-		l.body = c.block(func() {
-			if pairTargets(s) != nil {
-				c.when(operand{node: &identical{inSlot(item), value.Hole(), true}}, false, func() { c.bindItem(s, inSlot(item)) })
-			} else if !direct {
-				c.bindItem(s, inSlot(item))
-			}
-			c.turn(t, s.Body)
-		})
+		c.jumpIf(operand{node: next(item)}, false, &t.exit)
+		if pairTargets(s) != nil {
+			c.when(operand{node: &identical{inSlot(item), value.Hole(), true}}, false, func() { c.bindItem(s, inSlot(item)) })
+		} else if !direct {
+			c.bindItem(s, inSlot(item))
+		}
+		c.turn(t, s.Body)
 	})
 }
 
@@ -44,34 +42,13 @@ func (c *compiler) bindItem(s *parser.ForEach, item operand) {
 
 func (c *compiler) forOf(s *parser.ForEach, labels []string, subject operand, at place) {
 	next := &nextItem{iterator: c.temp(iteratorSlots), pair: pairTargets(s)}
-	each := c.eachItem(s, labels, func(item int) node {
-		next.item = item
-		return next
+	each := c.block(func() {
+		c.eachItem(s, labels, func(item int) node {
+			next.item = item
+			return next
+		})
 	})
-	general := c.closing(next.iterator, each)
-	if general.is(parks) {
-		c.do(storeIterator(next.iterator, subject, at))
-		c.add(general)
-		return
-	}
-	l := each.node.(*loop)
-	c.emit(func(f *value.Frame) value.Value {
-		v := subject.get(f)
-		if a := v.Array(); a != nil && a.Pristine() {
-			f.Slots[next.iterator] = v
-			completion := l.overArray(f, a, next.item)
-			f.Slots[next.iterator] = value.Undefined
-			return completion
-		}
-		if t := v.TypedArray(); t != nil && t.Pristine() {
-			f.Slots[next.iterator] = v
-			completion := l.overTypedArray(f, t, next.item)
-			f.Slots[next.iterator] = value.Undefined
-			return completion
-		}
-		*iteratorIn(f, next.iterator) = at.iterate(f, v)
-		return general.Eval(f)
-	}, general.traits)
+	c.add(block{operand{node: c.iteration(subject, at, next.iterator, each)}, each.traits & inherited})
 }
 
 // pairTargets returns the slots of the names in `for (const [key, value] of …)`, or nil for any other loop.
@@ -89,18 +66,30 @@ type nextItem struct {
 	pair []int
 }
 
-func (n *nextItem) Eval(f *value.Frame) value.Value {
-	it := iteratorIn(f, n.iterator)
+func (n *nextItem) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f)) }
+
+func (n *nextItem) test(f *value.Frame) bool {
+	return inlineTest(func() bool {
+		it := iteratorIn(f, n.iterator)
+		if !it.HasElement() {
+			return n.advance(f, it)
+		}
+		f.Slots[n.item] = it.NextElement()
+		return true
+	})
+}
+
+func (n *nextItem) advance(f *value.Frame, it *value.Iterator) bool {
 	if n.pair != nil {
 		if entries := it.Entries(); entries != nil {
-			return value.Bool(n.nextEntry(f, it, entries))
+			return n.nextEntry(f, it, entries)
 		}
 	}
 	v, ok := it.Next(f.Run)
 	if ok {
 		f.Slots[n.item] = v
 	}
-	return value.Bool(ok)
+	return ok
 }
 
 func (n *nextItem) nextEntry(f *value.Frame, it *value.Iterator, entries value.EntrySource) bool {
@@ -119,36 +108,6 @@ func (n *nextItem) nextEntry(f *value.Frame, it *value.Iterator, entries value.E
 	return true
 }
 
-// overArray is Eval for `for…of` over an array that needs no iterator.
-func (l *loop) overArray(f *value.Frame, a *value.Array, item int) value.Value {
-	r := f.Run
-	for i := int64(0); i < a.Len(); i++ {
-		f.Pos = l.pos
-		r.Step(l.cost)
-		v, ok := a.Value().Element(i)
-		if !ok {
-			v = r.GetIndex(&a.Object, i)
-		}
-		f.Slots[item] = v
-		if v := l.body.Eval(f); l.endsWith(v) {
-			return l.leave(v)
-		}
-	}
-	return normal()
-}
-
-func (l *loop) overTypedArray(f *value.Frame, t *value.TypedArray, item int) value.Value {
-	for i := range t.Len() {
-		f.Pos = l.pos
-		f.Run.Step(l.cost)
-		f.Slots[item] = t.At(f.Run, i)
-		if v := l.body.Eval(f); l.endsWith(v) {
-			return l.leave(v)
-		}
-	}
-	return normal()
-}
-
 func (c *compiler) forIn(s *parser.ForEach, labels []string, subject operand) {
 	const slots = 3
 	next := &nextKey{object: c.temp(slots)}
@@ -157,10 +116,10 @@ func (c *compiler) forIn(s *parser.ForEach, labels []string, subject operand) {
 		next.start(f, subject.get(f))
 		return normal()
 	})
-	c.add(c.eachItem(s, labels, func(item int) node {
+	c.eachItem(s, labels, func(item int) node {
 		next.item = item
 		return next
-	}))
+	})
 	c.forget(next.object, slots)
 }
 

@@ -267,8 +267,8 @@ func newBaseConstructor(body node, isClass bool) *baseConstructor {
 func (n *baseConstructor) Eval(f *value.Frame) value.Value {
 	r, class := f.Run, f.NewTarget.Value()
 	var proto *value.Object
-	if p := n.prototype.Own(class); p != nil {
-		proto = p.Object()
+	if n.prototype.Has(class) {
+		proto = n.prototype.Own(class).Object()
 	} else {
 		proto = n.prototype.Get(r, class).Object()
 	}

@@ -48,21 +48,23 @@ func (s *indexSite) Eval(f *value.Frame) value.Value {
 	} else {
 		key = s.key.get(f)
 	}
-	i := key.Whole()
-	if v, ok := object.Element(i); ok {
-		return v
+	if key.IsInt() {
+		i := key.Int()
+		if object.HasElement(i) {
+			return object.ElementAt(i)
+		}
+		if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
+			return f.Run.Char(object.Str().At(int(i))).Value()
+		}
+		if t := object.TypedArray(); t != nil && t.Has(i) {
+			return t.At(f.Run, int(i))
+		}
 	}
-	if t := object.TypedArray(); t != nil && t.Has(i) {
-		return t.At(f.Run, int(i))
-	}
-	if object.IsString() && uint64(i) < uint64(object.Str().Len()) {
-		return f.Run.Char(object.Str().At(int(i))).Value()
-	}
-	return s.load(f, object, key, i)
+	return s.load(f, object, key)
 }
 
-// load is for all but the elements of arrays and strings. The key as an integer is i.
-func (s *indexSite) load(f *value.Frame, object, key value.Value, i int64) value.Value {
+// load is for all but the elements of arrays and strings.
+func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
 	r := f.Run
 	if a := object.Array(); a != nil && a.Pristine() && key.IsNumber() { // no other number names anything
 		s.from.noteMiss(r, miss{object, key, s.end}, &s.record)

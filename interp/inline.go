@@ -13,3 +13,7 @@ func inlinePair(body func() (a, b value.Value)) (a, b value.Value) { return body
 func inlineTest(body func() bool) bool { return body() }
 
 func inlineFrame(body func() *value.Frame) *value.Frame { return body() }
+
+func inlineCall(body func() value.Value) value.Value { return body() }
+
+func inlineStepTest(body func() bool) bool { return body() }

@@ -9,30 +9,47 @@ const iteratorSlots = len(value.Iterator{})
 
 func iteratorIn(f *value.Frame, slot int) *value.Iterator { return (*value.Iterator)(f.Slots[slot:]) }
 
-// storeIterator returns a node that starts an iteration in the slots from slot on.
-func storeIterator(slot int, iterable operand, at place) nodeFunc {
-	return func(f *value.Frame) value.Value {
-		it := at.iterate(f, iterable.get(f))
-		*iteratorIn(f, slot) = it
-		return normal()
-	}
+// iteration starts an iterator in the slots from slot on, runs body, and closes the iterator however body ends.
+type iteration struct {
+	iterable operand
+	slot     int
+	body     node
+	handover *handover
+	at       place
 }
 
-// closing returns body, after which the iterator is closed however body ends.
-func (c *compiler) closing(slot int, body block) block {
-	run := body.completion()
-	return blockOf(func(f *value.Frame) (v value.Value) {
-		r, it := f.Run, iteratorIn(f, slot)
-		if !it.Closable() {
-			v = run.Eval(f)
+func (c *compiler) iteration(iterable operand, at place, slot int, body block) *iteration {
+	return &iteration{iterable, slot, body.completion(), &c.state.handover, at}
+}
+
+func (n *iteration) Eval(f *value.Frame) value.Value {
+	if n.handover.resuming {
+		return n.proceed(f)
+	}
+	return n.over(f, n.iterable.get(f))
+}
+
+// over is Eval once the iterable is known.
+func (n *iteration) over(f *value.Frame, iterable value.Value) value.Value {
+	if it := iteratorIn(f, n.slot); !it.TryArray(iterable) {
+		*it = n.at.iterate(f, iterable)
+	}
+	return n.proceed(f)
+}
+
+func (n *iteration) proceed(f *value.Frame) value.Value {
+	return inlineValue(func() (v value.Value) {
+		it := iteratorIn(f, n.slot)
+		if it.Closable() {
+			v = runClosing(f.Run, f, it, n.body)
 		} else {
-			v = runClosing(r, f, it, run)
+			v = n.body.Eval(f)
 		}
 		if !isSuspension(v) {
 			it[0] = value.Undefined
 		}
 		return v
-	}, body.traits&inherited)
+	})
 }
 
 func runClosing(r *value.Run, f *value.Frame, it *value.Iterator, run node) (v value.Value) {
@@ -65,24 +82,24 @@ func (c *compiler) openAsyncIterator(iterable operand, at place) int {
 
 func (c *compiler) forAwait(s *parser.ForEach, labels []string, subject operand, at place) {
 	slot, pos := c.openAsyncIterator(subject, at), position(s)
-	body := c.loop(s, labels, func(l *loop, t *jumpTarget) {
-		l.body = c.block(func() {
+	body := c.block(func() {
+		c.loop(s, labels, func(t *jumpTarget) {
 			result := c.await(computed(func(f *value.Frame) value.Value {
 				it := iteratorIn(f, slot)
 				it.SetDone(true) // an iterator that fails is not closed
 				return f.Run.Call(it.NextMethod(), it.Source())
 			}), pos)
 			item := c.temp(1)
-			c.emit(func(f *value.Frame) value.Value {
+			c.jumpIf(computed(func(f *value.Frame) value.Value {
 				r := f.Run
 				o := r.ResultObject(result.get(f))
 				if r.Get(o, value.KeyDone).Truthy() {
-					return l.exit
+					return value.False
 				}
 				f.Slots[item] = r.Get(o, value.KeyValue)
 				iteratorIn(f, slot).SetDone(false)
-				return normal()
-			}, flows)
+				return value.True
+			}), false, &t.exit)
 			c.bindItem(s, taken(item))
 			c.turn(t, s.Body)
 		})

@@ -27,10 +27,7 @@ func lentArrow(e *parser.Call, s callSite) *closureSite {
 
 func (n *lendingCall) Eval(f *value.Frame) value.Value {
 	this := n.member.object.get(f)
-	method, ok := n.member.Inherited(f.Run, this)
-	if !ok {
-		method = n.member.load(f, this)
-	}
+	method := n.member.method(f, this)
 	fn := method.Function()
 	if fn == nil {
 		return n.refuse(f, method, "function")

@@ -59,10 +59,23 @@ func (s memberSite) loader(r *value.Run) operand {
 
 func (s *memberSite) Eval(f *value.Frame) value.Value {
 	v := s.object.get(f)
-	if p := s.Own(v); p != nil {
-		return *p
+	if s.Has(v) {
+		return *s.Own(v)
 	}
 	return s.load(f, v)
+}
+
+// method is Eval for a member of object that is likely inherited.
+func (s *memberSite) method(f *value.Frame, object value.Value) value.Value {
+	return inlineValue(func() value.Value {
+		if s.Inherits(f.Run, object) {
+			return s.Inherited()
+		}
+		if s.Has(object) {
+			return *s.Own(object)
+		}
+		return s.load(f, object)
+	})
 }
 
 // lengthSite reads `object.length`.
@@ -70,14 +83,14 @@ type lengthSite memberSite
 
 func (s *lengthSite) Eval(f *value.Frame) value.Value {
 	v := s.object.get(f)
-	if a := v.Array(); a != nil {
-		return value.Int(a.Len())
+	if v.IsArray() {
+		return value.Int(uint32(v.Array().Len()))
 	}
 	if v.IsString() {
-		return value.Int(v.Str().Len())
+		return value.Int(int32(v.Str().Len()))
 	}
-	if p := s.Own(v); p != nil {
-		return *p
+	if s.Has(v) {
+		return *s.Own(v)
 	}
 	if t := v.TypedArray(); t != nil && t.Pristine() {
 		return value.Int(t.Len())
@@ -112,7 +125,12 @@ func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	return v
 }
 
-func (s *memberSite) address(f *value.Frame) *value.Value { return s.Own(s.object.get(f)) }
+func (s *memberSite) address(f *value.Frame) *value.Value {
+	if object := s.object.get(f); s.Has(object) {
+		return s.Own(object)
+	}
+	return nil
+}
 
 func (s *memberSite) store(f *value.Frame, v value.Value) { s.storeIn(f, s.object.get(f), v) }
 
@@ -150,8 +168,8 @@ func (c *compiler) memberChain(links []*parser.Member) operand {
 		v := first.get(f)
 		for i := range sites {
 			s := &sites[i]
-			if p := s.Own(v); p != nil {
-				v = *p
+			if s.Has(v) {
+				v = *s.Own(v)
 			} else if s.optional && v.IsNullish() {
 				return value.Undefined
 			} else {

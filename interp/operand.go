@@ -35,8 +35,8 @@ type operand struct {
 const (
 	notLeaf      = 0
 	constantLeaf = -1
-	// firstCellLeaf and those below it are the initialized cells that the function has captured.
-	firstCellLeaf = -2
+	// firstCapturedLeaf and those below it are the initialized variables that the function has captured.
+	firstCapturedLeaf = -2
 )
 
 func (o *operand) get(f *value.Frame) value.Value {
@@ -45,10 +45,14 @@ func (o *operand) get(f *value.Frame) value.Value {
 			return f.Slots[o.leaf-1]
 		}
 		if o.leaf != notLeaf {
-			if k, ok := o.node.(constant); ok {
-				return value.Value(k)
+			if o.leaf == constantLeaf {
+				return value.Value(o.node.(constant))
 			}
-			return f.Callee.Captured[firstCellLeaf-o.leaf].Cell().Value
+			v := f.Callee.Captured[firstCapturedLeaf-o.leaf]
+			if v.IsCell() {
+				return v.Cell().Value
+			}
+			return v
 		}
 		return o.node.Eval(f)
 	})

@@ -110,20 +110,22 @@ func (c *compiler) destructure(target parser.Pattern, v operand, from parser.Nod
 }
 
 func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser.Node, initialize bool) {
-	slot, at := c.temp(1), c.place(from)
-	source := inSlot(slot)
+	slot, isLocal := v.slot()
+	borrows := isLocal && !mayChangeSlot(p, slot)
+	if !borrows {
+		slot = c.save(v)
+	}
+	source, at := inSlot(slot), c.place(from)
 	var first value.Value
 	if len(p.Properties) > 0 && !p.Properties[0].Computed {
 		key, _ := c.literalKey(p.Properties[0].Key)
 		first = key.Raw()
 	}
-	c.do(func(f *value.Frame) value.Value {
-		o := v.get(f)
-		if o.IsNullish() {
-			at.throwDestructure(f, o, first)
-		}
-		f.Slots[slot] = o
-		return normal()
+	c.when(isNullish(source, true), true, func() {
+		c.do(func(f *value.Frame) value.Value {
+			at.throwDestructure(f, f.Slots[slot], first)
+			return normal()
+		})
 	})
 	var keys []operand
 	for _, property := range p.Properties {
@@ -141,7 +143,24 @@ func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser
 	if p.Rest != nil {
 		c.bind(p.Rest, c.restObject(slot, keys, position(p.Rest)), initialize)
 	}
-	c.forget(slot, 1)
+	if !borrows {
+		c.forget(slot, 1)
+	}
+}
+
+// mayChangeSlot errs toward true.
+func mayChangeSlot(p *parser.ObjectPattern, slot int) bool {
+	if p.Rest != nil && !isOtherName(p.Rest, slot) {
+		return true
+	}
+	return slices.ContainsFunc(p.Properties, func(property parser.PatternProperty) bool {
+		return property.Computed || !isOtherName(property.Target, slot) || property.Default != nil && mayAssignLocal(property.Default)
+	})
+}
+
+func isOtherName(target parser.Pattern, slot int) bool {
+	_, isName := target.(*parser.Ident)
+	return isName && localSlot(target, true) != slot
 }
 
 // forget emits a step that clears temporaries, where scoped would clear variables.
@@ -208,29 +227,35 @@ func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, ini
 			}), initialize)
 		}
 	})
-	general := c.closing(slot, body)
-	targets := localTargets(p, initialize)
-	if targets == nil {
-		c.do(storeIterator(slot, v, at))
-		c.add(general)
-		return
+	general := c.iteration(v, at, slot, body)
+	if targets := localTargets(p, initialize); targets != nil {
+		c.discard(operand{node: &unpacking{targets, general}})
+	} else {
+		c.add(block{operand{node: general}, body.traits & inherited})
 	}
-	c.do(func(f *value.Frame) value.Value {
-		source := v.get(f)
-		if a := source.Array(); a != nil && a.Pristine() && len(a.Elements) >= len(targets) {
-			for i, item := range a.Elements[:len(targets)] {
-				if item.IsHole() {
-					item = value.Undefined
-				}
-				if targets[i] >= 0 {
-					f.Slots[targets[i]] = item
-				}
-			}
-			return normal()
+}
+
+// unpacking is an array pattern of plain local names, which takes an array apart without an iterator.
+type unpacking struct {
+	targets []int
+	general *iteration
+}
+
+func (n *unpacking) Eval(f *value.Frame) value.Value {
+	source := n.general.iterable.get(f)
+	a := source.Array()
+	if a == nil || !a.Pristine() || len(a.Elements) < len(n.targets) {
+		return n.general.over(f, source)
+	}
+	for i, item := range a.Elements[:len(n.targets)] {
+		if item.IsHole() {
+			item = value.Undefined
 		}
-		*iteratorIn(f, slot) = at.iterate(f, source)
-		return general.Eval(f)
-	})
+		if slot := n.targets[i]; slot >= 0 {
+			f.Slots[slot] = item
+		}
+	}
+	return normal()
 }
 
 // localTargets returns the slots of a pattern such as [a, , b], with -1 for a hole,

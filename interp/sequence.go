@@ -19,48 +19,127 @@ func isSuspension(v value.Value) bool {
 	return v.Is(value.Signal(signalAwait)) || v.Is(value.Signal(signalYield)) || v.Is(value.Signal(signalDelegated))
 }
 
-// use is what a sequence does with the value of a step.
+// use is what a sequence does with the node of a step.
 type use uint8
 
 const (
-	ignored   use = iota
-	tested        // it goes on at otherwise if the value is falsy
-	stored        // in slot
-	returned      // as its own completion
-	completed     // likewise, unless the value is the normal signal
-	switched      // it goes on at the case that matches
+	ignored     use = iota
+	stored          // its value goes in slot
+	returned        // its value is the completion of the sequence
+	completed       // likewise, unless that is the normal signal
+	switched        // it is a caseTable, and the sequence goes on at the case that matches
+	incremented     // it adds one to slot
+	paid            // there is none: the step only pays its cost
+	turned          // likewise, at the start of a loop's turn
+
+	// The rest go on at otherwise if their test fails. All but the first name the type of
+	// the node, whose test is made without a call.
+	testsTruth
+	testsOrdering
+	testsIdentical
+	testsString
+	testsStrictEquals
+	testsType
+	testsNullish
+	testsNextItem
 )
 
 // step is one statement of a sequence, and as a node it is the sequence from there on.
-// A sequence itself makes assignments to locals and skips the arms that an if or a
-// switch does not take, which saves a call for each.
+// A sequence itself makes assignments to locals, goes round loops and skips the arms that
+// an if or a switch does not take, which saves a call for each.
 type step struct {
 	run             operand
-	next, otherwise *step // nil is the end
-	slot            int32
+	next, otherwise *step
+	slot, cost, pos int32
 	use             use
-	cases           *caseTable
 }
 
+// end is where every sequence goes after its last statement.
+var end = &step{run: literal(normal()), use: returned}
+
+// Eval has no switch of more than seven cases. Go would jump through a table, and in
+// a large program the processor predicts that worse than it does comparisons.
 func (s *step) Eval(f *value.Frame) value.Value {
-	for s != nil {
-		v := s.run.get(f)
-		if s.use == tested {
-			if v.Is(value.Bool(false)) || !v.Is(value.Bool(true)) && !v.Truthy() {
+	for {
+		if s.use >= testsTruth {
+			if !s.test(f) {
 				s = s.otherwise
 				continue
 			}
 		} else if s.use == stored {
+			v := s.run.get(f)
 			f.Slots[s.slot] = v
-		} else if s.use == returned || s.use == completed && !v.Is(normal()) {
-			return v
-		} else if s.use == switched {
-			s = s.cases.find(f.Run, v)
-			continue
+		} else if s.use == ignored {
+			s.run.Eval(f)
+		} else if s.use == returned {
+			return s.run.get(f)
+		} else {
+			switch s.use {
+			case completed:
+				if v := s.run.Eval(f); !v.Is(normal()) {
+					return v
+				}
+			case switched:
+				s = s.run.node.(*caseTable).find(f)
+				continue
+			case incremented:
+				if !f.Slots[s.slot].TryAdd(1) {
+					s.run.Eval(f)
+				}
+			case turned:
+				f.Pos = s.pos
+				fallthrough
+			case paid:
+				f.Run.Step(int(s.cost))
+			}
 		}
 		s = s.next
 	}
-	return normal()
+}
+
+func (s *step) test(f *value.Frame) bool {
+	return inlineStepTest(func() bool {
+		if s.use == testsTruth {
+			return s.run.get(f).Truthy()
+		}
+		switch s.use {
+		case testsOrdering:
+			return s.run.node.(*ordering).test(f)
+		case testsIdentical:
+			return s.run.node.(*identical).test(f)
+		case testsString:
+			return s.run.node.(*equalsString).test(f)
+		case testsStrictEquals:
+			return s.run.node.(*strictEquals).test(f)
+		case testsType:
+			return s.run.node.(*typeTest).test(f)
+		case testsNullish:
+			return s.run.node.(*nullish).test(f)
+		default:
+			return s.run.node.(*nextItem).test(f)
+		}
+	})
+}
+
+// testOf returns how a sequence tests o, and what the test must give for o to be truthy.
+func testOf(o operand) (test use, want bool) {
+	switch n := o.node.(type) {
+	case *ordering:
+		return testsOrdering, true
+	case *identical:
+		return testsIdentical, n.want
+	case *equalsString:
+		return testsString, n.want
+	case *strictEquals:
+		return testsStrictEquals, n.want
+	case *typeTest:
+		return testsType, true
+	case *nullish:
+		return testsNullish, n.want
+	case *nextItem:
+		return testsNextItem, true
+	}
+	return testsTruth, true
 }
 
 // resumable is a sequence that may suspend at its stops. If it has several, the step
@@ -113,7 +192,7 @@ func (b block) completion() node {
 	if b.is(flows) {
 		return b.node
 	}
-	return &step{run: b.operand}
+	return &step{run: b.operand, next: end}
 }
 
 // absorb turns one signal of b into a normal completion.

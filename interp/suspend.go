@@ -104,7 +104,7 @@ func (c *compiler) delegate(iterable operand, at place) operand {
 		c.do(func(f *value.Frame) value.Value {
 			r, v := f.Run, iterable.get(f)
 			f.Pos = d.pos
-			if v.Array() != nil { // a real iterator object is needed
+			if v.Array() != nil || v.TypedArray() != nil { // a real iterator object is needed
 				v = r.CallMethod(v, value.SymbolIterator.Key())
 				*iteratorIn(f, d.iterator) = r.IteratorFrom(v)
 			} else {

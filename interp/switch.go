@@ -71,7 +71,7 @@ func (c *compiler) jumpByTable(s *parser.Switch, labels []label, otherwise *labe
 		c.enterScope(s.Scope)
 	}
 	c.charge(len(s.Cases) * 2 * value.SizeOf[tableCase]())
-	t := &caseTable{buckets: make([]*tableCase, 2<<bits.Len(uint(len(s.Cases)))), otherwise: tableCase{label: otherwise}}
+	t := &caseTable{subject: subject, buckets: make([]*tableCase, 2<<bits.Len(uint(len(s.Cases)))), otherwise: tableCase{label: otherwise}}
 	unpaid := c.unpaid
 	for i, clause := range slices.Backward(s.Cases) { // so that the first of equal cases is found
 		if clause.Test != nil {
@@ -82,12 +82,13 @@ func (c *compiler) jumpByTable(s *parser.Switch, labels []label, otherwise *labe
 		labels[i].reached = true
 	}
 	otherwise.reached = true
-	c.push(draft{step: step{run: subject, use: switched, cases: t}})
+	c.push(draft{step: step{run: operand{node: t}, use: switched}})
 	c.unpaid, c.unreachable = unpaid, true
 }
 
 // caseTable finds the case of a switch by a hash that is the same in every run, as the steps depend on it.
 type caseTable struct {
+	subject   operand
 	buckets   []*tableCase // a power of two
 	otherwise tableCase
 }
@@ -109,8 +110,12 @@ func (t *caseTable) bucket(v value.Value) **tableCase {
 	return &t.buckets[hash&(len(t.buckets)-1)]
 }
 
+// Eval runs the sequence on from the case that matches.
+func (t *caseTable) Eval(f *value.Frame) value.Value { return t.find(f).Eval(f) }
+
 // find returns the step at which to go on.
-func (t *caseTable) find(r *value.Run, v value.Value) *step {
+func (t *caseTable) find(f *value.Frame) *step {
+	r, v := f.Run, t.subject.get(f)
 	for k := *t.bucket(v); k != nil; k = k.collision {
 		r.Step(1)
 		if k.value == v || r.StrictEqual(k.value, v) {

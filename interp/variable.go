@@ -16,7 +16,7 @@ func (c *compiler) load(id *parser.Ident) operand {
 	case !id.Early && !b.Boxed():
 		return c.storage(id)
 	case id.Capture >= 0 && !id.Early:
-		return operand{&capturedCell{id.Capture, id}, firstCellLeaf - id.Capture}
+		return operand{&capturedCell{id.Capture, id}, firstCapturedLeaf - id.Capture}
 	case id.Capture >= 0:
 		return operand{node: &capturedCell{id.Capture, id}}
 	case b.Boxed():
@@ -80,7 +80,7 @@ func (u *unit) storage(id *parser.Ident) operand {
 		place := u.initializer(id)
 		return computed(func(f *value.Frame) value.Value { return *place.address(f) })
 	case id.Capture >= 0:
-		return operand{node: captured(id.Capture)}
+		return operand{captured(id.Capture), firstCapturedLeaf - id.Capture}
 	}
 	return inSlot(slotOf(id.Binding))
 }

@@ -60,22 +60,19 @@ func (c *Cache) remember(r *Run, e cacheEntry) {
 	}
 }
 
-// Own returns the storage of the property if v has the cached shape, else nil.
-func (c *Cache) Own(v Value) *Value {
-	if v.bits == objectBits && (*Object)(v.ptr).shape == c.shape {
-		return (*Object)(v.ptr).slot(c.slot)
-	}
-	return nil
+// Has reports whether v has the shape that was last seen to own the property.
+func (c *Cache) Has(v Value) bool { return v.bits == objectBits && (*Object)(v.ptr).shape == c.shape }
+
+// Own returns the storage of the property in v, for which Has holds.
+func (c *Cache) Own(v Value) *Value { return (*Object)(v.ptr).slot(c.slot) }
+
+// Inherits reports whether v has the shape that was last seen to inherit the property, as it does a method.
+func (c *Cache) Inherits(r *Run, v Value) bool {
+	return v.bits == objectBits && (*Object)(v.ptr).shape == c.heir && c.epoch == r.protoEpoch || c.ofStrings && v.IsString()
 }
 
-// Inherited is the inlined check for a method: it returns the property if v has
-// the shape that was last seen to inherit it.
-func (c *Cache) Inherited(r *Run, v Value) (Value, bool) {
-	if v.bits == objectBits && (*Object)(v.ptr).shape == c.heir && c.epoch == r.protoEpoch || c.ofStrings && v.IsString() {
-		return *c.inherited, true
-	}
-	return Undefined, false
-}
+// Inherited returns the property of a value for which Inherits holds.
+func (c *Cache) Inherited() Value { return *c.inherited }
 
 // stable reports whether o can change its layout only by changing its shape or
 // the run's protoEpoch.

@@ -33,35 +33,39 @@ func (f *Frame) Args() Args { return f.Slots[FirstArgSlot : FirstArgSlot+f.Argc]
 // Push opens a frame for a call. The caller stores the arguments with SetArg,
 // where the heap walk sees them, and then calls Invoke or Construct.
 func (r *Run) Push(fn *Function, this Value, argc int) *Frame {
-	for {
-		switch f := r.TryPush(fn, this, argc); {
-		case f != nil:
-			return f
-		case fn.Code.compile != nil:
-			mark := r.Hold(fn.Value())
-			r.Hold(this)
-			fn.Code.compile()
-			fn.Code.compile = nil
-			r.Release(mark)
-		case r.depth == len(r.frames):
-			r.addFrame()
-		default:
-			r.frames[r.depth].grow(max(FirstArgSlot+argc, fn.Code.Slots))
+	return inlineFrame(func() *Frame {
+		n, depth := max(FirstArgSlot+argc, fn.Code.Slots), r.depth
+		if uint(depth) < uint(len(r.frames)) && uint(n-1) < uint(cap(r.frames[depth].Slots)) {
+			return r.frames[depth].open(n, fn, this, argc)
 		}
-	}
+		return r.prepareAndPush(fn, this, argc)
+	})
 }
 
-// TryPush is the part of Push that inlines. It returns nil if no frame is ready.
-func (r *Run) TryPush(fn *Function, this Value, argc int) *Frame {
-	if n := max(FirstArgSlot+argc, fn.Code.Slots); uint(r.depth) < uint(len(r.frames)) {
-		if f := r.frames[r.depth]; uint(n) <= uint(cap(f.Slots)) {
-			r.depth++
-			f.Slots = f.Slots[:n]
-			f.Callee, f.Slots[ThisSlot], f.Argc, f.Pos = fn, this, int32(argc), -1
-			return f
-		}
+func (f *Frame) open(size int, fn *Function, this Value, argc int) *Frame {
+	slots := f.Slots[:size]
+	f.Slots = f.Slots[:size] // apart, so that Go stores only the length
+	f.Argc, f.Pos = int32(argc), -1
+	slots[ThisSlot], f.Callee = this, fn
+	f.Run.depth++
+	return f
+}
+
+// prepareAndPush is Push where the function is yet to be compiled, or no frame is ready.
+func (r *Run) prepareAndPush(fn *Function, this Value, argc int) *Frame {
+	switch {
+	case fn.Code.compile != nil:
+		mark := r.Hold(fn.Value())
+		r.Hold(this)
+		fn.Code.compile()
+		fn.Code.compile = nil
+		r.Release(mark)
+	case r.depth == len(r.frames):
+		r.addFrame()
+	default:
+		r.frames[r.depth].grow(max(FirstArgSlot+argc, fn.Code.Slots))
 	}
-	return nil
+	return r.Push(fn, this, argc)
 }
 
 func (r *Run) addFrame() {
@@ -83,34 +87,36 @@ func (f *Frame) grow(n int) {
 
 // Pop closes f, the newest frame.
 func (f *Frame) Pop() {
-	clearGroups(f.Slots)
 	f.Run.depth--
+	clearGroups(f.Slots)
 }
 
 // Invoke runs the function that f was pushed for, and pops f.
-func (f *Frame) Invoke() (result Value) {
-	r, code := f.Run, f.Callee.Code
-	stack := r.stack
-	r.stack += nestStack + code.Stack
-	r.fuel -= int64(code.Cost)
-	if r.fuel < 0 || r.stack > r.stackTrap {
-		r.checkCall()
-	}
-	if code.Body != nil {
-		if code.hasSurplus(f.Argc) {
-			f.dropSurplus()
+func (f *Frame) Invoke() Value {
+	return inlineValue(func() (result Value) {
+		r, code := f.Run, f.Callee.Code
+		stack := r.stack
+		r.stack += nestStack + code.Stack
+		r.fuel -= int64(code.Cost)
+		if r.fuel < 0 || r.stack > r.stackTrap {
+			r.checkCall()
 		}
-		result = code.Body.Eval(f)
-	} else {
-		held := len(r.held)
-		result = code.Native(r, f.Slots[ThisSlot], f.Slots[FirstArgSlot:])
-		if len(r.held) > held {
-			r.Release(held)
+		if code.Body != nil {
+			if code.hasSurplus(f.Argc) {
+				f.dropSurplus()
+			}
+			result = code.Body.Eval(f)
+		} else {
+			held := len(r.held)
+			result = code.Native(r, f.Slots[ThisSlot], f.Slots[FirstArgSlot:])
+			if len(r.held) > held {
+				r.Release(held)
+			}
 		}
-	}
-	r.stack = stack
-	f.Pop()
-	return result
+		r.stack = stack
+		f.Pop()
+		return result
+	})
 }
 
 func (c *Code) hasSurplus(argc int32) bool { return c.HasVars && uint(c.Reads-1) < uint(argc) }
@@ -173,10 +179,7 @@ func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
 		}
 		r.Step(len(args) / 4)
 	}
-	f := r.TryPush(fn, this, len(args))
-	if f == nil {
-		f = r.Push(fn, this, len(args))
-	}
+	f := r.Push(fn, this, len(args))
 	for i, arg := range args { // for so few, copy is slower
 		f.SetArg(i, arg)
 	}

@@ -101,6 +101,9 @@ func (c *Code) Defer(constructs bool, compile func()) {
 // Ignores reports whether the arguments from the nth on, counting from zero, need not be passed.
 func (c *Code) Ignores(n int) bool { return uint(c.Reads-1) <= uint(n) }
 
+// Wants returns how many of n arguments need be passed.
+func (c *Code) Wants(n int) int { return int(min(uint(c.Reads-1), uint(n))) }
+
 // Function is a callable object.
 type Function struct {
 	Object
@@ -151,9 +154,6 @@ func (r *Run) materializeFunction(fn *Function) {
 		r.Put(&fn.Object, KeyPrototype, fn.Code.Prototype(r, fn).Value(), Writable)
 	}
 }
-
-// IsCallable reports whether v is a function.
-func (v Value) IsCallable() bool { return v.Function() != nil }
 
 // IsConstructor reports whether `new v` is allowed.
 func (v Value) IsConstructor() bool {

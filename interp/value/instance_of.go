@@ -10,13 +10,12 @@ func NewInstanceCache() InstanceCache {
 
 // InstanceOf is the instanceof operator.
 func (c *InstanceCache) InstanceOf(r *Run, v, class Value) bool {
-	method, _ := c.method.Inherited(r, class)
-	if r.isOrdinaryTest(method, class) {
+	if c.method.Inherits(r, class) && r.isOrdinaryTest(c.method.Inherited(), class) {
 		if !v.IsObject() {
 			return false
 		}
-		if p := c.prototype.Own(class); p != nil {
-			return r.inheritsPrototype(v, *p)
+		if c.prototype.Has(class) {
+			return r.inheritsPrototype(v, *c.prototype.Own(class))
 		}
 	}
 	mark := r.Hold(v)

@@ -2,7 +2,7 @@ package value
 
 // Iterator is an iteration in progress: the iterator object, its next method
 // and whether it is done. It is plain values, so that it can lie in a frame's
-// slots. A pristine array has no iterator object, only an index.
+// slots. A pristine array or typed array has no iterator object, only an index.
 type Iterator [3]Value
 
 const (
@@ -31,7 +31,10 @@ func (r *Run) GetIterator(v Value) Iterator {
 
 // TryIterator starts iterating v if it is iterable.
 func (r *Run) TryIterator(v Value) (Iterator, bool) {
-	if a := v.Array(); a != nil && a.Pristine() {
+	if it := (Iterator{}); it.TryArray(v) {
+		return it, true
+	}
+	if t := v.TypedArray(); t != nil && t.Pristine() {
 		return Iterator{v, Int(0)}, true
 	}
 	if v.IsNullish() {
@@ -45,6 +48,27 @@ func (r *Run) TryIterator(v Value) (Iterator, bool) {
 	it := r.IteratorFrom(r.Call(method, v))
 	r.Release(mark)
 	return it, true
+}
+
+// TryArray starts it on v, if that is a pristine array.
+func (it *Iterator) TryArray(v Value) bool {
+	if !v.IsArray() || !v.Array().Pristine() {
+		return false
+	}
+	*it = Iterator{v, Int(0)}
+	return true
+}
+
+// HasElement reports whether the next item lies in an array, for NextElement to take.
+func (it *Iterator) HasElement() bool {
+	return it[iteratorNext].IsInt() && it[iteratorSource].HasElement(it[iteratorNext].Int())
+}
+
+// NextElement is Next where HasElement holds. It pays nothing.
+func (it *Iterator) NextElement() Value {
+	i := it[iteratorNext].Int()
+	it[iteratorNext].increment()
+	return it[iteratorSource].ElementAt(i)
 }
 
 // IteratorFrom is JavaScript's GetIteratorDirect.
@@ -68,7 +92,7 @@ func (it *Iterator) Done() bool { return it[iteratorDone].bits == trueBits }
 func (it *Iterator) SetDone(done bool) { it[iteratorDone].bits = Bool(done).bits }
 
 // Closable reports whether closing may run script code.
-func (it *Iterator) Closable() bool { return !it[iteratorNext].IsNumber() }
+func (it *Iterator) Closable() bool { return !it[iteratorNext].IsInt() }
 
 // Next returns the next item, and pays a step for it.
 func (it *Iterator) Next(r *Run) (Value, bool) { return it.advance(r, true) }
@@ -101,17 +125,13 @@ func (it *Iterator) advance(r *Run, read bool) (v Value, ok bool) {
 	}
 	r.Step(1)
 	source, next := it[iteratorSource], it[iteratorNext]
-	if a := source.Array(); a != nil && next.IsNumber() {
-		i := next.Int()
-		if i >= a.Len() {
+	if next.IsInt() {
+		if next.Int() >= r.LengthOf(source.Object()) {
 			it.SetDone(true)
 			return Undefined, false
 		}
-		it[iteratorNext].TryAdd(1)
-		if v, ok := source.Element(i); ok {
-			return v, true
-		}
-		return r.GetIndex(&a.Object, i), true
+		it[iteratorNext].increment()
+		return r.GetIndex(source.Object(), next.Int()), true
 	}
 
 	it.SetDone(true) // an iterator that throws is not closed

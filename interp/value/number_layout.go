@@ -81,3 +81,6 @@ func (v *Value) TryAdd(n int64) bool {
 	v.bits += n << 1
 	return true
 }
+
+// increment adds one to an index.
+func (v *Value) increment() { v.bits += 1 << 1 }

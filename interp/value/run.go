@@ -103,7 +103,7 @@ func (r *Run) Rehold(mark int, v Value) { r.held[mark] = v }
 // Release ends the hold that returned mark, and all later ones.
 func (r *Run) Release(mark int) {
 	for i := len(r.held) - 1; i >= mark; i-- {
-		r.held[i] = Undefined
+		r.held[i] = Value{}
 	}
 	r.held = r.held[:mark]
 }

@@ -201,6 +201,22 @@ func as[T any](v Value, class Class) *T {
 	return (*T)(v.ptr)
 }
 
+// IsArray reports whether v is an array. Go makes better code of it than of a test for nil.
+func (v Value) IsArray() bool { return v.bits == objectBits && (*Object)(v.ptr).class == ClassArray }
+
+// IsCallable reports whether v is a function.
+func (v Value) IsCallable() bool {
+	return v.bits == objectBits && (*Object)(v.ptr).class == ClassFunction
+}
+
+// HasElement reports whether v is a dense array that has element i.
+func (v Value) HasElement(i int64) bool {
+	return v.IsArray() && uint64(i) < uint64(len((*Array)(v.ptr).Elements)) && (*Array)(v.ptr).Elements[i].bits != holeBits
+}
+
+// ElementAt returns an element for which HasElement holds.
+func (v Value) ElementAt(i int64) Value { return (*Array)(v.ptr).Elements[i] }
+
 // Array returns the array that v is, or nil.
 func (v Value) Array() *Array { return as[Array](v, ClassArray) }
 
@@ -248,8 +264,10 @@ func (o *Object) setSlots(slots []Value) {
 // clearGroups clears slots, and those after them up to a multiple of slotGroup, which their capacity must reach.
 func clearGroups(slots []Value) {
 	start := unsafe.Pointer(unsafe.SliceData(slots))
-	for i := 0; i < len(slots); i += slotGroup {
-		*(*[slotGroup]Value)(unsafe.Add(start, i*ValueSize)) = [slotGroup]Value{}
+	for offset := (len(slots) - 1) &^ (slotGroup - 1) * ValueSize; offset >= 0; offset -= slotGroup * ValueSize {
+		// One by one, as the barrier for a whole array would be a call.
+		group := (*[slotGroup]Value)(unsafe.Add(start, offset))
+		group[0], group[1], group[2], group[3] = Value{}, Value{}, Value{}, Value{}
 	}
 }
 

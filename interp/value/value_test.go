@@ -29,18 +29,25 @@ func newTestRun(limits Limits) *Run { return NewRun(&Realm{}, quietHost{}, limit
 
 var roomy = Limits{Steps: 1 << 40, Memory: 1 << 30}
 
-func TestNumbersAreReadFromTheirBits(t *testing.T) {
-	for _, f := range []float64{0, math.Copysign(0, -1), 1, 2, 3, 0.5, 1.5, -1, 1 << 31, 1<<32 + 0.5, MaxSafeInteger, 1 << 53, 1e300,
-		5e-324, math.Inf(1), math.Inf(-1), math.NaN()} {
-		whole := int64(-1)
-		if f == math.Trunc(f) && !math.Signbit(f) && f <= MaxSafeInteger {
-			whole = int64(f)
+func TestANumberHasOneForm(t *testing.T) {
+	for _, size := range []float64{0, 1, 2, 3, 0.5, 1.5, 1 << 31, 1<<32 + 0.5, MaxSafeInteger, 1 << 53, 1 << 62, 1 << 63, 1e300, 5e-324, math.Inf(1), math.NaN()} {
+		for _, f := range []float64{size, -size} {
+			v := Number(f)
+			isInt := f == math.Trunc(f) && size <= MaxSafeInteger && (f != 0 || !math.Signbit(f))
+			if v.IsInt() != isInt || isInt && v != Int(int64(f)) || math.Float64bits(v.Float()) != math.Float64bits(f) {
+				t.Errorf("Number(%v) is %#v", f, v)
+			}
+			if v.Type() != TypeNumber || v.IsString() || v.IsBigInt() || v.IsObject() || v.IsNullish() || v.IsBool() || v.IsHole() {
+				t.Errorf("Number(%v) passes for another type", f)
+			}
+			if got, want := v.Truthy(), f != 0 && f == f; got != want {
+				t.Errorf("Truthy(%v) = %v", f, got)
+			}
 		}
-		if got := Number(f).Whole(); got != whole {
-			t.Errorf("Whole(%v) = %d, want %d", f, got, whole)
-		}
-		if got, want := Number(f).Truthy(), f != 0 && f == f; got != want {
-			t.Errorf("Truthy(%v) = %v", f, got)
+	}
+	for _, n := range []int64{1 << 53, 1<<53 + 1, -1<<53 - 1, math.MaxInt64, math.MinInt64} {
+		if Int(n) != Number(float64(n)) {
+			t.Errorf("Int(%d) is not rounded", n)
 		}
 	}
 }
