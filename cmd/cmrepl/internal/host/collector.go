@@ -16,7 +16,7 @@ const roomyPercent, usualPercent = 400, 100
 func tuneCollector(budget int) {
 	setPercent(roomyPercent)
 	FitMemory(budget)
-	preferHugePages() // last, as the others would wait for the collection that it brings on
+	go preferHugePages() // a short script is over before the collection that this brings on
 }
 
 func setPercent(percent int) {
