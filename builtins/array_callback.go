@@ -63,8 +63,8 @@ func arrayMap(r *value.Run, this value.Value, args value.Args) value.Value {
 	for i := range v.length {
 		if element, ok := v.at(i); ok {
 			mapped := v.call(element, i)
-			if p := result.Value().WritableElement(i); p != nil {
-				*p = mapped
+			if v := result.Value(); v.HasWritableElement(i) {
+				v.Array().Elements[i] = mapped
 			} else {
 				createElement(r, result, i, mapped)
 			}

@@ -49,7 +49,7 @@ func method(name string, length int, c cost, call value.Native) row {
 	return row{name: name, length: length, cost: c, call: call}
 }
 
-// withShortcut gives a method a quick path for calls with just as many arguments as its length.
+// withShortcut gives a method a quick path for calls with as many arguments as its length, or with one of two.
 func (row row) withShortcut(shortcut value.Shortcut) row {
 	row.shortcut = shortcut
 	return row

@@ -47,16 +47,19 @@ type lazyArguments struct {
 func (a *lazyArguments) gather(f *value.Frame) value.Value {
 	args := f.Args()
 	var object value.Value
-	var copies [maxLazyArguments]value.Value
-	if len(args) > len(copies) {
+	if len(args) > maxLazyArguments {
 		object = f.Run.NewArguments(args).Value()
+		clear(args.From(a.named))
 	} else {
-		copy(copies[:], args)
+		for i := len(args) - 1; i >= 0; i-- { // backward, as the copies may lie where later arguments do
+			arg := args[i]
+			if i >= a.named {
+				args[i] = value.Value{}
+			}
+			f.Slots[a.copies+i] = arg
+		}
 	}
-	if len(args) > a.named {
-		clear(args[a.named:])
-	}
-	f.Slots[a.object], *(*[maxLazyArguments]value.Value)(f.Slots[a.copies:]) = object, copies
+	f.Slots[a.object] = object
 	return normal()
 }
 

@@ -139,6 +139,8 @@ func assigned(t target, v operand) operand {
 	switch t := t.(type) {
 	case local:
 		return operand{node: &localAssignment{v, int(t)}}
+	case *capturedCell:
+		return operand{node: &capturedAssignment{v, t.index}}
 	case *memberSite:
 		return operand{node: &memberAssignment{v, *t}}
 	case *indexSite:
@@ -169,6 +171,17 @@ func (n *localAssignment) Eval(f *value.Frame) value.Value {
 	return v
 }
 
+type capturedAssignment struct {
+	value operand
+	index int
+}
+
+func (n *capturedAssignment) Eval(f *value.Frame) value.Value {
+	v := n.value.get(f)
+	f.Callee.Captured[n.index].Cell().Value = v
+	return v
+}
+
 type memberAssignment struct {
 	value operand
 	site  memberSite
@@ -192,13 +205,7 @@ type localAddition struct {
 }
 
 func (n *localAddition) Eval(f *value.Frame) value.Value {
-	a, b := n.operands(f)
-	var sum value.Value
-	if a.IsInt() && b.IsInt() {
-		sum = value.Int(a.Int() + b.Int())
-	} else {
-		sum = n.add(f, a, b)
-	}
+	sum := n.sum(f)
 	f.Slots[n.slot] = sum
 	return sum
 }

@@ -89,7 +89,8 @@ type borrowedCall struct {
 func newBorrowedCall(s callSite, m memberSite) *borrowedCall {
 	n := &borrowedCall{methodCall{s, m}, s}
 	n.inner.args = s.args[1:]
-	n.inner.holds = slices.ContainsFunc(n.inner.args, func(arg operand) bool { return !arg.isVariable() })
+	runs := slices.ContainsFunc(n.inner.args, func(arg operand) bool { return !arg.isVariable() })
+	n.inner.holdsReceiver, n.inner.holdsFirst = runs, runs
 	return n
 }
 
@@ -100,13 +101,13 @@ func (n *borrowedCall) Eval(f *value.Frame) value.Value {
 	case !method.IsCallable():
 		return n.refuse(f, method, "function")
 	case fn == nil || method != r.Realm.Call:
-		return n.push(f, method.Function(), object).Invoke()
+		return n.invoke(f, method.Function(), object)
 	case fn.Code.Shortcut != nil:
 		return n.inner.shortcut(f, fn, n.args[0].get(f))
 	}
 	g := r.Push(fn, value.Undefined, len(n.inner.args))
-	for i, arg := range n.args {
-		g.Slots[value.ThisSlot+i] = arg.get(f)
+	for i := range n.args {
+		g.Slots[value.ThisSlot+i] = n.args[i].get(f)
 	}
 	f.Pos = n.pos
 	return g.Invoke()
@@ -169,10 +170,18 @@ func (c *compiler) construct(e *parser.New) operand {
 	callee := c.before(c.expr(e.Callee), e.Args...)
 	s := c.callSite(e.Callee, literal(value.Undefined), e.Args)
 	s.pos = position(e)
-	return computed(func(f *value.Frame) value.Value {
-		v := callee.get(f)
-		return s.construct(f, v, v.Object())
-	})
+	return operand{node: &construction{callee, s}}
+}
+
+// construction is `new`.
+type construction struct {
+	constructor operand
+	callSite
+}
+
+func (n *construction) Eval(f *value.Frame) value.Value {
+	v := n.constructor.get(f)
+	return n.construct(f, v, v.Object())
 }
 
 func (s *callSite) construct(f *value.Frame, constructor value.Value, newTarget *value.Object) value.Value {

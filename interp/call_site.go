@@ -11,8 +11,8 @@ import (
 type callSite struct {
 	args []operand
 	pos  int32
-	// holds is set if only the site may keep the receiver or an argument alive while a later one runs.
-	holds bool
+	// These are set if only the site may keep the receiver, or the first argument, alive while an argument runs.
+	holdsReceiver, holdsFirst bool
 	// spread, if set, gives all the arguments as an array instead.
 	spread node
 	callee place
@@ -29,9 +29,9 @@ func (c *compiler) callSite(callee parser.Expr, this operand, args []parser.Expr
 		s.spread = c.array(all, args).node
 	} else {
 		s.args = c.operands(args, c.argument)
-		s.holds = len(args) == 2 && needsHolding(s.args[0], s.args[1], args[1])
+		s.holdsFirst = len(args) == 2 && needsHolding(s.args[0], s.args[1], args[1])
 		for i := range min(len(args), 2) {
-			s.holds = s.holds || needsHolding(this, s.args[i], args[i])
+			s.holdsReceiver = s.holdsReceiver || needsHolding(this, s.args[i], args[i])
 		}
 	}
 	return s
@@ -46,7 +46,7 @@ func (c *compiler) argument(e parser.Expr) operand {
 
 // call calls callee with the site's arguments.
 func (s *callSite) call(f *value.Frame, callee, this value.Value) value.Value {
-	return inlineCall(func() value.Value {
+	return inlineOuterValue(func() value.Value {
 		if !callee.IsCallable() {
 			return s.refuse(f, callee, "function")
 		}
@@ -58,35 +58,40 @@ func (s *callSite) call(f *value.Frame, callee, this value.Value) value.Value {
 	})
 }
 
+// invoke is call for a function, where speed matters less than size.
+func (s *callSite) invoke(f *value.Frame, fn *value.Function, this value.Value) value.Value {
+	return s.push(f, fn, this).Invoke()
+}
+
 // shortcut calls a built-in that has a Shortcut, through that if it can.
 func (s *callSite) shortcut(f *value.Frame, fn *value.Function, this value.Value) value.Value {
-	r, code := f.Run, fn.Code
-	if len(s.args) != code.Length || s.spread != nil {
-		return s.push(f, fn, this).Invoke()
-	}
 	var a, b value.Value
-	switch {
-	case len(s.args) == 0:
-	case s.holds:
-		mark := r.Hold(this)
-		a = s.args[0].get(f)
-		if len(s.args) > 1 {
-			r.Hold(a)
-			b = s.args[1].get(f)
-		}
-		r.Release(mark)
+	switch argc := len(s.args); {
+	case argc == 1 && fn.Code.Length > 0:
+		a = s.args[0].getAfter(f, this, s.holdsReceiver)
+	case argc != fn.Code.Length || s.spread != nil:
+		return s.invoke(f, fn, this)
+	case argc == 0:
+	case s.holdsReceiver:
+		mark := f.Run.Hold(this)
+		a, b = s.pair(f)
+		f.Run.Release(mark)
 	default:
-		a = s.args[0].get(f)
-		if len(s.args) > 1 {
-			b = s.args[1].get(f)
-		}
+		a, b = s.pair(f)
 	}
 	f.Pos = s.pos
-	if v, ok := code.Shortcut(r, this, a, b); ok {
-		r.Step(code.Cost)
+	if v, ok := fn.Code.Shortcut(f.Run, this, a, b); ok {
+		f.Run.Step(fn.Code.Cost)
 		return v
 	}
-	return r.PushArgs(fn, this, []value.Value{a, b}[:len(s.args)]).Invoke()
+	return f.Run.Call(fn.Value(), this, []value.Value{a, b}[:len(s.args)]...)
+}
+
+// pair evaluates two arguments.
+func (s *callSite) pair(f *value.Frame) (a, b value.Value) {
+	args := (*[2]operand)(s.args)
+	a = args[0].get(f)
+	return a, args[1].getAfter(f, a, s.holdsFirst)
 }
 
 // push evaluates the arguments into a new frame for fn.

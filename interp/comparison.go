@@ -44,11 +44,13 @@ func (n *ordering) test(f *value.Frame) bool {
 	return inlineTest(func() bool {
 		a, b := n.operands(f)
 		if a.IsInt() && b.IsInt() {
-			return (a.Int() < b.Int()+n.margin) == n.isLess
+			return n.holdsFor(a.Int(), b.Int())
 		}
 		return n.order(f, a, b)&n.accepted != 0
 	})
 }
+
+func (n *ordering) holdsFor(a, b int64) bool { return (a < b+n.margin) == n.isLess }
 
 // order is how two values compare. It is zero if either is NaN.
 type order uint8

@@ -10,14 +10,15 @@ type coroutine struct {
 	state  *state
 	slots  []value.Value
 	pos    int32
+	cost   int32 // of each resumption
 }
 
 // resumeCost is the steps for going down a body to where it stopped. Levels cost more
 // once they are too many for the processor to predict the returns.
-func resumeCost(code *value.Code) int {
+func resumeCost(code *value.Code) int32 {
 	const base, predicted = 4, 48
 	levels := code.Stack / stackPerNest
-	return base + levels/4 + max(levels-predicted, 0)/2
+	return int32(base + levels/4 + max(levels-predicted, 0)/2)
 }
 
 // newParked returns a T, which embeds a coroutine, and that coroutine's contents: the running frame f.
@@ -26,21 +27,21 @@ func newParked[T any](f *value.Frame, body node, s *state) (*T, coroutine) {
 	f.Run.Alloc(value.SizeOf[T]() + n*value.ValueSize)
 	t, slots := value.AllocInline[T](n)
 	copy(slots, f.Slots[:n])
-	return t, coroutine{f.Callee, body, s, slots[:n], f.Pos}
+	return t, coroutine{f.Callee, body, s, slots[:n], f.Pos, resumeCost(f.Callee.Code)}
 }
 
 // resume runs on from the suspension, to a completion or the next suspension.
 func (co *coroutine) resume(r *value.Run, how value.Resumption, sent value.Value) value.Value {
-	co.state.handover = handover{true, how, sent}
+	h := &co.state.handover
+	h.resuming, h.how, h.value = true, how, sent
 	return co.run(r)
 }
 
 func (co *coroutine) run(r *value.Run) value.Value {
-	r.Step(resumeCost(co.callee.Code))
 	f := r.Push(co.callee, value.Undefined, 0)
 	pooled := f.Slots
 	f.Slots, f.Pos = co.slots, co.pos
-	v, threw := enter(f, co.body)
+	v, threw := co.enter(f)
 	if threw {
 		v, co.state.resuming = thrown(), false
 	}
@@ -53,9 +54,9 @@ func (co *coroutine) run(r *value.Run) value.Value {
 	return v
 }
 
-func enter(f *value.Frame, body node) (v value.Value, threw bool) {
+func (co *coroutine) enter(f *value.Frame) (v value.Value, threw bool) {
 	defer f.Run.Recover(f.Run.Checkpoint(), &threw)
-	return f.Enter(body), false
+	return f.Enter(co.body, int(co.cost)), false
 }
 
 // await subscribes self to what the body awaits, if v says that it does. It

@@ -187,29 +187,33 @@ func (c *compiler) link(start, count int) *step {
 		}
 		return c.steps[at].entry
 	}
-	// A jump back leads to the start of a turn, which is not empty, so it needs only this pass.
 	for i := range drafts {
 		if !drafts[i].isEmpty() {
 			drafts[i].entry, steps = &steps[0], steps[1:]
 		}
 	}
+	// An empty draft leads to a later one, or else back to the start of a turn, which is not empty.
 	for i := len(drafts) - 1; i >= 0; i-- {
-		d := &drafts[i]
-		d.next = entry(start + i + 1)
-		if d.to != nil {
-			d.otherwise = entry(d.to.at)
-			if d.when || d.isEmpty() {
-				d.next, d.otherwise = d.otherwise, d.next
-			}
+		if d := &drafts[i]; d.isEmpty() && d.to != nil {
+			d.entry = entry(d.to.at)
+		} else if d.isEmpty() {
+			d.entry = entry(start + i + 1)
 		}
-		if d.use == switched {
+	}
+	for i := range drafts {
+		d := &drafts[i]
+		if d.isEmpty() {
+			continue
+		}
+		d.next = entry(start + i + 1)
+		if d.to != nil && d.when {
+			d.next, d.otherwise = entry(d.to.at), d.next
+		} else if d.to != nil {
+			d.otherwise = entry(d.to.at)
+		} else if d.use == switched {
 			d.run.node.(*caseTable).link(entry)
 		}
-		if d.isEmpty() {
-			d.entry = d.next
-		} else {
-			*d.entry = d.step
-		}
+		*d.entry = d.step
 	}
 	return entry(start)
 }

@@ -25,6 +25,9 @@ func (c *compiler) eachItem(s *parser.ForEach, labels []string, next func(item i
 		if !direct {
 			item = c.temp(1)
 		}
+		if s.Kind == parser.ForIn {
+			c.startTurn()
+		}
 		c.jumpIf(operand{node: next(item)}, false, &t.exit)
 		if pairTargets(s) != nil {
 			c.when(operand{node: &identical{inSlot(item), value.Hole(), true}}, false, func() { c.bindItem(s, inSlot(item)) })

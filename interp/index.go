@@ -41,13 +41,8 @@ func (c *compiler) index(e *parser.Index) operand {
 }
 
 func (s *indexSite) Eval(f *value.Frame) value.Value {
-	var key value.Value
 	object := s.object.get(f)
-	if s.holds {
-		key = s.key.after(f, object)
-	} else {
-		key = s.key.get(f)
-	}
+	key := s.key.getAfter(f, object, s.holds)
 	if key.IsInt() {
 		i := key.Int()
 		if object.HasElement(i) {
@@ -67,7 +62,7 @@ func (s *indexSite) Eval(f *value.Frame) value.Value {
 func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
 	r := f.Run
 	if a := object.Array(); a != nil && a.Pristine() && key.IsNumber() { // no other number names anything
-		s.from.noteMiss(r, miss{object, key, s.end}, &s.record)
+		s.from.noteMiss(r, object, key, s.end, &s.record)
 		return value.Undefined
 	}
 	if p := s.hint.Own(object, key); p != nil {
@@ -85,7 +80,7 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
 		return r.Read(p, object) // name is let go of, or it would go uncounted while the getter runs
 	}
 	if v.IsUndefined() {
-		s.from.noteMiss(r, miss{object, name.Raw(), s.end}, &s.record)
+		s.from.noteMiss(r, object, name.Raw(), s.end, &s.record)
 	} else {
 		s.record.found = true
 	}
@@ -94,8 +89,8 @@ func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
 
 func (s *indexSite) address(f *value.Frame) *value.Value {
 	object, key := s.object.get(f), s.key.get(f)
-	if p := object.WritableElement(key.Whole()); p != nil {
-		return p
+	if key.IsInt() && object.HasWritableElement(key.Int()) {
+		return &object.Array().Elements[key.Int()]
 	}
 	return s.hint.Own(object, key)
 }
@@ -109,8 +104,8 @@ type indexAssignment struct {
 func (n *indexAssignment) Eval(f *value.Frame) value.Value {
 	v := n.value.get(f)
 	object, key := n.site.object.get(f), n.site.key.get(f)
-	if p := object.WritableElement(key.Whole()); p != nil {
-		*p = v
+	if key.IsInt() && object.HasWritableElement(key.Int()) {
+		object.Array().Elements[key.Int()] = v
 	} else {
 		n.site.storeIn(f, object, key, v)
 	}
@@ -122,12 +117,14 @@ func (s *indexSite) store(f *value.Frame, v value.Value) {
 }
 
 func (s *indexSite) storeIn(f *value.Frame, object, key, v value.Value) {
-	r, i := f.Run, key.Whole()
-	if a := object.Array(); a != nil && r.TrySetElement(a, i, v) {
-		return
-	}
-	if t := object.TypedArray(); t != nil && t.TrySet(i, v) {
-		return
+	r := f.Run
+	if key.IsInt() {
+		if t := object.TypedArray(); t != nil && t.TrySet(key.Int(), v) {
+			return
+		}
+		if a := object.Array(); a != nil && r.TrySetElement(a, key.Int(), v) {
+			return
+		}
 	}
 	if p := s.hint.Own(object, key); p != nil {
 		r.Step(1)

@@ -48,6 +48,7 @@ func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 		callee: r.NewClosure(code, value.FunctionShape, 0),
 		body:   body,
 		state:  u.state,
+		cost:   resumeCost(code),
 		slots:  make([]value.Value, code.Slots),
 	}
 	x.call.proceed(r, x.call.run(r))

@@ -84,6 +84,7 @@ func (c *compiler) forAwait(s *parser.ForEach, labels []string, subject operand,
 	slot, pos := c.openAsyncIterator(subject, at), position(s)
 	body := c.block(func() {
 		c.loop(s, labels, func(t *jumpTarget) {
+			c.startTurn()
 			result := c.await(computed(func(f *value.Frame) value.Value {
 				it := iteratorIn(f, slot)
 				it.SetDone(true) // an iterator that fails is not closed

@@ -37,16 +37,31 @@ func (c *compiler) template(e *parser.Template) operand {
 		}
 	}
 	c.unpaid += nodesPerStep * len(parts)
-	return computed(func(f *value.Frame) value.Value {
-		texts := f.Slots[first : first+len(parts)]
-		for i := range parts {
-			texts[i] = toText(f, parts[i].get(f), pos)
+	return operand{node: &template{parts, first, pos}}
+}
+
+// template gathers the texts of its parts in the slots from first on, and joins them.
+type template struct {
+	parts []operand
+	first int
+	pos   int32
+}
+
+func (n *template) Eval(f *value.Frame) value.Value {
+	texts := f.Slots[n.first:][:len(n.parts)]
+	for i := range texts {
+		v := n.parts[i].get(f)
+		if !v.IsString() {
+			v = toText(f, v, n.pos)
 		}
-		f.Pos = pos
-		s := f.Run.Join(texts)
-		clear(texts)
-		return s.Value()
-	})
+		texts[i] = v
+	}
+	f.Pos = n.pos
+	s := f.Run.Join(texts)
+	for i := len(texts) - 1; i >= 0; i-- { // for so few, clear is slower
+		texts[i] = value.Value{}
+	}
+	return s.Value()
 }
 
 func toText(f *value.Frame, v value.Value, pos int32) value.Value {
@@ -100,8 +115,8 @@ func (s *arraySite) Eval(f *value.Frame) value.Value {
 	a := s.New(f.Run, len(s.items))
 	a.Elements = a.Elements[:len(s.items)]
 	f.Slots[s.slot] = a.Value()
-	for i, item := range s.items {
-		a.Elements[i] = item.get(f)
+	for i := range s.items {
+		a.Elements[i] = s.items[i].get(f)
 	}
 	return take(f, s.slot)
 }

@@ -89,11 +89,11 @@ func (s *lengthSite) Eval(f *value.Frame) value.Value {
 	if v.IsString() {
 		return value.Int(int32(v.Str().Len()))
 	}
+	if t := v.TypedArray(); t != nil && t.Pristine() {
+		return value.Int(uint32(t.Len()))
+	}
 	if s.Has(v) {
 		return *s.Own(v)
-	}
-	if t := v.TypedArray(); t != nil && t.Pristine() {
-		return value.Int(t.Len())
 	}
 	return (*memberSite)(s).load(f, v)
 }
@@ -110,15 +110,17 @@ func (s *memberSite) builtIn(r *value.Run) (value.Value, bool) {
 
 func (s *memberSite) load(f *value.Frame, object value.Value) value.Value {
 	f.Pos = s.pos
-	if object.IsNullish() {
-		s.from.throwNullish(f.Run, object, "read", s.Key)
-	}
-	if s.isLength && (object.IsString() || object.Array() != nil) {
-		return f.Run.GetV(object, s.Key)
+	if !object.IsObject() || s.isLength {
+		if object.IsNullish() {
+			s.from.throwNullish(f.Run, object, "read", s.Key)
+		}
+		if s.isLength && (object.IsString() || object.IsArray()) {
+			return f.Run.GetV(object, s.Key)
+		}
 	}
 	v := s.Get(f.Run, object)
 	if v.IsUndefined() {
-		s.from.noteMiss(f.Run, miss{object, s.Key.Raw(), s.end}, &s.record)
+		s.from.noteMiss(f.Run, object, s.Key.Raw(), s.end, &s.record)
 	} else {
 		s.record.found = true
 	}
@@ -164,18 +166,25 @@ func (c *compiler) memberChain(links []*parser.Member) operand {
 		sites[i] = c.siteOf(link, operand{})
 		sites[i].optional = link.Optional
 	}
-	return computed(func(f *value.Frame) value.Value {
-		v := first.get(f)
-		for i := range sites {
-			s := &sites[i]
-			if s.Has(v) {
-				v = *s.Own(v)
-			} else if s.optional && v.IsNullish() {
-				return value.Undefined
-			} else {
-				v = s.load(f, v)
-			}
+	return operand{node: &memberChain{first, sites}}
+}
+
+type memberChain struct {
+	first operand
+	sites []memberSite
+}
+
+func (n *memberChain) Eval(f *value.Frame) value.Value {
+	v := n.first.get(f)
+	for i := range n.sites {
+		switch s := &n.sites[i]; {
+		case s.Has(v):
+			v = *s.Own(v)
+		case s.optional && v.IsNullish():
+			return value.Undefined
+		default:
+			v = s.load(f, v)
 		}
-		return v
-	})
+	}
+	return v
 }

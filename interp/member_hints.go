@@ -17,13 +17,13 @@ type miss struct {
 }
 
 // mayBeMistake leaves out ordinary objects, and reading past the end of a string.
-func (m miss) mayBeMistake() bool {
+func (m *miss) mayBeMistake() bool {
 	return m.object.Promise() != nil || m.object.IsString() && m.key.IsString()
 }
 
 const maxCandidates, maxKeysShown = 200, 20
 
-func (m miss) hints(r *value.Run) []string {
+func (m *miss) hints(r *value.Run) []string {
 	if hints := value.MisuseHints(m.object); hints != nil {
 		return hints
 	}
@@ -49,7 +49,7 @@ func (m miss) hints(r *value.Run) []string {
 }
 
 // advice says what to write in place of name, given the names that the object has.
-func (m miss) advice(r *value.Run, name string, names []string) (hints []string) {
+func (m *miss) advice(r *value.Run, name string, names []string) (hints []string) {
 	if hint, ok := r.Realm.Missing(m.owner(r) + "." + name); ok {
 		return []string{hint}
 	}
@@ -72,7 +72,7 @@ func (m miss) advice(r *value.Run, name string, names []string) (hints []string)
 }
 
 // owner is the object's name in the table of missing names: "JSON", or "Array.prototype" for an array.
-func (m miss) owner(r *value.Run) string {
+func (m *miss) owner(r *value.Run) string {
 	globals := r.Realm.Globals
 	for i := 0; m.object.IsObject() && m.object.Object().Shared() && i < globals.Shape().Len(); i++ {
 		r.Step(1)
@@ -92,7 +92,7 @@ var foreignMembers = map[string]string{
 }
 
 // conversion says how to get the kind of value that the member belongs to.
-func (m miss) conversion(r *value.Run, name string) string {
+func (m *miss) conversion(r *value.Run, name string) string {
 	belongsTo := func(prototype *value.Object) bool {
 		_, ok := r.GetOwn(prototype, r.ToKey(m.key))
 		return ok

@@ -69,19 +69,20 @@ func (p *missedPlace) describe() {
 }
 
 // noteMiss keeps a read that gave undefined for a later diagnostic or warning.
-func (u *unit) noteMiss(r *value.Run, m miss, record *readRecord) {
-	u.state.lastMiss = m
+func (u *unit) noteMiss(r *value.Run, object, key value.Value, end int32, record *readRecord) {
+	m := &u.state.lastMiss
+	m.object, m.key, m.end = object, key, end
 	if m.mayBeMistake() {
-		r.NoteMiss(m.object)
+		r.NoteMiss(object)
 	}
 	if !record.found && record.misses < manyMisses && m.isAboutData(r) {
-		u.recordMiss(r, m, record)
+		u.recordMiss(r, *m, record)
 	}
 }
 
 // isAboutData reports whether the object came from outside. A primitive does not say where
 // it came from, but `label.name` where labels are strings is as common a guess as any.
-func (m miss) isAboutData(r *value.Run) bool {
+func (m *miss) isAboutData(r *value.Run) bool {
 	if !m.key.IsString() {
 		return false
 	}
@@ -94,7 +95,7 @@ func (m miss) isAboutData(r *value.Run) bool {
 func isData(v value.Value) bool { return v.IsObject() && v.Object().IsData() }
 
 // dataHints shows the shape of an object that came from outside.
-func (m miss) dataHints(r *value.Run) []string {
+func (m *miss) dataHints(r *value.Run) []string {
 	if !isData(m.object) {
 		return nil
 	}

@@ -23,56 +23,81 @@ func (slot local) store(f *value.Frame, v value.Value) { f.Slots[slot] = v }
 // constant is a value that is known when the script is compiled.
 type constant value.Value
 
-func (k constant) Eval(*value.Frame) value.Value { return value.Value(k) }
+func (k *constant) Eval(*value.Frame) value.Value { return value.Value(*k) }
 
-// operand is a node as its parent holds it. The parent reads the commonest leaves without a call.
+// The commonest constants are made once.
+var (
+	undefinedConstant, nullConstant = constant(value.Undefined), constant(value.Null)
+	trueConstant, falseConstant     = constant(value.True), constant(value.False)
+)
+
+// operand is a node as its parent holds it. The parent reads a local or a constant without a call.
 type operand struct {
 	node
-	// leaf is one more than the slot of a local, or one of the values below.
+	// known is set if the node is a constant.
+	known *constant
+	// leaf is one more than the slot of a local, and otherwise zero.
 	leaf int
 }
 
-const (
-	notLeaf      = 0
-	constantLeaf = -1
-	// firstCapturedLeaf and those below it are the initialized variables that the function has captured.
-	firstCapturedLeaf = -2
-)
+func (o *operand) get(f *value.Frame) value.Value { return o.read(f, eval) }
 
-func (o *operand) get(f *value.Frame) value.Value {
+// read takes eval as a parameter because that keeps it within Go's budget for inlining.
+func (o *operand) read(f *value.Frame, eval func(node, *value.Frame) value.Value) value.Value {
+	if uint(o.leaf-1) < uint(len(f.Slots)) {
+		return f.Slots[o.leaf-1]
+	}
+	if o.known != nil {
+		return value.Value(*o.known)
+	}
+	return eval(o.node, f)
+}
+
+func eval(n node, f *value.Frame) value.Value { return n.Eval(f) }
+
+// getAfter is get once an earlier operand has given a value, which it holds if that has no other owner.
+func (o *operand) getAfter(f *value.Frame, earlier value.Value, holds bool) value.Value {
 	return inlineValue(func() value.Value {
-		if uint(o.leaf-1) < uint(len(f.Slots)) {
-			return f.Slots[o.leaf-1]
+		if holds && !earlier.IsNumber() {
+			return o.after(f, earlier)
 		}
-		if o.leaf != notLeaf {
-			if o.leaf == constantLeaf {
-				return value.Value(o.node.(constant))
-			}
-			v := f.Callee.Captured[firstCapturedLeaf-o.leaf]
-			if v.IsCell() {
-				return v.Cell().Value
-			}
-			return v
-		}
-		return o.node.Eval(f)
+		return o.get(f)
 	})
 }
 
-// after is get while an earlier operand's value has no other owner.
+// after evaluates o, and keeps an earlier operand's value counted meanwhile.
 func (o *operand) after(f *value.Frame, earlier value.Value) value.Value {
 	mark := f.Run.Hold(earlier)
-	v := o.get(f)
+	v := o.node.Eval(f)
 	f.Run.Release(mark)
 	return v
 }
 
-func computed(fn nodeFunc) operand  { return operand{node: fn} }
-func inSlot(slot int) operand       { return operand{local(slot), slot + 1} }
-func literal(v value.Value) operand { return operand{constant(v), constantLeaf} }
+func computed(fn nodeFunc) operand { return operand{node: fn} }
+func inSlot(slot int) operand      { return operand{node: local(slot), leaf: slot + 1} }
+
+func literal(v value.Value) operand {
+	var k *constant
+	switch v {
+	case value.Undefined:
+		k = &undefinedConstant
+	case value.Null:
+		k = &nullConstant
+	case value.True:
+		k = &trueConstant
+	case value.False:
+		k = &falseConstant
+	default:
+		k = new(constant(v))
+	}
+	return operand{node: k, known: k}
+}
 
 func (o operand) constant() (value.Value, bool) {
-	k, ok := o.node.(constant)
-	return value.Value(k), ok
+	if o.known == nil {
+		return value.Undefined, false
+	}
+	return value.Value(*o.known), true
 }
 
 func (o operand) slot() (int, bool) {
@@ -80,15 +105,12 @@ func (o operand) slot() (int, bool) {
 	return int(slot), ok
 }
 
-func (o operand) isConstant() bool {
-	_, ok := o.constant()
-	return ok
-}
+func (o operand) isConstant() bool { return o.known != nil }
 
 // isLeaf reports whether reading o does nothing else, and only an assignment to a local can change it.
 func (o operand) isLeaf() bool {
 	switch o.node.(type) {
-	case local, constant, captured:
+	case local, *constant, captured:
 		return true
 	}
 	return false
@@ -97,7 +119,7 @@ func (o operand) isLeaf() bool {
 // isVariable reports whether reading o runs no script code.
 func (o operand) isVariable() bool {
 	switch o.node.(type) {
-	case *cell, *capturedCell:
+	case *cell, *capturedCell, initializedCell:
 		return true
 	}
 	return o.isLeaf()

@@ -32,10 +32,7 @@ func needsHolding(first, second operand, e parser.Expr) bool {
 func (n *binary) operands(f *value.Frame) (a, b value.Value) {
 	return inlinePair(func() (a, b value.Value) {
 		a = n.left.get(f)
-		if n.holds && !a.IsNumber() {
-			return a, n.right.after(f, a)
-		}
-		return a, n.right.get(f)
+		return a, n.right.getAfter(f, a, n.holds)
 	})
 }
 
@@ -84,17 +81,26 @@ func (n *offset) Eval(f *value.Frame) value.Value {
 	case n.op == parser.OpAdd:
 		return n.add(f, a, value.Int(n.amount))
 	}
-	return n.compute(f, a, value.Int(-n.amount))
+	a, _ = n.toNumerics(f, a, value.Int(n.amount))
+	return value.Number(a.Float() + float64(n.amount))
 }
 
 type addition struct{ binary }
 
-func (n *addition) Eval(f *value.Frame) value.Value {
-	a, b := n.operands(f)
-	if a.IsInt() && b.IsInt() {
-		return value.Int(a.Int() + b.Int())
-	}
-	return n.add(f, a, b)
+func (n *addition) Eval(f *value.Frame) value.Value { return n.sum(f) }
+
+// sum evaluates both sides and adds them.
+func (n *binary) sum(f *value.Frame) value.Value {
+	return inlineOuterValue(func() value.Value {
+		a, b := n.operands(f)
+		switch {
+		case a.IsInt() && b.IsInt():
+			return value.Int(a.Int() + b.Int())
+		case a.IsNumber() && b.IsNumber():
+			return value.Number(a.Float() + b.Float())
+		}
+		return n.add(f, a, b)
+	})
 }
 
 // add is + on any values.
@@ -102,10 +108,10 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 	r := f.Run
 	f.Pos = n.pos
 	switch {
-	case a.IsNumber() && b.IsNumber():
-		return value.Number(a.Float() + b.Float())
 	case a.IsString() && b.IsString():
 		return r.Concat(a.Str(), b.Str()).Value()
+	case a.IsNumber() && b.IsNumber():
+		return value.Number(a.Float() + b.Float())
 	case a.IsString() && b.IsNumber():
 		return r.ConcatNumber(a.Str(), b.Float()).Value()
 	case a.IsBigInt() && b.IsBigInt():
@@ -122,11 +128,18 @@ func (n *binary) add(f *value.Frame, a, b value.Value) value.Value {
 
 // toNumerics converts the operands to two Numbers or two BigInts.
 func (n *binary) toNumerics(f *value.Frame, a, b value.Value) (value.Value, value.Value) {
-	r := f.Run
 	f.Pos = n.pos
+	return inlinePair(func() (value.Value, value.Value) {
+		if a.IsBigInt() && b.IsBigInt() {
+			return a, b
+		}
+		return convertToNumerics(f.Run, a, b)
+	})
+}
+
+func convertToNumerics(r *value.Run, a, b value.Value) (value.Value, value.Value) {
 	switch {
-	case a.IsNumber() && b.IsNumber(), a.IsBigInt() && b.IsBigInt():
-		return a, b
+	case a.IsNumber() && b.IsNumber():
 	case a.IsObject() || b.IsObject():
 		a, b = convertBoth(r, a, b, r.ToNumeric)
 	default:
@@ -154,11 +167,6 @@ func (n *arithmetic) Eval(f *value.Frame) value.Value {
 			return value.Int(x * y)
 		}
 	}
-	return n.compute(f, a, b)
-}
-
-// compute is arithmetic on any values.
-func (n *binary) compute(f *value.Frame, a, b value.Value) value.Value {
 	if !a.IsNumber() || !b.IsNumber() {
 		a, b = n.toNumerics(f, a, b)
 		if !a.IsNumber() {
@@ -173,6 +181,9 @@ func (n *binary) compute(f *value.Frame, a, b value.Value) value.Value {
 	case parser.OpDiv:
 		return value.Number(x / y)
 	case parser.OpRem:
+		if x > value.MaxSafeInteger && x < 1<<63 && b.Whole() > 0 { // a product, as in a hash
+			return value.Int(int64(x) % b.Int())
+		}
 		return value.Number(remainder(f.Run, x, y))
 	default:
 		f.Run.Step(value.PowSteps)
@@ -223,7 +234,7 @@ func remainder(r *value.Run, a, b float64) float64 {
 	if math.Abs(a) < math.Abs(b) {
 		return a
 	}
-	if x, y := int64(a), int64(b); math.Abs(a) < 1<<62 && y != 0 && float64(x) == a && float64(y) == b {
+	if x, y := int64(a), int64(b); math.Abs(a) < 1<<63 && y != 0 && float64(x) == a && float64(y) == b {
 		return math.Copysign(float64(x%y), a)
 	}
 	// math.Mod takes a turn for each bit by which the exponents differ.

@@ -69,8 +69,12 @@ func (c *compiler) create(b *parser.Binding, first operand) {
 		c.put(slot, first)
 		return
 	}
-	c.put(slot, computed(func(f *value.Frame) value.Value { return f.Run.NewCell(first.get(f)).Ref() }))
+	c.put(slot, operand{node: &newCell{first}})
 }
+
+type newCell struct{ first operand }
+
+func (n *newCell) Eval(f *value.Frame) value.Value { return f.Run.NewCell(n.first.get(f)).Ref() }
 
 // isLongLived reports whether a call of this function may last long enough for its dead variables to matter.
 func (c *compiler) isLongLived() bool { return c.fn.Kind == parser.FunctionScript || c.fn.Async }

@@ -41,6 +41,8 @@ const (
 	testsStrictEquals
 	testsType
 	testsNullish
+	// These two start a loop's turn, and pay for it.
+	testsCounter
 	testsNextItem
 )
 
@@ -83,7 +85,9 @@ func (s *step) Eval(f *value.Frame) value.Value {
 				s = s.run.node.(*caseTable).find(f)
 				continue
 			case incremented:
-				if !f.Slots[s.slot].TryAdd(1) {
+				if p := &f.Slots[s.slot]; p.IsCounter() {
+					p.Count(1)
+				} else {
 					s.run.Eval(f)
 				}
 			case turned:
@@ -98,9 +102,17 @@ func (s *step) Eval(f *value.Frame) value.Value {
 }
 
 func (s *step) test(f *value.Frame) bool {
-	return inlineStepTest(func() bool {
+	return inlineOuterTest(func() bool {
 		if s.use == testsTruth {
 			return s.run.get(f).Truthy()
+		}
+		if s.use >= testsCounter {
+			f.Pos = s.pos
+			f.Run.Step(int(s.cost))
+			if s.use == testsCounter {
+				return s.run.node.(*counter).test(f)
+			}
+			return s.run.node.(*nextItem).test(f)
 		}
 		switch s.use {
 		case testsOrdering:
@@ -113,10 +125,8 @@ func (s *step) test(f *value.Frame) bool {
 			return s.run.node.(*strictEquals).test(f)
 		case testsType:
 			return s.run.node.(*typeTest).test(f)
-		case testsNullish:
-			return s.run.node.(*nullish).test(f)
 		default:
-			return s.run.node.(*nextItem).test(f)
+			return s.run.node.(*nullish).test(f)
 		}
 	})
 }

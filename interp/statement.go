@@ -108,6 +108,8 @@ type jumpTarget struct {
 	labels     []string
 	kind       targetKind
 	exit, next label // where break and continue go
+	// counter is the place among the drafts of a loop's counter, if it has one.
+	counter int
 }
 
 type targetKind uint8
@@ -121,7 +123,7 @@ const (
 // within compiles the inside of a jump target.
 func (c *compiler) within(kind targetKind, labels []string, compile func(*jumpTarget)) {
 	first := signalFirstJump + 2*len(c.jumps)
-	t := &jumpTarget{labels, kind, label{signal: value.Signal(first)}, label{signal: value.Signal(first + 1)}}
+	t := &jumpTarget{labels: labels, kind: kind, exit: label{signal: value.Signal(first)}, next: label{signal: value.Signal(first + 1)}}
 	c.jumps = append(c.jumps, t)
 	compile(t)
 	c.jumps = c.jumps[:len(c.jumps)-1]

@@ -101,13 +101,15 @@ type tableCase struct {
 }
 
 func (t *caseTable) bucket(v value.Value) **tableCase {
-	var hash int
-	if v.IsNumber() {
-		hash = int(v.Int32())
-	} else if s := v.Str(); v.IsString() && s.Len() > 0 {
-		hash = s.Len()*11 + int(s.At(0)) + int(s.At(s.Len()/2))*5 + int(s.At(s.Len()-1))*3
-	}
-	return &t.buckets[hash&(len(t.buckets)-1)]
+	return inlineCase(func() **tableCase {
+		var hash int
+		if v.IsInt() {
+			hash = int(v.Int())
+		} else if s := v.Str(); v.IsString() && s.Len() > 0 {
+			hash = s.Len()*11 + int(s.At(0)) + int(s.At(s.Len()/2))*5 + int(s.At(s.Len()-1))*3
+		}
+		return &t.buckets[hash&(len(t.buckets)-1)]
+	})
 }
 
 // Eval runs the sequence on from the case that matches.

@@ -33,8 +33,8 @@ func (n *truth) Eval(f *value.Frame) value.Value {
 
 func negated(o operand) operand {
 	switch n := o.node.(type) {
-	case constant:
-		return literal(value.Bool(!value.Value(n).Truthy()))
+	case *constant:
+		return literal(value.Bool(!value.Value(*n).Truthy()))
 	case *truth:
 		n.negated = !n.negated
 		return o
@@ -79,6 +79,8 @@ func unaryOp(r *value.Run, op parser.Op, v value.Value) value.Value {
 	switch {
 	case op == parser.OpVoid:
 		return value.Undefined
+	case op == parser.OpNeg && v.IsInt() && v.Int() != 0:
+		return value.Int(-v.Int())
 	case op == parser.OpPlus:
 		return value.Number(r.ToNumber(v))
 	case !v.IsNumber():

@@ -28,10 +28,8 @@ type update struct {
 }
 
 func (u *update) Eval(f *value.Frame) value.Value {
-	if p := u.target.address(f); p != nil {
-		if old := *p; p.TryAdd(u.delta) {
-			return u.result(old, *p)
-		}
+	if p := u.target.address(f); p != nil && p.IsCounter() {
+		return u.inPlace(p)
 	}
 	return u.loadAndStore(f)
 }
@@ -59,6 +57,12 @@ func (u *update) result(old, next value.Value) value.Value {
 	return old
 }
 
+func (u *update) inPlace(p *value.Value) value.Value {
+	old := *p
+	p.Count(u.delta)
+	return u.result(old, *p)
+}
+
 type localUpdate struct {
 	slot int
 	update
@@ -66,11 +70,11 @@ type localUpdate struct {
 
 func (u *localUpdate) Eval(f *value.Frame) value.Value {
 	p := &f.Slots[u.slot]
-	old := *p
-	if p.TryAdd(u.delta) {
-		return u.result(old, *p)
+	if p.IsCounter() {
+		return u.inPlace(p)
 	}
 	if n, ok := p.SmallBigInt(); ok {
+		old := *p
 		*p = f.Run.BigIntOf(n + u.delta)
 		return u.result(old, *p)
 	}

@@ -16,7 +16,7 @@ func (c *compiler) load(id *parser.Ident) operand {
 	case !id.Early && !b.Boxed():
 		return c.storage(id)
 	case id.Capture >= 0 && !id.Early:
-		return operand{&capturedCell{id.Capture, id}, firstCapturedLeaf - id.Capture}
+		return operand{node: initializedCell(id.Capture)}
 	case id.Capture >= 0:
 		return operand{node: &capturedCell{id.Capture, id}}
 	case b.Boxed():
@@ -73,6 +73,11 @@ func (c *capturedCell) address(f *value.Frame) *value.Value {
 func (c *capturedCell) store(f *value.Frame, v value.Value) { *c.address(f) = v }
 func (c *capturedCell) Eval(f *value.Frame) value.Value     { return initialized(f, *c.address(f), c.id) }
 
+// initializedCell reads a capturedCell that surely has a value.
+type initializedCell int
+
+func (i initializedCell) Eval(f *value.Frame) value.Value { return f.Callee.Captured[i].Cell().Value }
+
 // storage reads a declared name without asking whether it is initialized.
 func (u *unit) storage(id *parser.Ident) operand {
 	switch {
@@ -80,7 +85,7 @@ func (u *unit) storage(id *parser.Ident) operand {
 		place := u.initializer(id)
 		return computed(func(f *value.Frame) value.Value { return *place.address(f) })
 	case id.Capture >= 0:
-		return operand{captured(id.Capture), firstCapturedLeaf - id.Capture}
+		return operand{node: captured(id.Capture)}
 	}
 	return inSlot(slotOf(id.Binding))
 }

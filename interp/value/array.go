@@ -68,12 +68,9 @@ func (v Value) Element(i int64) (Value, bool) {
 	return Undefined, false
 }
 
-// WritableElement returns the storage of v[i] if v is a Simple array that reaches so far, else nil.
-func (v Value) WritableElement(i int64) *Value {
-	if a := v.Array(); a != nil && uint64(i) < uint64(len(a.Elements)) && a.Simple() {
-		return &a.Elements[i]
-	}
-	return nil
+// HasWritableElement reports whether v is a Simple array that reaches as far as i.
+func (v Value) HasWritableElement(i int64) bool {
+	return inlineTest(func() bool { return v.IsArray() && uint64(i) < uint64(len(v.Array().Elements)) && v.Array().Simple() })
 }
 
 // TrySetElement assigns a[i] if that needs no lookup, and reports whether it did.

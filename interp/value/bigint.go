@@ -27,10 +27,12 @@ func (v Value) BigInt() *big.Int {
 
 // BigIntOf returns n as a BigInt.
 func (r *Run) BigIntOf(n int64) Value {
-	if isSmall(n) {
-		return smallBigInt(n)
-	}
-	return r.NewBigInt(big.NewInt(n))
+	return inlineValue(func() Value {
+		if isSmall(n) {
+			return smallBigInt(n)
+		}
+		return r.NewBigInt(big.NewInt(n))
+	})
 }
 
 func isSmall(n int64) bool { return -maxSmallBigInt <= n && n <= maxSmallBigInt }

@@ -95,12 +95,7 @@ func (f *Frame) Pop() {
 func (f *Frame) Invoke() Value {
 	return inlineValue(func() (result Value) {
 		r, code := f.Run, f.Callee.Code
-		stack := r.stack
-		r.stack += nestStack + code.Stack
-		r.fuel -= int64(code.Cost)
-		if r.fuel < 0 || r.stack > r.stackTrap {
-			r.checkCall()
-		}
+		stack := r.beginCall(code.Stack, code.Cost)
 		if code.Body != nil {
 			if code.hasSurplus(f.Argc) {
 				f.dropSurplus()
@@ -119,6 +114,19 @@ func (f *Frame) Invoke() Value {
 	})
 }
 
+// beginCall pays for a call, and returns the estimate of the stack to go back to after it.
+func (r *Run) beginCall(stack, steps int) (before int) {
+	return inlineInt(func() int {
+		before := r.stack
+		r.stack += nestStack + stack
+		r.fuel -= int64(steps)
+		if r.fuel < 0 || r.stack > r.stackTrap {
+			r.checkCall()
+		}
+		return before
+	})
+}
+
 func (c *Code) hasSurplus(argc int32) bool { return c.HasVars && uint(c.Reads-1) < uint(argc) }
 
 // dropSurplus clears the arguments that the callee cannot see, as they lie in the slots of its variables.
@@ -126,19 +134,20 @@ func (c *Code) hasSurplus(argc int32) bool { return c.HasVars && uint(c.Reads-1)
 //go:noinline
 func (f *Frame) dropSurplus() {
 	for i := int(f.Argc) - 1; i >= f.Callee.Code.Reads-1; i-- { // for so few, clear is slower
-		f.SetArg(i, Undefined)
+		f.SetArg(i, Value{})
 	}
 }
 
-// Enter is Invoke for a script function with body in place of its Code.Body. It
-// leaves f open.
-func (f *Frame) Enter(body Node) Value {
-	r, stack := f.Run, f.Run.stack
-	r.stack += nestStack + f.Callee.Code.Stack
-	r.checkCall()
-	result := body.Eval(f)
-	r.stack = stack
-	return result
+// Enter is Invoke for a script function with body in place of its Code.Body, and
+// steps in place of its cost. It leaves f open.
+func (f *Frame) Enter(body Node, steps int) Value {
+	return inlineValue(func() Value {
+		r := f.Run
+		stack := r.beginCall(f.Callee.Code.Stack, steps)
+		result := body.Eval(f)
+		r.stack = stack
+		return result
+	})
 }
 
 // Construct is Invoke for `new`. The function must be a constructor.
@@ -151,9 +160,8 @@ func (f *Frame) Construct(newTarget *Object) Value {
 	if code.hasSurplus(f.Argc) {
 		f.dropSurplus()
 	}
-	f.Run.Step(code.Cost)
 	f.NewTarget = newTarget
-	result := f.Enter(body)
+	result := f.Enter(body, code.Cost)
 	f.NewTarget = nil
 	f.Pop()
 	return result
@@ -173,16 +181,28 @@ const MaxArguments = 1 << 20
 
 // PushArgs is Push with the arguments at hand.
 func (r *Run) PushArgs(fn *Function, this Value, args []Value) *Frame {
-	if len(args) > 4 {
-		if len(args) > MaxArguments {
-			r.overflow()
+	return inlineOuterFrame(func() *Frame {
+		if len(args) > fewArguments {
+			return r.pushMany(fn, this, args)
 		}
-		r.Step(len(args) / 4)
+		f := r.Push(fn, this, len(args))
+		for i := range args {
+			f.SetArg(i, args[i])
+		}
+		return f
+	})
+}
+
+// fewArguments is how many are stored sooner one by one than by copy.
+const fewArguments = 4
+
+func (r *Run) pushMany(fn *Function, this Value, args []Value) *Frame {
+	if len(args) > MaxArguments {
+		r.overflow()
 	}
+	r.Step(len(args) / 4)
 	f := r.Push(fn, this, len(args))
-	for i, arg := range args { // for so few, copy is slower
-		f.SetArg(i, arg)
-	}
+	copy(f.Args(), args)
 	return f
 }
 

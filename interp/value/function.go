@@ -50,7 +50,7 @@ type Node interface {
 type Code struct {
 	Body   Node
 	Native Native
-	// Shortcut, if set, is tried first for a call of a built-in with just Length arguments.
+	// Shortcut, if set, is tried first for a call of a built-in with Length arguments, or with one of two.
 	Shortcut Shortcut
 	// Slots is the size of a script function's frame.
 	Slots int
@@ -163,11 +163,12 @@ func (v Value) IsConstructor() bool {
 
 // Callable returns the function that v is, or throws.
 func (r *Run) Callable(v Value) *Function {
-	fn := v.Function()
-	if fn == nil {
-		r.throwNot(v, "a function")
-	}
-	return fn
+	return inlineFunction(func() *Function {
+		if !v.IsCallable() {
+			r.throwNot(v, "a function")
+		}
+		return v.Function()
+	})
 }
 
 // ProtoFor returns the prototype of what `new newTarget` makes.

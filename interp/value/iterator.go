@@ -67,7 +67,7 @@ func (it *Iterator) HasElement() bool {
 // NextElement is Next where HasElement holds. It pays nothing.
 func (it *Iterator) NextElement() Value {
 	i := it[iteratorNext].Int()
-	it[iteratorNext].increment()
+	it[iteratorNext].Count(1)
 	return it[iteratorSource].ElementAt(i)
 }
 
@@ -130,7 +130,7 @@ func (it *Iterator) advance(r *Run, read bool) (v Value, ok bool) {
 			it.SetDone(true)
 			return Undefined, false
 		}
-		it[iteratorNext].increment()
+		it[iteratorNext].Count(1)
 		return r.GetIndex(source.Object(), next.Int()), true
 	}
 

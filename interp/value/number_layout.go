@@ -73,14 +73,8 @@ func (v Value) Whole() int64 {
 	return -1
 }
 
-// TryAdd adds n to v in place, if both it and the sum are integers.
-func (v *Value) TryAdd(n int64) bool {
-	if !v.IsInt() || !fitsInteger(v.Int()+n) {
-		return false
-	}
-	v.bits += n << 1
-	return true
-}
+// IsCounter reports whether v is an integer of up to 31 bits, as Count needs.
+func (v Value) IsCounter() bool { return v.IsInt() && int64(int32(v.bits)) == v.bits }
 
-// increment adds one to an index.
-func (v *Value) increment() { v.bits += 1 << 1 }
+// Count adds a small n to an integer that is far from its limits, in place.
+func (v *Value) Count(n int64) { v.bits += n << 1 }

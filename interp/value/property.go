@@ -120,7 +120,7 @@ func (r *Run) callGetter(pair, receiver Value) Value {
 	if getter.IsUndefined() {
 		return Undefined
 	}
-	return r.Call(getter, receiver)
+	return r.Push(getter.Function(), receiver, 0).Invoke()
 }
 
 // GetV returns v[key] for any value.
@@ -235,7 +235,9 @@ func overridable(holder *Object, key Key) bool {
 // CallSetter keeps v counted, as the assignment still gives it after the setter has let it go.
 func (r *Run) CallSetter(setter, receiver, v Value) {
 	mark := r.Hold(v)
-	r.Call(setter, receiver, v)
+	f := r.Push(setter.Function(), receiver, 1)
+	f.SetArg(0, v)
+	f.Invoke()
 	r.Release(mark)
 }
 

@@ -6,19 +6,22 @@ type SlotHint int32
 // Private returns the storage of the private member name of v, and its
 // attributes, or nil.
 func (h *SlotHint) Private(r *Run, v, name Value) (*Value, Attrs) {
-	o := v.Object()
+	if slot := int(*h); v.IsObject() && v.Object().HasAt(slot, name) {
+		return v.Object().slot(slot), v.Object().shape.props[slot].attrs
+	}
+	return h.findPrivate(r, v.Object(), name)
+}
+
+func (h *SlotHint) findPrivate(r *Run, o *Object, name Value) (*Value, Attrs) {
 	if o == nil {
 		return nil, 0
 	}
-	slot := int(*h)
-	if !o.HasAt(slot, name) {
-		r.Step(o.shape.findSteps())
-		slot = o.shape.find(name.Symbol().Key())
-		if slot < 0 {
-			return nil, 0
-		}
-		*h = SlotHint(slot)
+	r.Step(o.shape.findSteps())
+	slot := o.shape.find(name.Symbol().Key())
+	if slot < 0 {
+		return nil, 0
 	}
+	*h = SlotHint(slot)
 	return o.slot(slot), o.shape.props[slot].attrs
 }
 

@@ -81,11 +81,13 @@ func (t *TypedArray) SetAt(r *Run, i int, v Value) { t.Type.Store(t.Data, i, t.T
 
 // TrySet assigns t[i] if that needs no conversion, and reports whether it did.
 func (t *TypedArray) TrySet(i int64, v Value) bool {
-	if !t.Has(i) || !v.IsNumber() || t.Type.IsBigInt() {
-		return false
-	}
-	t.Type.Store(t.Data, int(i), v)
-	return true
+	return inlineTest(func() bool {
+		if !t.Has(i) || !v.IsNumber() || t.Type.IsBigInt() {
+			return false
+		}
+		t.Type.Store(t.Data, int(i), v)
+		return true
+	})
 }
 
 // isElementKey reports whether o is a typed array and key is a number, even one such as
