@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	// A function that Go makes one instruction of is wrapped, since as a value it is a slower call.
 	defineNamespace("Math",
 		constant("E", value.Number(math.E)),
 		constant("LN10", value.Number(math.Ln10)),
@@ -19,57 +20,90 @@ func init() {
 		constant("PI", value.Number(math.Pi)),
 		constant("SQRT1_2", value.Number(1/math.Sqrt2)),
 		constant("SQRT2", value.Number(math.Sqrt2)),
-		unaryMath("abs", 1, math.Abs),
+		numberFunction("abs", 1, 1, absolute),
 		unaryMath("acos", 12, libm.Acos),
-		unaryMath("acosh", 4, math.Acosh),
+		revisedMath("acosh", 10, libm.Acosh, math.Acosh),
 		unaryMath("asin", 12, libm.Asin),
-		unaryMath("asinh", 4, math.Asinh),
+		revisedMath("asinh", 10, libm.Asinh, math.Asinh),
 		unaryMath("atan", 10, libm.Atan),
 		binaryMath("atan2", 10, libm.Atan2),
-		unaryMath("atanh", 4, math.Atanh),
-		unaryMath("cbrt", 4, math.Cbrt),
-		unaryMath("ceil", 1, math.Ceil),
+		revisedMath("atanh", 8, libm.Atanh, math.Atanh),
+		revisedMath("cbrt", 7, libm.Cbrt, math.Cbrt),
+		roundingMath("ceil", func(x float64) float64 { return math.Ceil(x) }),
 		unaryMath("clz32", 1, leadingZeros),
 		unaryMath("cos", 4, libm.Cos),
-		unaryMath("cosh", 5, math.Cosh),
+		revisedMath("cosh", 7, libm.Cosh, math.Cosh),
 		unaryMath("exp", 3, libm.Exp),
-		unaryMath("expm1", 4, math.Expm1),
+		revisedMath("expm1", 4, libm.Expm1, math.Expm1),
 		unaryMath("f16round", 3, roundToHalfPrecision),
-		unaryMath("floor", 1, math.Floor),
+		roundingMath("floor", func(x float64) float64 { return math.Floor(x) }),
 		unaryMath("fround", 1, roundToSinglePrecision),
 		method("hypot", 2, scales(3), mathHypot),
-		binaryMath("imul", 1, multiplyInt32),
-		unaryMath("log", 4, math.Log),
+		numberFunction("imul", 2, 1, multiplyInt32),
+		revisedMath("log", 3, libm.Log, math.Log),
 		unaryMath("log10", 4, libm.Log10),
-		unaryMath("log1p", 4, math.Log1p),
+		revisedMath("log1p", 5, libm.Log1p, math.Log1p),
 		unaryMath("log2", 4, libm.Log2),
-		method("max", 2, scales(1), mathMax).withShortcut(greater),
-		method("min", 2, scales(1), mathMin).withShortcut(lesser),
+		mathExtreme("max", math.Inf(-1), greater),
+		mathExtreme("min", math.Inf(1), lesser),
 		binaryMath("pow", value.PowSteps, value.Pow),
 		method("random", 0, fixed(2), mathRandom),
-		unaryMath("round", 1, roundHalfUp),
+		roundingMath("round", roundHalfUp),
 		unaryMath("sign", 1, signOf),
 		unaryMath("sin", 4, libm.Sin),
-		unaryMath("sinh", 5, math.Sinh),
+		revisedMath("sinh", 7, libm.Sinh, math.Sinh),
 		unaryMath("sqrt", 1, math.Sqrt),
 		method("sumPrecise", 1, scales(30), mathSumPrecise),
 		unaryMath("tan", 7, libm.Tan),
-		unaryMath("tanh", 5, math.Tanh),
-		unaryMath("trunc", 1, math.Trunc),
+		revisedMath("tanh", 7, libm.Tanh, math.Tanh),
+		roundingMath("trunc", func(x float64) float64 { return math.Trunc(x) }),
 		toStringTag("Math"),
 	)
 }
 
-// unaryMath is not inlined because Go would then stop inlining the calls inside its closures.
+func unaryMath(name string, steps int, f func(float64) float64) row {
+	return revisedMath(name, steps, f, f)
+}
+
+// revisedMath is unaryMath for a function whose last digit was another in journals of version 1.
+// It is not inlined because Go would then stop inlining the calls inside its closure.
 //
 //go:noinline
-func unaryMath(name string, steps int, f func(float64) float64) row {
-	call := func(r *value.Run, _ value.Value, args value.Args) value.Value {
-		return value.Number(f(r.ToNumber(args.At(0))))
-	}
-	return method(name, 1, fixed(steps), call).withShortcut(func(_ *value.Run, _, x, _ value.Value) (value.Value, bool) {
-		if !x.IsNumber() {
+func revisedMath(name string, steps int, f, version1 func(float64) float64) row {
+	shortcut := func(r *value.Run, _, x, _ value.Value) (value.Value, bool) {
+		switch {
+		case !x.IsNumber():
 			return value.Undefined, false
+		case r.Version1:
+			return value.Number(version1(x.Float())), true
+		}
+		return value.Number(f(x.Float())), true
+	}
+	return numberFunction(name, 1, steps, shortcut)
+}
+
+// numberFunction is a method that converts its arguments to Numbers, which shortcut must accept.
+//
+//go:noinline
+func numberFunction(name string, length, steps int, shortcut value.Shortcut) row {
+	call := func(r *value.Run, this value.Value, args value.Args) value.Value {
+		x, y := value.Number(r.ToNumber(args.At(0))), value.Undefined
+		if length > 1 {
+			y = value.Number(r.ToNumber(args.At(1)))
+		}
+		result, _ := shortcut(r, this, x, y)
+		return result
+	}
+	return method(name, length, fixed(steps), call).withShortcut(shortcut)
+}
+
+// roundingMath is for a function that leaves an integer as it is.
+//
+//go:noinline
+func roundingMath(name string, f func(float64) float64) row {
+	return numberFunction(name, 1, 1, func(_ *value.Run, _, x, _ value.Value) (value.Value, bool) {
+		if x.IsInt() || !x.IsNumber() {
+			return x, x.IsInt()
 		}
 		return value.Number(f(x.Float())), true
 	})
@@ -77,10 +111,7 @@ func unaryMath(name string, steps int, f func(float64) float64) row {
 
 //go:noinline
 func binaryMath(name string, steps int, f func(x, y float64) float64) row {
-	call := func(r *value.Run, _ value.Value, args value.Args) value.Value {
-		return value.Number(f(r.ToNumber(args.At(0)), r.ToNumber(args.At(1))))
-	}
-	return method(name, 2, fixed(steps), call).withShortcut(func(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+	return numberFunction(name, 2, steps, func(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
 		if !x.IsNumber() || !y.IsNumber() {
 			return value.Undefined, false
 		}
@@ -119,32 +150,51 @@ func roundToHalfPrecision(x float64) float64 {
 	return x
 }
 
-func multiplyInt32(x, y float64) float64 { return float64(value.Int32(x) * value.Int32(y)) }
+func multiplyInt32(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+	if !x.IsNumber() || !y.IsNumber() {
+		return value.Undefined, false
+	}
+	return value.Int(x.Int32() * y.Int32()), true
+}
+
+func absolute(_ *value.Run, _, x, _ value.Value) (value.Value, bool) {
+	if x.IsInt() {
+		return value.Int(max(x.Int(), -x.Int())), true
+	}
+	return value.Number(math.Abs(x.Float())), x.IsNumber()
+}
 
 func greater(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+	if x.IsInt() && y.IsInt() {
+		return value.Int(max(x.Int(), y.Int())), true
+	}
 	return numberOrNaN(max(x.Float(), y.Float())), x.IsNumber() && y.IsNumber()
 }
 
 func lesser(_ *value.Run, _, x, y value.Value) (value.Value, bool) {
+	if x.IsInt() && y.IsInt() {
+		return value.Int(min(x.Int(), y.Int())), true
+	}
 	return numberOrNaN(min(x.Float(), y.Float())), x.IsNumber() && y.IsNumber()
 }
 
-func mathMax(r *value.Run, _ value.Value, args value.Args) value.Value {
-	r.Step(len(args) / 4)
-	result := math.Inf(-1)
-	for _, v := range args {
-		result = max(result, r.ToNumber(v))
+//go:noinline
+func mathExtreme(name string, ofNone float64, choose value.Shortcut) row {
+	call := func(r *value.Run, this value.Value, args value.Args) value.Value {
+		r.Step(len(args) / 2)
+		result := value.Number(ofNone)
+		for i, v := range args {
+			if !v.IsNumber() {
+				v = value.Number(r.ToNumber(v))
+			}
+			if i > 0 {
+				v, _ = choose(r, this, result, v)
+			}
+			result = v
+		}
+		return result
 	}
-	return numberOrNaN(result)
-}
-
-func mathMin(r *value.Run, _ value.Value, args value.Args) value.Value {
-	r.Step(len(args) / 4)
-	result := math.Inf(1)
-	for _, v := range args {
-		result = min(result, r.ToNumber(v))
-	}
-	return numberOrNaN(result)
+	return method(name, 2, scales(1), call).withShortcut(choose)
 }
 
 // numberOrNaN is for a result of Go's min or max, which mix the bits of a NaN

@@ -30,6 +30,7 @@ func TestVersion1Journals(t *testing.T) {
 	const calls = " ok ok failed ok ok"
 	expect(t, resumeWithoutTools(t, codemode.LoadJournal(fixture(t, "journal-v1-finished.cbor"))), fixtureValue+calls)
 	expect(t, resumeWithoutTools(t, codemode.LoadJournal(fixture(t, "journal-v1-rounding.cbor"))), `["number",9007199254740992]`)
+	expect(t, resumeWithoutTools(t, codemode.LoadJournal(fixture(t, "journal-v1-math.cbor"))), `548.317035155212`)
 	inLab(t, "paused", func(t *testing.T, l *lab) {
 		paused := codemode.LoadJournal(fixture(t, "journal-v1-paused.cbor"))
 		expect(t, l.resume(paused, codemode.WithDecision("c10d648bcba7195a", codemode.Allow())), fixtureValue+calls)

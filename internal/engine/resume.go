@@ -10,7 +10,6 @@ import (
 	"github.com/codemode/codemode/boundary"
 	"github.com/codemode/codemode/catalog"
 	"github.com/codemode/codemode/internal/wire/journal"
-	"github.com/codemode/codemode/internal/wire/jsoncodec"
 )
 
 // Answers are what a host has for the pending calls of a run, by their IDs.
@@ -90,9 +89,7 @@ func Resume(ctx context.Context, settings Settings, overrides boundary.Limits, s
 	recorded := names.Snapshot().Root()
 	resumed.match(recorded, m.root)
 	m.root = recorded
-	if opened.history.Version == 1 {
-		jsoncodec.RoundLongIntegers(m.r)
-	}
+	m.r.Version1 = opened.history.Version == 1
 	e := m.newExecution(ctx, string(start.Script), began)
 	e.script.checked = true
 	return runJournaled(e, opened, resumed)

@@ -43,6 +43,9 @@ type Run struct {
 	// Global is globalThis: what the host adds, in front of Realm.Globals. The
 	// host sets it before any script runs.
 	Global *Object
+	// Version1 has JSON.parse and Math round as they did when journals of version 1 were
+	// recorded, which would not replay otherwise.
+	Version1 bool
 
 	attemptDepth int // one more than the depth of the innermost Attempt
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -12,23 +13,31 @@ import (
 
 func text(f float64) string { return strconv.FormatUint(math.Float64bits(f), 10) }
 
-// compare sends numbers as their bits, as JSON has no NaN, infinity or -0.
-// Up to inexact results may be the neighbor of Node's.
-func compare(t *testing.T, name string, inputs [][2]float64, inexact int, ours func(x, y float64) float64) {
+// askNode sends numbers as their bits, as JSON has no NaN, infinity or -0.
+func askNode(t *testing.T, name string, inputs [][2]float64) (results []float64) {
 	t.Helper()
-	if runtime.GOARCH != "amd64" {
-		t.Skip("compilers fuse multiplications and additions here, each in its own way")
-	}
 	var encoded [][2]string
 	for _, input := range inputs {
 		encoded = append(encoded, [2]string{text(input[0]), text(input[1])})
 	}
 	script := `(xy) => { const bits = new BigUint64Array(xy.map(BigInt)), f = new Float64Array(bits.buffer);
 		f[0] = Math.` + name + `(f[0], f[1]); return String(bits[0]); }`
-	for i, result := range nodetest.Map[string](t, script, encoded) {
+	for _, result := range nodetest.Map[string](t, script, encoded) {
 		bits, _ := strconv.ParseUint(result, 10, 64)
-		want, got := math.Float64frombits(bits), ours(inputs[i][0], inputs[i][1])
-		if text(got) == result || math.IsNaN(got) && math.IsNaN(want) {
+		results = append(results, math.Float64frombits(bits))
+	}
+	return results
+}
+
+// compare allows up to inexact results to be the neighbor of Node's.
+func compare(t *testing.T, name string, inputs [][2]float64, inexact int, ours func(x, y float64) float64) {
+	t.Helper()
+	if runtime.GOARCH != "amd64" {
+		t.Skip("Node's compiler fuses multiplications and additions here")
+	}
+	for i, want := range askNode(t, name, inputs) {
+		got := ours(inputs[i][0], inputs[i][1])
+		if text(got) == text(want) || math.IsNaN(got) && math.IsNaN(want) {
 			continue
 		}
 		inexact--
@@ -57,6 +66,30 @@ func TestFunctionsAgreeWithNode(t *testing.T) {
 	} {
 		compare(t, name, inputs, len(inputs)/8, func(x, _ float64) float64 { return f(x) })
 	}
+	compare(t, "log", inputs, len(inputs)/50, func(x, _ float64) float64 { return Log(x) })
+}
+
+// V8 builds these from others, and is off by up to two units in the last place.
+func TestDerivedFunctionsAreCloseToNode(t *testing.T) {
+	inputs := slices.Concat(edges, []float64{1e-17, -1e-9, 1e-5, 1 + 1e-12, 1 - 1e-12, 39, 41, 700, 710.4, -710.4, 711, 1e18, 1e300, 5e-324, 27, -64})
+	for r := rand.New(rand.NewPCG(5, 6)); len(inputs) < 2000; {
+		inputs = append(inputs, sample(r))
+	}
+	for name, f := range map[string]func(float64) float64{
+		"log1p": Log1p, "expm1": Expm1, "cbrt": Cbrt,
+		"sinh": Sinh, "cosh": Cosh, "tanh": Tanh, "asinh": Asinh, "acosh": Acosh, "atanh": Atanh,
+	} {
+		pairs := make([][2]float64, len(inputs))
+		for i, x := range inputs {
+			pairs[i][0] = x
+		}
+		for i, want := range askNode(t, name, pairs) {
+			got := f(inputs[i])
+			if apart := int64(math.Float64bits(got) - math.Float64bits(want)); max(apart, -apart) > 2 && !(math.IsNaN(got) && math.IsNaN(want)) {
+				t.Errorf("%s(%v) = %v, want %v", name, inputs[i], got, want)
+			}
+		}
+	}
 }
 
 func TestPowAndAtan2AgreeWithNode(t *testing.T) {
@@ -82,7 +115,12 @@ func TestRoundResultsAreExact(t *testing.T) {
 			t.Errorf("the logarithms of the powers of %d are %v and %v", n, ten, two)
 		}
 	}
-	if Exp(1) != math.E || Sin(math.Pi/2) != 1 || Atan(1) != math.Pi/4 || Acos(-1) != math.Pi {
+	for n := 1.0; n < 5000; n++ {
+		if root := Cbrt(n * n * n); root != n {
+			t.Errorf("the cube root of the cube of %v is %v", n, root)
+		}
+	}
+	if Log(math.E) != 1 || Log(2) != math.Ln2 || Log(10) != math.Ln10 || Exp(1) != math.E || Sin(math.Pi/2) != 1 || Atan(1) != math.Pi/4 || Acos(-1) != math.Pi {
 		t.Error("a well-known value is off")
 	}
 }

@@ -39,7 +39,7 @@ func powBySquaring(x float64, n int) float64 {
 
 func powByLogarithm(x, y float64) float64 {
 	log := wideLog(x)
-	if estimate := log.high * y; math.Abs(estimate) > 750 || estimate == 0 {
+	if estimate := log.high * y; math.Abs(estimate) > maxExponent || estimate == 0 {
 		return math.Exp(estimate)
 	}
 	return wideExp(log.times(wide{high: y}))

@@ -83,14 +83,7 @@ func Atan(x float64) float64 { return Atan2(x, 1) }
 func Atan2(y, x float64) float64 { return angleOf(wide{high: y}, wide{high: x}) }
 
 // otherSide returns √(1 - x²).
-func otherSide(x float64) wide {
-	square := exactSum(1, -x).times(exactSum(1, x))
-	root := math.Sqrt(square.high)
-	if !ordinary(root) {
-		return wide{high: root}
-	}
-	return normalized(root, (math.FMA(-root, root, square.high)+square.low)/(2*root))
-}
+func otherSide(x float64) wide { return exactSum(1, -x).times(exactSum(1, x)).root() }
 
 // angleOf corrects Go's answer by the angle that is left when the point is turned back by it.
 func angleOf(y, x wide) float64 {

@@ -36,6 +36,14 @@ func (a wide) over(b wide) wide {
 	return normalized(quotient, (math.FMA(-quotient, b.high, a.high)+a.low-mul(quotient, b.low))/b.high)
 }
 
+func (a wide) root() wide {
+	root := math.Sqrt(a.high)
+	if !ordinary(root) {
+		return wide{high: root}
+	}
+	return normalized(root, (math.FMA(-root, root, a.high)+a.low)/(2*root))
+}
+
 // normalized is exactSum where low is known to be the smaller.
 func normalized(high, low float64) wide {
 	sum := high + low

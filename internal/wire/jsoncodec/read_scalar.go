@@ -203,7 +203,8 @@ func (p *reader[C]) longNumber(from int, integer bool) value.Value {
 	}
 	s := p.slice(from, p.pos)
 	f, _ := p.r.ParseDecimal(s.ASCII())
-	if !integer || math.Abs(f) <= value.MaxSafeInteger || p.rounds() {
+	isParse := p.maxDepth == 0
+	if !integer || math.Abs(f) <= value.MaxSafeInteger || isParse && p.r.Version1 {
 		return value.Number(f)
 	}
 	if s.Len() > value.MaxBigIntBits/4 {
