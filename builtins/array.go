@@ -15,7 +15,7 @@ var arrayConstructor *value.Object
 func init() {
 	arrayConstructor = defineClass(class{name: "Array", length: 1, cost: scales(2),
 		call: arrayCall, construct: arrayConstruct, prototype: value.ArrayPrototype},
-		method("from", 1, scales(4), arrayFrom),
+		method("from", 1, scales(4), arrayFrom).borrowing(value.SecondArgument),
 		method("fromAsync", 1, scales(10), arrayFromAsync),
 		method("isArray", 1, fixed(1), arrayIsArray).withShortcut(isArray),
 		method("of", 0, scales(2), arrayOf),
@@ -117,7 +117,11 @@ func arrayFrom(r *value.Run, this value.Value, args value.Args) value.Value {
 		source, length := arrayLike(r, items)
 		result := constructArray(r, this, length)
 		for i := range length {
-			createElement(r, result, i, mapping.apply(r, r.GetIndex(source, i), i))
+			var item value.Value
+			if !source.Regular() || source.Proto() != value.ObjectPrototype { // else it is like {length: n}
+				item = r.GetIndex(source, i)
+			}
+			createElement(r, result, i, mapping.apply(r, item, i))
 		}
 		return withLength(r, result, length)
 	}

@@ -62,12 +62,7 @@ func arrayMap(r *value.Run, this value.Value, args value.Args) value.Value {
 	result := deriveArray(r, v.source, v.length)
 	for i := range v.length {
 		if element, ok := v.at(i); ok {
-			mapped := v.call(element, i)
-			if v := result.Value(); v.HasWritableElement(i) {
-				v.Array().Elements[i] = mapped
-			} else {
-				createElement(r, result, i, mapped)
-			}
+			createElement(r, result, i, v.call(element, i))
 		}
 	}
 	return result.Value()

@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"slices"
-
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -189,7 +187,7 @@ func arrayReverse(r *value.Run, this value.Value, _ value.Args) value.Value {
 	o, length := arrayLike(r, this)
 	if a := simpleArray(o, length); a != nil {
 		r.Step(len(a.Elements) / elementsPerStep)
-		slices.Reverse(a.Elements)
+		value.Reverse(a.Elements)
 		return this
 	}
 	mark := r.Hold(value.Undefined)

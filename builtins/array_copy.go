@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"slices"
-
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -78,7 +76,7 @@ func arrayToReversed(r *value.Run, this value.Value, _ value.Args) value.Value {
 	source, length := arrayLike(r, this)
 	if simpleArray(source, length) != nil { // the order of reading cannot matter
 		result := copyElements(r, source, length)
-		slices.Reverse(result.Elements)
+		value.Reverse(result.Elements)
 		return result.Value()
 	}
 	result := newFullArray(r, length)

@@ -32,7 +32,7 @@ func (gives arrayIteration) item(r *value.Run, key, v value.Value) value.Value {
 	case arrayValues:
 		return v
 	}
-	return r.NewArrayOf(key, v).Value()
+	return r.NewPair(key, v)
 }
 
 type arrayIterator struct {

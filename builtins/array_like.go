@@ -46,6 +46,12 @@ func checkGrowth(r *value.Run, length int64) {
 // newArrayOfLength returns an array of holes, which is held.
 func newArrayOfLength(r *value.Run, shape *value.Shape, length float64) *value.Array {
 	checkArrayLength(r, length)
+	const surelyDense = 1 << 10
+	if shape == value.ArrayShape && length <= surelyDense {
+		a := r.NewHoles(int(length))
+		r.Hold(a.Value())
+		return a
+	}
 	a := r.NewShapedArray(shape, 0)
 	r.Hold(a.Value())
 	r.SetLength(a, uint32(length))
@@ -83,11 +89,8 @@ func constructEmptyArray(r *value.Run, constructor value.Value) *value.Object {
 func deriveArray(r *value.Run, source *value.Object, length int64) *value.Object {
 	a := source.Value().Array()
 	if a != nil && a.Pristine() && length <= a.Len() {
-		result := r.NewArray(int(length))
+		result := r.NewHoles(int(length))
 		r.Hold(result.Value())
-		for range length {
-			result.Elements = append(result.Elements, value.Hole())
-		}
 		return &result.Object
 	}
 	var constructor value.Value
@@ -105,7 +108,9 @@ func deriveArray(r *value.Run, source *value.Object, length int64) *value.Object
 // createElement defines o[i] as a literal would, whatever o inherits.
 func createElement(r *value.Run, o *value.Object, i int64, v value.Value) {
 	r.Step(1)
-	if a := o.Value().Array(); a == nil || !r.TrySetElement(a, i, v) {
+	if array := o.Value(); array.HasWritableElement(i) {
+		array.Array().Elements[i] = v
+	} else if !array.IsArray() || !r.TrySetElement(array.Array(), i, v) {
 		r.Step(3)
 		r.CreateData(o, r.IndexKey(i), v)
 	}

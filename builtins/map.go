@@ -40,7 +40,7 @@ func (c *collection) define(statics ...row) {
 		method("has", 1, scales(1), c.has).withShortcut(tableHas(c.class)),
 		method("delete", 1, scales(2), c.delete),
 		method("clear", 0, fixed(2), c.clear),
-		method("forEach", 1, scales(2), c.forEach),
+		method("forEach", 1, scales(2), c.forEach).borrowingCallback(),
 		method("values", 0, fixed(2), c.iterate(arrayValues)),
 		method("entries", 0, fixed(2), c.iterate(arrayEntries)),
 		getter("size", fixed(1), c.size),

@@ -8,7 +8,7 @@ import (
 
 func init() {
 	number := defineClass(class{name: "Number", length: 1, cost: scales(1),
-		call: numberCall, construct: numberConstruct, prototype: value.NumberPrototype},
+		call: numberCall, shortcut: primitiveToNumber, construct: numberConstruct, prototype: value.NumberPrototype},
 		constant("EPSILON", value.Number(0x1p-52)),
 		constant("MAX_SAFE_INTEGER", value.Number(value.MaxSafeInteger)),
 		constant("MAX_VALUE", value.Number(math.MaxFloat64)),
@@ -37,6 +37,13 @@ func init() {
 		constant("parseFloat", member(number, "parseFloat")),
 		constant("parseInt", member(number, "parseInt")),
 	)
+}
+
+func primitiveToNumber(r *value.Run, _, v, _ value.Value) (value.Value, bool) {
+	if v.IsString() {
+		return value.Number(r.StringToNumber(v.Str())), true
+	}
+	return v, v.IsNumber()
 }
 
 func numberCall(r *value.Run, _ value.Value, args value.Args) value.Value {
@@ -81,11 +88,16 @@ func numberParseFloat(r *value.Run, _ value.Value, args value.Args) value.Value 
 }
 
 func numberParseInt(r *value.Run, _ value.Value, args value.Args) value.Value {
-	text := r.ToString(args.At(0))
-	r.Hold(text.Value())
-	return value.Number(r.ParseInt(text, int(value.Int32(r.ToNumber(args.At(1))))))
+	text, radix := heldString(r, args.At(0)), 0
+	if !args.At(1).IsUndefined() {
+		radix = int(value.Int32(r.ToNumber(args[1])))
+	}
+	return value.Number(r.ParseInt(text, radix))
 }
 
 func numberValueOf(r *value.Run, this value.Value, _ value.Args) value.Value {
+	if this.IsNumber() {
+		return this
+	}
 	return thisPrimitive(r, this, value.TypeNumber, "Number")
 }

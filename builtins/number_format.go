@@ -110,8 +110,7 @@ func significantDigits(r *value.Run, x float64, count int) (digits []byte, expon
 // appendScaled appends the integer nearest to x * 10**power. A half goes up,
 // where strconv would take it to even.
 func appendScaled(r *value.Run, text []byte, x float64, power int) []byte {
-	fraction, exponent := math.Frexp(x)
-	mantissa, shift := uint64(fraction*(1<<53)), 53-exponent // x is mantissa >> shift
+	mantissa, shift := splitMantissa(x)
 	if power >= 0 && power < 20 && shift > 1 && x*math.Pow10(power) < 1<<62 {
 		high, low := bits.Mul64(mantissa, uint64(math.Pow10(power)))
 		var halves uint64
@@ -140,6 +139,17 @@ func appendScaled(r *value.Run, text []byte, x float64, power int) []byte {
 	return halves.Rsh(halves.Add(halves, big.NewInt(1)), 1).Append(text, 10)
 }
 
+// splitMantissa returns x, which is finite and not negative, as mantissa / 2**shift.
+func splitMantissa(x float64) (mantissa uint64, shift int) {
+	const fractionBits, bias = 52, 1023
+	bits := math.Float64bits(x)
+	mantissa, exponent := bits&(1<<fractionBits-1), int(bits>>fractionBits)
+	if exponent > 0 {
+		mantissa |= 1 << fractionBits
+	}
+	return mantissa, fractionBits + bias - max(exponent, 1)
+}
+
 // radixArgument reads the argument of toString.
 func radixArgument(r *value.Run, v value.Value) int {
 	if v.IsUndefined() {
@@ -153,9 +163,15 @@ func radixArgument(r *value.Run, v value.Value) int {
 }
 
 func numberToString(r *value.Run, this value.Value, args value.Args) value.Value {
-	x, radix := numberValueOf(r, this, nil).Float(), radixArgument(r, args.At(0))
+	n, radix := numberValueOf(r, this, nil), radixArgument(r, args.At(0))
+	x := n.Float()
 	if radix == 10 || !isFiniteNumber(x) {
-		return r.NumberString(x).Value()
+		return r.ToString(n).Value()
+	}
+	if n.IsInt() {
+		text := strconv.AppendInt(make([]byte, 0, 64), n.Int(), radix)
+		r.Step(2 + len(text)/4)
+		return signedText(r, 0, text)
 	}
 	size := math.Abs(x)
 	whole := math.Floor(size)

@@ -16,20 +16,33 @@ func objectValues(r *value.Run, _ value.Value, args value.Args) value.Value {
 	if o.Regular() {
 		return r.NewArrayOf(o.Slots()...).Value()
 	}
-	values := r.NewArray(o.Shape().Len())
-	r.Hold(values.Value())
-	r.EachEntry(o, value.StringKeys, func(_ value.Key, v value.Value) { r.Append(values, v) })
-	return values.Value()
+	return listProperties(r, o, arrayValues)
 }
 
 func objectEntries(r *value.Run, _ value.Value, args value.Args) value.Value {
-	o := r.ToObject(args.At(0))
-	entries := r.NewArray(o.Shape().Len())
-	r.Hold(entries.Value())
-	r.EachEntry(o, value.StringKeys, func(key value.Key, v value.Value) {
-		r.Append(entries, r.NewArrayOf(r.KeyValue(key), v).Value())
-	})
-	return entries.Value()
+	return listProperties(r, r.ToObject(args.At(0)), arrayEntries)
+}
+
+func listProperties(r *value.Run, o *value.Object, gives arrayIteration) value.Value {
+	shape := o.Shape()
+	list := r.NewArray(shape.Len())
+	r.Hold(list.Value())
+	if !o.Plain() {
+		r.EachEntry(o, value.StringKeys, func(key value.Key, v value.Value) {
+			if gives == arrayEntries {
+				v = gives.item(r, r.KeyValue(key), v)
+			}
+			r.Append(list, v)
+		})
+		return list.Value()
+	}
+	r.Step(shape.Len() / 2)
+	for i := range shape.Len() {
+		if name := shape.Key(i).Raw(); !name.IsHole() {
+			list.Elements = append(list.Elements, gives.item(r, name, o.Slots()[i]))
+		}
+	}
+	return list.Value()
 }
 
 // takesAnyKey reports whether, of all that o has or inherits, only __proto__ can intercept a store.
@@ -56,7 +69,8 @@ func objectAssign(r *value.Run, _ value.Value, args value.Args) value.Value {
 }
 
 func objectFromEntries(r *value.Run, _ value.Value, args value.Args) value.Value {
-	o := r.NewObject()
+	const maxGuess = 16 // keys may repeat, and many make a dictionary
+	o := r.NewShaped(value.ObjectShape, max(3, min(denseLength(args.At(0)), maxGuess)))
 	r.Hold(o.Value())
 	eachPair(r, args.At(0), func(key, v value.Value) { r.Put(o, r.ToKey(key), v, value.Plain) })
 	return o.Value()

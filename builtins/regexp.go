@@ -40,8 +40,8 @@ func init() {
 	)
 	defineLastMatch(constructor)
 	define("RegExp.prototype", regExpPrototype,
-		method("exec", 1, scales(3), regExpExec),
-		method("test", 1, scales(3), regExpTest),
+		method("exec", 1, scales(3), regExpExec).borrowing(value.Receiver),
+		method("test", 1, scales(3), regExpTest).borrowing(value.Receiver),
 		method("toString", 0, scales(6), regExpToString),
 		getter("source", scales(2), regExpSource),
 		getter("flags", fixed(6), regExpFlagLetters),

@@ -21,9 +21,9 @@ var (
 
 func init() {
 	define("String.prototype", value.StringPrototype,
-		method("match", 1, scales(4), stringMatch),
-		method("matchAll", 1, scales(6), stringMatchAll),
-		method("search", 1, scales(4), stringSearch),
+		method("match", 1, scales(4), stringMatch).borrowing(value.FirstArgument),
+		method("matchAll", 1, scales(6), stringMatchAll).borrowing(value.FirstArgument),
+		method("search", 1, scales(4), stringSearch).borrowing(value.FirstArgument),
 	)
 	define("RegExp String Iterator", matchIteratorPrototype,
 		iteratorNext(scales(2), matchIteratorStep),

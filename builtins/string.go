@@ -64,12 +64,12 @@ func clampedIndex(r *value.Run, v value.Value, length, fallback int) int {
 	if v.IsUndefined() {
 		return fallback
 	}
-	return int(min(max(r.ToInteger(v), 0), float64(length)))
+	return int(min(r.ToLength(v), int64(length)))
 }
 
 func primitiveToString(r *value.Run, _, v, _ value.Value) (value.Value, bool) {
 	if v.IsNumber() {
-		return r.NumberString(v.Float()).Value(), true
+		return r.ToString(v).Value(), true
 	}
 	return v, v.IsString()
 }
@@ -197,6 +197,9 @@ func stringCodePointAt(r *value.Run, this value.Value, args value.Args) value.Va
 }
 
 func sliceWithin(r *value.Run, this, start, end value.Value) (value.Value, bool) {
+	if end.IsUndefined() {
+		end = value.Int(this.Str().Len())
+	}
 	if s, from, to := this.Str(), start.Whole(), end.Whole(); this.IsString() && 0 <= from && from <= to && to <= int64(s.Len()) {
 		return r.Substring(s, int(from), int(to)).Value(), true
 	}
@@ -313,7 +316,7 @@ func stringIteratorStep(r *value.Run, this value.Value) (value.Value, bool) {
 	if it.next >= it.text.Len() {
 		return value.Undefined, false
 	}
-	_, size := it.text.CodePointAt(it.next)
-	it.next += size
-	return r.Substring(it.text, it.next-size, it.next).Value(), true
+	character := r.CharacterAt(it.text, it.next)
+	it.next += character.Len()
+	return character.Value(), true
 }

@@ -10,8 +10,8 @@ import (
 
 func init() {
 	define("String.prototype", value.StringPrototype,
-		method("replace", 2, scales(5), stringReplace(false)),
-		method("replaceAll", 2, scales(5), stringReplace(true)),
+		method("replace", 2, scales(5), stringReplace(false)).borrowing(value.FirstArgument|value.SecondArgument),
+		method("replaceAll", 2, scales(5), stringReplace(true)).borrowing(value.FirstArgument|value.SecondArgument),
 	)
 }
 

@@ -10,13 +10,33 @@ import (
 
 func init() {
 	define("String.prototype", value.StringPrototype,
-		method("indexOf", 1, scales(3), stringIndexOf),
+		method("indexOf", 1, scales(3), stringIndexOf).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
+			return value.Int(indexOf(r, s, part, 0))
+		})),
 		method("lastIndexOf", 1, scales(3), stringLastIndexOf),
-		method("includes", 1, scales(3), stringIncludes),
-		method("startsWith", 1, scales(3), stringStartsWith),
-		method("endsWith", 1, scales(3), stringEndsWith),
-		method("split", 2, scales(4), stringSplit),
+		method("includes", 1, scales(3), stringIncludes).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
+			return value.Bool(indexOf(r, s, part, 0) >= 0)
+		})),
+		method("startsWith", 1, scales(3), stringStartsWith).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
+			return value.Bool(occursAt(r, s, part, 0))
+		})),
+		method("endsWith", 1, scales(3), stringEndsWith).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
+			return value.Bool(occursAt(r, s, part, s.Len()-part.Len()))
+		})),
+		method("split", 2, scales(4), stringSplit).borrowing(value.FirstArgument),
 	)
+}
+
+// ofTwoStrings makes a shortcut for a search of one whole string for another.
+//
+//go:noinline
+func ofTwoStrings(search func(r *value.Run, s, part value.String) value.Value) value.Shortcut {
+	return func(r *value.Run, this, part, _ value.Value) (value.Value, bool) {
+		if !this.IsString() || !part.IsString() {
+			return value.Undefined, false
+		}
+		return search(r, this.Str(), part.Str()), true
+	}
 }
 
 // indexOf returns where part first occurs in s from the given position on, or -1.
@@ -46,12 +66,7 @@ func indexOfUnits(r *value.Run, s, part value.String, from int) int {
 	}
 	first := part.At(0)
 	for last := s.Len() - part.Len(); from <= last; from++ {
-		skipped := -1
-		if !s.IsASCII() {
-			skipped = slices.Index(s.Units()[from:last+1], first)
-		} else if first < 0x80 {
-			skipped = strings.IndexByte(s.ASCII()[from:last+1], byte(first))
-		}
+		skipped := s.View(from, last+1).IndexOfUnit(first)
 		if skipped < 0 {
 			r.Step((last - from) / 16)
 			return -1
@@ -66,6 +81,10 @@ func indexOfUnits(r *value.Run, s, part value.String, from int) int {
 }
 
 func occursAt(r *value.Run, s, part value.String, at int) bool {
+	if s.IsASCII() && part.IsASCII() {
+		r.Step(part.Len() / (4 * value.BytesPerStep))
+		return at >= 0 && at <= s.Len() && strings.HasPrefix(s.ASCII()[at:], part.ASCII())
+	}
 	return at >= 0 && at+part.Len() <= s.Len() && r.EqualStrings(s.View(at, at+part.Len()), part)
 }
 
@@ -151,7 +170,7 @@ func stringSplit(r *value.Run, this value.Value, args value.Args) value.Value {
 	if !args.At(1).IsUndefined() {
 		limit = int(uint32(value.Int32(r.ToNumber(args[1]))))
 	}
-	parts := r.NewArray(4)
+	parts := r.NewArray(min(likelyParts(r, s, args.At(0)), limit))
 	r.Hold(parts.Value())
 	if re := asRegExp(args.At(0)); re != nil {
 		splitAtMatches(r, parts, s, re.pattern, limit)
@@ -164,6 +183,15 @@ func stringSplit(r *value.Run, this value.Value, args value.Args) value.Value {
 		r.Resize(parts, limit)
 	}
 	return parts.Value()
+}
+
+// likelyParts counts the parts of a split where that is quick, and else guesses.
+func likelyParts(r *value.Run, s value.String, separator value.Value) int {
+	if !s.IsASCII() || !separator.IsString() || separator.Str().Len() != 1 || !separator.Str().IsASCII() {
+		return 4
+	}
+	r.Step(s.Len() / (4 * value.BytesPerStep))
+	return strings.Count(s.ASCII(), separator.Str().ASCII()) + 1
 }
 
 func splitAtText(r *value.Run, parts *value.Array, s, separator value.String, limit int) {

@@ -38,7 +38,7 @@ type row struct {
 	length         int
 	call           value.Native
 	shortcut       value.Shortcut
-	borrows        bool
+	borrows        value.SlotSet
 	step           func(*value.Run, value.Value) (value.Value, bool)
 	getter, setter value.Native
 	constant       value.Value
@@ -55,11 +55,13 @@ func (row row) withShortcut(shortcut value.Shortcut) row {
 	return row
 }
 
-// borrowingCallback marks a method that only calls its first argument, and neither keeps it nor hands it on.
-func (row row) borrowingCallback() row {
-	row.borrows = true
+// borrowing marks a method that only calls or matches with what is in those slots, and neither keeps it nor hands it on.
+func (row row) borrowing(slots value.SlotSet) row {
+	row.borrows = slots
 	return row
 }
+
+func (row row) borrowingCallback() row { return row.borrowing(value.FirstArgument) }
 
 func getter(name string, c cost, get value.Native) row { return accessor(name, c, get, nil) }
 
@@ -137,7 +139,7 @@ func (row *row) function(name value.String, call value.Native) value.Value {
 		return value.Undefined
 	}
 	code := &value.Code{
-		Native: call, Shortcut: row.shortcut, BorrowsCallback: row.borrows, Step: row.step,
+		Native: call, Shortcut: row.shortcut, Borrows: row.borrows, Step: row.step,
 		Name: name, Length: row.length, Cost: row.cost.steps, Stack: nativeStack,
 	}
 	return value.NewSharedFunction(code, value.FunctionPrototype).Value()

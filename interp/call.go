@@ -55,9 +55,8 @@ func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 	if !isBuiltIn && callee.Name == "call" && len(s.args) > 0 {
 		return operand{node: newBorrowedCall(s, m)}
 	}
-	if arrow := lentArrow(e, s); !isBuiltIn && arrow != nil {
-		c.charge(value.SizeOf[value.Function]() + len(arrow.captures)*value.ValueSize) // for its spare
-		return operand{node: &lendingCall{methodCall{s, m}, arrow}}
+	if loans := c.loans(e, m.object, s.args); loans != nil {
+		return operand{node: &lendingCall{methodCall{s, m}, loans}}
 	}
 	if !isBuiltIn {
 		return operand{node: &methodCall{s, m}}

@@ -84,8 +84,11 @@ func (n *nextItem) test(f *value.Frame) bool {
 
 func (n *nextItem) advance(f *value.Frame, it *value.Iterator) bool {
 	if n.pair != nil {
-		if entries := it.Entries(); entries != nil {
-			return n.nextEntry(f, it, entries)
+		if key, v, ok, isEntry := it.NextEntry(f.Run); isEntry {
+			if ok {
+				n.unpack(f, key, v)
+			}
+			return ok
 		}
 	}
 	v, ok := it.Next(f.Run)
@@ -95,20 +98,14 @@ func (n *nextItem) advance(f *value.Frame, it *value.Iterator) bool {
 	return ok
 }
 
-func (n *nextItem) nextEntry(f *value.Frame, it *value.Iterator, entries value.EntrySource) bool {
-	it.SetDone(true) // an iterator that throws is not closed
-	key, v, ok := entries.NextEntry(f.Run)
-	if !ok {
-		return false
-	}
-	it.SetDone(false)
+func (n *nextItem) unpack(f *value.Frame, key, v value.Value) {
 	f.Slots[n.item] = value.Hole()
-	for i, part := range [...]value.Value{key, v} {
-		if slot := n.pair[i]; slot >= 0 {
-			f.Slots[slot] = part
-		}
+	if slot := n.pair[0]; slot >= 0 {
+		f.Slots[slot] = key
 	}
-	return true
+	if slot := n.pair[1]; slot >= 0 {
+		f.Slots[slot] = v
+	}
 }
 
 func (c *compiler) forIn(s *parser.ForEach, labels []string, subject operand) {

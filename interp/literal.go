@@ -7,14 +7,6 @@ import (
 	"github.com/codemode/codemode/parser"
 )
 
-func (c *compiler) regExp(e *parser.RegExpLit) operand {
-	pattern, flags, pos := c.str(e.Pattern), c.str(e.Flags), position(e)
-	return computed(func(f *value.Frame) value.Value {
-		f.Pos = pos
-		return f.Run.Realm.NewRegExp(f.Run, pattern, flags)
-	})
-}
-
 func (c *compiler) template(e *parser.Template) operand {
 	if len(e.Exprs) == 0 {
 		return literal(c.str(e.Chunks[0].Cooked).Value())

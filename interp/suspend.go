@@ -102,14 +102,12 @@ func (c *compiler) delegate(iterable operand, at place) operand {
 	} else {
 		d.iterator, d.generatorNext = c.temp(iteratorSlots), value.GeneratorPrototype.Installed(value.KeyNext)
 		c.do(func(f *value.Frame) value.Value {
-			r, v := f.Run, iterable.get(f)
-			f.Pos = d.pos
-			if v.Array() != nil || v.TypedArray() != nil { // a real iterator object is needed
-				v = r.CallMethod(v, value.SymbolIterator.Key())
-				*iteratorIn(f, d.iterator) = r.IteratorFrom(v)
-			} else {
-				*iteratorIn(f, d.iterator) = at.iterate(f, v)
+			v := iterable.get(f)
+			it := at.iterate(f, v)
+			if !it.Closable() { // a real iterator object is needed
+				it = f.Run.IteratorFrom(f.Run.CallMethod(v, value.SymbolIterator.Key()))
 			}
+			*iteratorIn(f, d.iterator) = it
 			return normal()
 		})
 	}

@@ -34,6 +34,21 @@ func (r *Run) NewArrayOf(values ...Value) *Array {
 	return a
 }
 
+// NewPair returns the array [first, second].
+func (r *Run) NewPair(first, second Value) Value {
+	a := r.NewArray(2)
+	a.Elements = append(a.Elements, first, second)
+	return a.Value()
+}
+
+// NewHoles returns an array of that length with no elements.
+func (r *Run) NewHoles(length int) *Array {
+	a := r.NewArray(length)
+	a.Elements = a.Elements[:length]
+	makeHoles(a.Elements)
+	return a
+}
+
 // NewShapedArray is NewArray with another prototype or with named properties.
 func (r *Run) NewShapedArray(shape *Shape, capacity int) *Array {
 	if total := capacity + len(shape.props); total > capacity && total <= maxInlineValues {
@@ -88,10 +103,12 @@ func (r *Run) TrySetElement(a *Array, i int64, v Value) bool {
 
 // Append adds v to a dense array.
 func (r *Run) Append(a *Array, v Value) {
-	if len(a.Elements) == cap(a.Elements) {
-		r.Reserve(a, 1)
-	}
-	a.Elements = append(a.Elements, v)
+	inlineStatement(func() {
+		if len(a.Elements) == cap(a.Elements) {
+			r.Reserve(a, 1)
+		}
+		a.Elements = append(a.Elements, v)
+	})
 }
 
 // Reserve makes room in a dense array for n more elements. It may move
@@ -148,9 +165,7 @@ func (r *Run) Resize(a *Array, length int) {
 	r.Reserve(a, length-old)
 	r.Step((length - old) / 8)
 	a.Elements = a.Elements[:length]
-	for i := old; i < length; i++ {
-		a.Elements[i] = Hole()
-	}
+	makeHoles(a.Elements[old:])
 }
 
 // SetLength sets the length of an array whose length is writable. It throws if

@@ -85,6 +85,9 @@ func (r *Run) convertToNumber(v Value) float64 {
 
 // ToNumeric returns v as a Number or a BigInt.
 func (r *Run) ToNumeric(v Value) Value {
+	if v.IsNumber() {
+		return v
+	}
 	v = r.ToPrimitive(v, HintNumber)
 	if v.IsBigInt() {
 		return v
@@ -105,7 +108,12 @@ func (r *Run) ToInteger(v Value) float64 {
 }
 
 // ToLength is JavaScript's ToLength.
-func (r *Run) ToLength(v Value) int64 { return int64(min(max(r.ToInteger(v), 0), MaxSafeInteger)) }
+func (r *Run) ToLength(v Value) int64 {
+	if v.IsInt() {
+		return max(v.Int(), 0)
+	}
+	return int64(min(max(r.ToInteger(v), 0), MaxSafeInteger))
+}
 
 // RelativeIndex reads a position as slice does: from the end if it is negative,
 // clamped to [0, length], and fallback if it is undefined.
@@ -152,6 +160,9 @@ func (r *Run) ToString(v Value) String {
 }
 
 func (r *Run) convertToString(v Value) String {
+	if v.IsInt() {
+		return r.intString(v.Int())
+	}
 	switch v.Type() {
 	case TypeNumber:
 		return r.NumberString(v.Float())
@@ -186,12 +197,12 @@ func (r *Run) ToObject(v Value) *Object {
 // StrictEqual is the === operator.
 func (r *Run) StrictEqual(a, b Value) bool {
 	switch {
+	case a.IsString():
+		return a == b || b.IsString() && a.Str().Len() == b.Str().Len() && r.EqualStrings(a.Str(), b.Str())
 	case a.IsNumber():
 		return b.IsNumber() && a.Float() == b.Float()
 	case a == b:
 		return true
-	case a.IsString():
-		return b.IsString() && r.EqualStrings(a.Str(), b.Str())
 	}
 	return a.bits == bigIntBits && b.bits == bigIntBits && r.CompareBigInts(a.BigInt(), b.BigInt()) == 0
 }

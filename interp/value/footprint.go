@@ -45,6 +45,9 @@ func (s *ArraySite) Trace(w *Walker) {
 }
 
 // Trace is for a survey, as [ArraySite.Trace] is.
+func (s *Spare) Trace(w *Walker) { w.Object(s.object) }
+
+// Trace is for a survey, as [ArraySite.Trace] is.
 func (s *Spreader) Trace(w *Walker) {
 	w.shape(s.source)
 	w.shape(s.result)

@@ -63,8 +63,8 @@ type Code struct {
 
 	// HasVars says that its variables must begin as undefined, even where surplus arguments lie.
 	HasVars bool
-	// BorrowsCallback says that a built-in does nothing with its first argument but call it before it returns.
-	BorrowsCallback bool
+	// Borrows has the slots whose objects a built-in neither changes, keeps nor hands on, but for a RegExp's lastIndex.
+	Borrows SlotSet
 	// compile is set until a script function is first called.
 	compile func()
 
@@ -88,6 +88,19 @@ type Code struct {
 	Source     *Source
 	Start, End int32
 }
+
+// SlotSet is a set of the first slots of a frame.
+type SlotSet uint8
+
+// The receiver and the first two arguments.
+const (
+	Receiver SlotSet = 1 << (ThisSlot + iota)
+	FirstArgument
+	SecondArgument
+)
+
+// Has reports whether slot is in the set.
+func (s SlotSet) Has(slot int) bool { return s>>uint(slot)&1 != 0 }
 
 // Defer has compile called before the first call. It must set Body, Slots, Cost and
 // Stack, and Construct if the function constructs.

@@ -27,18 +27,20 @@ func hashBits(x uint64) uint32 { return hashWords(x, 0, 0) }
 // hashBytes mixes up to 16 bytes itself: most keys are that short, and the
 // library's call then costs more than the hashing.
 func hashBytes(text []byte) uint32 {
-	var a, b uint64
-	switch n := len(text); {
-	case n > 16:
-		return uint32(maphash.Bytes(hashSeed, text))
-	case n >= 8:
-		a, b = binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[n-8:])
-	case n >= 4:
-		a, b = uint64(binary.LittleEndian.Uint32(text)), uint64(binary.LittleEndian.Uint32(text[n-4:]))
-	case n > 0:
-		a = uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16
-	}
-	return hashWords(a, b, uint64(len(text)))
+	return inlineHash(func() uint32 {
+		var a, b uint64
+		switch n := len(text); {
+		case n > 16:
+			return uint32(maphash.Bytes(hashSeed, text))
+		case n >= 8:
+			a, b = binary.LittleEndian.Uint64(text), binary.LittleEndian.Uint64(text[n-8:])
+		case n >= 4:
+			a, b = uint64(binary.LittleEndian.Uint32(text)), uint64(binary.LittleEndian.Uint32(text[n-4:]))
+		case n > 0:
+			a = uint64(text[0]) | uint64(text[n/2])<<8 | uint64(text[n-1])<<16
+		}
+		return hashWords(a, b, uint64(len(text)))
+	})
 }
 
 // hash is the same for equal strings of either width.
@@ -54,7 +56,7 @@ func (s String) hash() uint32 {
 func (r *Run) hashString(s String) uint32 {
 	if s.IsASCII() {
 		r.Step(1 + s.Len()/BytesPerStep)
-		return hashBytes(s.bytes())
+		return hashBytes(s.Bytes())
 	}
 	r.Step(2 + s.Len()/3)
 	return s.hash()

@@ -7,8 +7,7 @@ import "math/bits"
 type hashIndex []uint32
 
 const (
-	emptyBucket   = 0
-	vacatedBucket = ^uint32(0)
+	emptyBucket = 0
 
 	// maxUnindexed is the longest list that is quicker to scan than to index.
 	maxUnindexed = 8
@@ -40,21 +39,27 @@ func (x hashIndex) insert(hash uint32, position int) {
 		return
 	}
 	b := x.first(hash)
-	for x[b] != emptyBucket && x[b] != vacatedBucket {
+	for x[b] != emptyBucket {
 		b = x.next(b)
 	}
 	x[b] = uint32(position + 1)
 }
 
-func (x hashIndex) remove(hash uint32, position int) {
+// remove closes the gap with the later entries that a search would otherwise stop short of.
+func (x hashIndex) remove(position int, hashAt func(position int) uint32) {
 	if x == nil {
 		return
 	}
-	b := x.first(hash)
-	for x[b] != uint32(position+1) {
-		b = x.next(b)
+	gap, mask := x.first(hashAt(position)), uint32(len(x)-1)
+	for x[gap] != uint32(position+1) {
+		gap = x.next(gap)
 	}
-	x[b] = vacatedBucket
+	for b := x.next(gap); x[b] != emptyBucket; b = x.next(b) {
+		if home := x.first(hashAt(int(x[b] - 1))); (b-home)&mask >= (b-gap)&mask {
+			x[gap], gap = x[b], b
+		}
+	}
+	x[gap] = emptyBucket
 }
 
 // probeSteps is the price of one lookup, which misses the processor's caches

@@ -2,7 +2,7 @@ package value
 
 // Iterator is an iteration in progress: the iterator object, its next method
 // and whether it is done. It is plain values, so that it can lie in a frame's
-// slots. A pristine array or typed array has no iterator object, only an index.
+// slots. The commonest have no iterator object: see directIterator.
 type Iterator [3]Value
 
 const (
@@ -31,11 +31,8 @@ func (r *Run) GetIterator(v Value) Iterator {
 
 // TryIterator starts iterating v if it is iterable.
 func (r *Run) TryIterator(v Value) (Iterator, bool) {
-	if it := (Iterator{}); it.TryArray(v) {
+	if it, ok := directIterator(v); ok {
 		return it, true
-	}
-	if t := v.TypedArray(); t != nil && t.Pristine() {
-		return Iterator{v, Int(0)}, true
 	}
 	if v.IsNullish() {
 		return Iterator{}, false
@@ -48,27 +45,6 @@ func (r *Run) TryIterator(v Value) (Iterator, bool) {
 	it := r.IteratorFrom(r.Call(method, v))
 	r.Release(mark)
 	return it, true
-}
-
-// TryArray starts it on v, if that is a pristine array.
-func (it *Iterator) TryArray(v Value) bool {
-	if !v.IsArray() || !v.Array().Pristine() {
-		return false
-	}
-	*it = Iterator{v, Int(0)}
-	return true
-}
-
-// HasElement reports whether the next item lies in an array, for NextElement to take.
-func (it *Iterator) HasElement() bool {
-	return it[iteratorNext].IsInt() && it[iteratorSource].HasElement(it[iteratorNext].Int())
-}
-
-// NextElement is Next where HasElement holds. It pays nothing.
-func (it *Iterator) NextElement() Value {
-	i := it[iteratorNext].Int()
-	it[iteratorNext].Count(1)
-	return it[iteratorSource].ElementAt(i)
 }
 
 // IteratorFrom is JavaScript's GetIteratorDirect.
@@ -89,7 +65,7 @@ func (it *Iterator) NextMethod() Value { return it[iteratorNext] }
 func (it *Iterator) Done() bool { return it[iteratorDone].bits == trueBits }
 
 // SetDone is for callers that drive the iterator object themselves.
-func (it *Iterator) SetDone(done bool) { it[iteratorDone].bits = Bool(done).bits }
+func (it *Iterator) SetDone(done bool) { it[iteratorDone] = Bool(done) }
 
 // Closable reports whether closing may run script code.
 func (it *Iterator) Closable() bool { return !it[iteratorNext].IsInt() }
@@ -105,12 +81,21 @@ type EntrySource interface {
 	NextEntry(r *Run) (key, v Value, ok bool)
 }
 
-// Entries returns the source of the items if they are such pairs, else nil.
-func (it *Iterator) Entries() EntrySource {
-	if entries, ok := it[iteratorSource].Data().(EntrySource); ok && entries.GivesEntries(it[iteratorNext]) {
-		return entries
+// NextEntry is Next for an item that is a [key, value] pair, which it does not make. If the
+// items are not known to be such, it does nothing and isEntry is false.
+func (it *Iterator) NextEntry(r *Run) (key, v Value, ok, isEntry bool) {
+	if t := it[iteratorSource].Map(); t != nil && !it.Closable() {
+		key, v, ok = it.nextInTable(r, t)
+		return key, v, ok, true
 	}
-	return nil
+	entries, isEntry := it[iteratorSource].Data().(EntrySource)
+	if !isEntry || !entries.GivesEntries(it[iteratorNext]) {
+		return key, v, false, false
+	}
+	it.SetDone(true) // an iterator that throws is not closed
+	key, v, ok = entries.NextEntry(r)
+	it.SetDone(!ok)
+	return key, v, ok, true
 }
 
 // Skip is Next without reading the item.
@@ -124,16 +109,13 @@ func (it *Iterator) advance(r *Run, read bool) (v Value, ok bool) {
 		return Undefined, false
 	}
 	r.Step(1)
+	if it.HasElement() {
+		return it.NextElement(), true
+	}
 	source, next := it[iteratorSource], it[iteratorNext]
 	if next.IsInt() {
-		if next.Int() >= r.LengthOf(source.Object()) {
-			it.SetDone(true)
-			return Undefined, false
-		}
-		it[iteratorNext].Count(1)
-		return r.GetIndex(source.Object(), next.Int()), true
+		return it.nextDirect(r)
 	}
-
 	it.SetDone(true) // an iterator that throws is not closed
 	if fn := next.Function(); fn != nil && fn.Code.Step != nil {
 		r.Nest()
@@ -234,23 +216,14 @@ type BulkSource interface {
 
 // AppendRest adds the remaining items to the dense array a.
 func (it *Iterator) AppendRest(r *Run, a *Array) {
-	if from := it[iteratorSource].Array(); from != nil && !it.Closable() && from.Pristine() && !it.Done() {
-		rest := from.Elements[min(int(it[iteratorNext].Int()), len(from.Elements)):]
-		r.Reserve(a, len(rest))
-		r.Step(len(rest) / 4)
-		for _, v := range rest {
-			if v.IsHole() {
-				v = Undefined
-			}
-			a.Elements = append(a.Elements, v)
-		}
-		it.SetDone(true)
-		return
-	}
 	mark := r.Hold(a.Value())
 	r.Hold(it[iteratorSource])
 	r.Hold(it[iteratorNext])
-	if bulk, ok := it[iteratorSource].Data().(BulkSource); ok && !it.Done() {
+	switch bulk, ok := it[iteratorSource].Data().(BulkSource); {
+	case it.Done():
+	case !it.Closable():
+		it.appendDirect(r, a)
+	case ok:
 		bulk.AppendRest(r, a, it[iteratorNext])
 	}
 	for v, ok := it.Next(r); ok; v, ok = it.Next(r) {

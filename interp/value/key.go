@@ -121,17 +121,23 @@ func (k Key) compareSteps() int {
 
 // sameName compares two keys of equal hash. Making a key has paid for this.
 func sameName(a, b Value) bool {
-	return a == b || a.IsString() && b.IsString() && sameText(a.Str(), b.Str())
+	return inlineTest(func() bool { return a == b || equalKeys(a, b) })
 }
 
 func sameText(a, b String) bool {
-	if a.wide() == b.wide() {
+	return inlineTest(func() bool {
+		switch {
+		case a.IsASCII() && b.IsASCII():
+			return a.ASCII() == b.ASCII()
+		case a.IsASCII():
+			return b.Is(a.ASCII())
+		case b.IsASCII():
+			return a.Is(b.ASCII())
+		}
 		return string(a.bytes()) == string(b.bytes())
-	}
-	if a.IsASCII() {
-		a, b = b, a
-	}
-	return a.Is(b.ASCII())
+	})
 }
 
-func (k Key) is(static Key) bool { return k.hash == static.hash && sameName(k.name, static.name) }
+func (k Key) is(static Key) bool {
+	return k.hash == static.hash && sameName(k.name, static.name)
+}

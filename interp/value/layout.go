@@ -51,6 +51,29 @@ func (s *ArraySite) New(r *Run, capacity int) *Array {
 	return s.last
 }
 
+// Spare keeps an object that nothing else refers to for its next use, until a heap walk.
+type Spare struct {
+	object *Object
+	listed bool // among the run's caches
+}
+
+func (s *Spare) forget() { *s = Spare{} }
+
+// Put keeps o.
+func (s *Spare) Put(r *Run, o *Object) {
+	if !s.listed {
+		s.listed, r.caches = true, append(r.caches, s)
+	}
+	s.object = o
+}
+
+// Take returns what was kept, or nil.
+func (s *Spare) Take() *Object {
+	o := s.object
+	s.object = nil
+	return o
+}
+
 // KeyCache remembers the keys that one `for…in` last visited.
 type KeyCache struct {
 	shape *Shape

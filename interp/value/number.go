@@ -22,6 +22,18 @@ func (r *Run) NumberString(f float64) String {
 	return s
 }
 
+func (r *Run) intString(n int64) String {
+	r.Step(2)
+	if uint64(n) <= 9 {
+		return asciiCharacters['0'+n]
+	}
+	var digits [maxNumberLength]byte
+	text := strconv.AppendInt(digits[:0], n, 10)
+	s, bytes := r.NewASCII(len(text))
+	copy(bytes, text)
+	return s
+}
+
 // AppendNumber appends f as ToString writes it.
 func (r *Run) AppendNumber(text []byte, f float64) []byte {
 	size := math.Abs(f)

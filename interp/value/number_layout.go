@@ -78,3 +78,6 @@ func (v Value) IsCounter() bool { return v.IsInt() && int64(int32(v.bits)) == v.
 
 // Count adds a small n to an integer that is far from its limits, in place.
 func (v *Value) Count(n int64) { v.bits += n << 1 }
+
+// setInt replaces the integer that v must be with one that fits.
+func (v *Value) setInt(n int64) { v.bits = n << 1 }

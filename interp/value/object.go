@@ -216,7 +216,8 @@ func (r *Run) copyDictionary(o, source *Object) {
 
 // remove deletes the property in slot i.
 func (r *Run) remove(o *Object, i int) {
-	if shape := r.reshape(o.shape, o.Proto(), i); shape != nil {
+	without := func(slot int, attrs Attrs) (Attrs, bool) { return attrs, slot != i }
+	if shape := r.reshape(o.shape, o.Proto(), without); shape != nil {
 		slots := o.Slots()
 		copy(slots[i:], slots[i+1:])
 		slots[len(slots)-1], o.shape = Undefined, shape
@@ -224,9 +225,13 @@ func (r *Run) remove(o *Object, i int) {
 	}
 	r.toDictionary(o)
 	s := o.shape
-	s.index.remove(s.props[i].hash, i)
+	s.index.remove(i, func(i int) uint32 { return s.props[i].hash })
 	s.props[i], *o.slot(i) = shapeProperty{name: Hole()}, Undefined
-	s.deleted++
+	if i == len(s.props)-1 {
+		s.props = s.props[:i]
+	} else {
+		s.deleted++
+	}
 	if int(s.deleted) > max(maxUnindexed, len(s.props)*3/4) {
 		r.rebuildDictionary(o, grownCapacity(len(s.props)-int(s.deleted)))
 	}
@@ -263,7 +268,8 @@ func (r *Run) SetProto(o, proto *Object) {
 	}
 	r.materialize(o)
 	r.InstanceShape(proto) // makes it a prototype
-	if shape := r.reshape(o.shape, proto, -1); shape != nil {
+	unchanged := func(_ int, attrs Attrs) (Attrs, bool) { return attrs, true }
+	if shape := r.reshape(o.shape, proto, unchanged); shape != nil {
 		o.shape = shape
 		return
 	}

@@ -194,8 +194,12 @@ func (r *Run) set(o *Object, key Key, v, receiver Value, maxKeys int) {
 	target, direct := receiver.Object(), o.Value() == receiver
 	if direct && o.class == ClassObject {
 		r.Step(o.shape.findSteps())
-		if i := o.shape.find(key); i >= 0 && o.shape.props[i].attrs&Writable != 0 {
+		switch i := o.shape.find(key); {
+		case i >= 0 && o.shape.props[i].attrs&Writable != 0:
 			*o.slot(i) = v
+			return
+		case i < 0 && o.Extensible() && o.Proto() == ObjectPrototype && ObjectPrototype.shape.find(key) < 0:
+			r.add(o, key, v, Plain, maxKeys)
 			return
 		}
 	}
@@ -264,19 +268,18 @@ func (r *Run) Delete(o *Object, key Key) {
 
 // GetIndex returns o[i].
 func (r *Run) GetIndex(o *Object, i int64) Value {
-	if v, ok := o.Value().Element(i); ok {
-		return v
-	}
-	v, _ := r.lookUpIndex(o, i)
+	v, _ := r.FindIndex(o, i)
 	return v
 }
 
 // FindIndex returns o[i] if `i in o`.
 func (r *Run) FindIndex(o *Object, i int64) (Value, bool) {
-	if v, ok := o.Value().Element(i); ok {
-		return v, true
-	}
-	return r.lookUpIndex(o, i)
+	return inlineFound(func() (Value, bool) {
+		if o.Value().HasElement(i) {
+			return o.Value().ElementAt(i), true
+		}
+		return r.lookUpIndex(o, i)
+	})
 }
 
 // lookUpIndex is FindIndex for all but the elements of a dense array.

@@ -146,10 +146,21 @@ func (r *Run) Seal(o *Object, frozen bool) {
 		o.flags |= flags
 	}
 	r.Step(len(o.shape.props))
-	for i := range o.shape.props {
-		if p := o.shape.props[i]; !p.key().isPrivate() {
-			r.replace(o, i, *o.slot(i), p.attrs&^dropped)
+	sealed := func(slot int, attrs Attrs) (Attrs, bool) {
+		if !o.shape.Key(slot).isPrivate() {
+			attrs &^= dropped
 		}
+		return attrs, true
+	}
+	if o.class == ClassObject {
+		if shape := r.reshape(o.shape, o.Proto(), sealed); shape != nil {
+			o.shape = shape
+			return
+		}
+	}
+	for i := range o.shape.props {
+		attrs, _ := sealed(i, o.shape.props[i].attrs)
+		r.replace(o, i, *o.slot(i), attrs)
 	}
 	if t := o.Value().TypedArray(); t != nil && t.Len() > 0 {
 		r.ThrowTypeError("Cannot seal or freeze array buffer views with elements")

@@ -75,6 +75,9 @@ func (r *Run) OwnNames(o *Object, filter KeyFilter) *Array {
 		}
 		return names
 	}
+	if o.Plain() {
+		return r.NewArray(0) // it has no symbols
+	}
 	mark := r.Hold(o.Value())
 	keys := r.OwnKeys(o, filter)
 	names := r.NewArray(len(keys))

@@ -119,11 +119,10 @@ func (s *Shape) find(key Key) int {
 		}
 		return -1
 	}
-	for b := s.index.first(key.hash); s.index[b] != emptyBucket; b = s.index.next(b) {
-		if at := s.index[b]; at != vacatedBucket {
-			if p := &s.props[at-1]; p.hash == key.hash && sameName(p.name, key.name) {
-				return int(at - 1)
-			}
+	props, index := s.props, s.index
+	for b := index.first(key.hash); index[b] != emptyBucket; b = index.next(b) {
+		if i := index[b] - 1; props[i].hash == key.hash && sameName(props[i].name, key.name) {
+			return int(i)
 		}
 	}
 	return -1
@@ -199,16 +198,16 @@ func (r *Run) extend(s *Shape, key Key, attrs Attrs, maxKeys int) *Shape {
 	return next
 }
 
-// reshape returns s with another prototype, or without the property in the slot omitted,
-// which is otherwise -1. It returns nil if the object is better kept as a dictionary.
-func (r *Run) reshape(s *Shape, proto *Object, omitted int) *Shape {
+// reshape returns s with another prototype, and with each property as edit leaves it: with
+// other attributes, or not kept. It returns nil if the object is better kept as a dictionary.
+func (r *Run) reshape(s *Shape, proto *Object, edit func(slot int, attrs Attrs) (edited Attrs, kept bool)) *Shape {
 	if s.dictionary || len(s.props) > maxUnindexed {
 		return nil
 	}
 	next := r.InstanceShape(proto)
 	for slot := 0; slot < len(s.props) && next != nil; slot++ {
-		if slot != omitted {
-			next = r.extend(next, s.Key(slot), s.props[slot].attrs, maxComputedShapeKeys)
+		if attrs, kept := edit(slot, s.props[slot].attrs); kept {
+			next = r.extend(next, s.Key(slot), attrs, maxComputedShapeKeys)
 		}
 	}
 	return next

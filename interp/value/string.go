@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"unicode/utf8"
 )
 
@@ -111,6 +112,15 @@ func (r *Run) wideChar(unit uint16) String {
 	return s
 }
 
+// CharacterAt returns the code point that starts at unit i, as a string.
+func (r *Run) CharacterAt(s String, i int) String {
+	if u := s.At(i); u < utf8.RuneSelf {
+		return asciiCharacters[u]
+	}
+	_, size := s.CodePointAt(i)
+	return r.Substring(s, i, i+size)
+}
+
 // Substring returns units [from, to) of s. It shares the buffer, but copies a small part
 // of a large one while the allowance lasts. That grows with the strings that are made, so
 // a loop of slices stays linear. The heap walk frees what the other parts pin.
@@ -215,6 +225,31 @@ func (s String) Is(text string) bool {
 		return s.ASCII() == text
 	}
 	return s.Len() == len(text) && string(s.appendUTF8(nil, true)) == text
+}
+
+// IndexOfUnit returns where unit first occurs in s, or -1.
+func (s String) IndexOfUnit(unit uint16) int {
+	if s.IsASCII() && unit >= utf8.RuneSelf {
+		return -1
+	}
+	if s.IsASCII() {
+		return bytes.IndexByte(s.Bytes(), byte(unit))
+	}
+	// Four units at a time: one is zero, after the xor, if taking one from it borrows.
+	const ones, signs = 0x0001000100010001, 0x8000800080008000
+	rest := s.bytes()
+	for ; len(rest) >= 8; rest = rest[8:] {
+		if word := binary.NativeEndian.Uint64(rest) ^ ones*uint64(unit); (word-ones)&^word&signs != 0 {
+			break
+		}
+	}
+	units := s.Units()
+	for i := len(units) - len(rest)/2; i < len(units); i++ {
+		if units[i] == unit {
+			return i
+		}
+	}
+	return -1
 }
 
 // EqualStrings reports whether a and b have the same units.

@@ -86,7 +86,7 @@ func (s String) IsASCII() bool { return s.bits&wideBit == 0 }
 func (s String) ASCII() string { return unsafe.String((*byte)(s.ptr), s.Len()) }
 
 // Bytes is ASCII as a slice, which the caller must not change.
-func (s String) Bytes() []byte { return s.bytes() }
+func (s String) Bytes() []byte { return unsafe.Slice((*byte)(s.ptr), s.Len()) }
 
 // Units returns, without copying, the text of a string that is not IsASCII.
 // The caller must not change it.

@@ -44,15 +44,8 @@ func (r *Run) tableKey(key Value) (Value, uint32) {
 	switch {
 	case key.IsString():
 		hash = r.hashString(key.Str())
-	case key.IsInt():
-		hash = hashBits(uint64(key.bits))
-	case key.IsNumber():
-		if f := key.Float(); f == 0 {
-			key = Int(0)
-		} else if f != f {
-			key = NaN
-		}
-		hash = hashBits(uint64(key.bits))
+	case key.isFloat() && key.Float() == 0:
+		return r.tableKey(Int(0))
 	case key.bits == bigIntBits:
 		words := key.BigInt().Bits()
 		r.Step(len(words))
@@ -60,37 +53,47 @@ func (r *Run) tableKey(key Value) (Value, uint32) {
 			hash = hashBits(uint64(word) ^ uint64(hashBits(uint64(hash))))
 		}
 	default:
+		if key.isFloat() && key.Float() != key.Float() {
+			key = NaN
+		}
 		hash = hashBits(uint64(uintptr(key.ptr)) + uint64(key.bits))
 	}
 	return key, hash & (1<<tableHashBits - 1)
 }
 
-func (e *tableEntry) holds(key Value) bool {
-	return sameName(e.key, key) || key.bits == bigIntBits && e.key.bits == bigIntBits && key.BigInt().Cmp(e.key.BigInt()) == 0
+// equalKeys compares keys that are not identical. Hashing them has paid for it.
+func equalKeys(a, b Value) bool {
+	if a.IsString() {
+		return b.IsString() && sameText(a.Str(), b.Str())
+	}
+	return a.bits == bigIntBits && b.bits == bigIntBits && a.BigInt().Cmp(b.BigInt()) == 0
 }
 
-func (t *Table) find(r *Run, key Value, hash uint32) int {
+// find returns the place of key or -1, and the key's one form and hash.
+func (t *Table) find(r *Run, key Value) (at int, normal Value, hash uint32) {
+	key, hash = r.tableKey(key)
 	r.Step(t.index.probeSteps())
-	if t.index == nil {
-		for i := range t.entries {
-			if e := &t.entries[i]; e.hash() == hash && e.holds(key) {
-				return i
+	holds := func(e *tableEntry) bool { return e.hash() == hash && (e.key == key || equalKeys(e.key, key)) }
+	entries, index := t.entries, t.index
+	if index == nil {
+		for i := range entries {
+			if holds(&entries[i]) {
+				return i, key, hash
 			}
 		}
-		return -1
+		return -1, key, hash
 	}
-	for b := t.index.first(hash); t.index[b] != emptyBucket; b = t.index.next(b) {
-		if at := t.index[b]; at != vacatedBucket && t.entries[at-1].hash() == hash && t.entries[at-1].holds(key) {
-			return int(at - 1)
+	for b := index.first(hash); index[b] != emptyBucket; b = index.next(b) {
+		if i := index[b] - 1; holds(&entries[i]) {
+			return int(i), key, hash
 		}
 	}
-	return -1
+	return -1, key, hash
 }
 
 // Get returns the value stored for key.
 func (t *Table) Get(r *Run, key Value) (Value, bool) {
-	key, hash := r.tableKey(key)
-	if i := t.find(r, key, hash); i >= 0 {
+	if i, _, _ := t.find(r, key); i >= 0 {
 		return t.entries[i].value, true
 	}
 	return Undefined, false
@@ -98,8 +101,8 @@ func (t *Table) Get(r *Run, key Value) (Value, bool) {
 
 // Put stores v for key. A Set stores undefined.
 func (t *Table) Put(r *Run, key, v Value) {
-	key, hash := r.tableKey(key)
-	if i := t.find(r, key, hash); i >= 0 {
+	i, key, hash := t.find(r, key)
+	if i >= 0 {
 		t.entries[i].value = v
 		return
 	}
@@ -117,8 +120,7 @@ func (t *Table) Put(r *Run, key, v Value) {
 
 // Delete removes key, and reports whether it was there.
 func (t *Table) Delete(r *Run, key Value) bool {
-	key, hash := r.tableKey(key)
-	i := t.find(r, key, hash)
+	i, _, _ := t.find(r, key)
 	if i < 0 {
 		return false
 	}
@@ -130,7 +132,7 @@ func (t *Table) Delete(r *Run, key Value) bool {
 }
 
 func (t *Table) remove(i int) {
-	t.index.remove(t.entries[i].hash(), i)
+	t.index.remove(i, func(i int) uint32 { return t.entries[i].hash() })
 	t.entries[i].key, t.entries[i].value = Hole(), Undefined
 	t.live--
 	for int(t.first) < len(t.entries) && t.entries[t.first].key.IsHole() {
@@ -154,14 +156,21 @@ func (t *Table) rebuild(r *Run, capacity int) {
 	old := t.entries
 	r.Step(len(old) * t.index.probeSteps() / 4)
 	r.Alloc(capacity * tableEntrySize)
-	t.index = r.newHashIndex(capacity)
-	t.entries, t.first = make([]tableEntry, 0, capacity), 0
-	for i := range old {
-		if e := &old[i]; !e.key.IsHole() {
-			t.index.insert(e.hash(), len(t.entries))
-			t.entries = append(t.entries, *e)
+	index := r.newHashIndex(capacity)
+	entries := make([]tableEntry, 0, capacity)
+	if len(old) == t.Len() {
+		entries = append(entries, old...)
+	} else {
+		for i := range old {
+			if !old[i].key.IsHole() {
+				entries = append(entries, old[i])
+			}
 		}
 	}
+	for i := range entries {
+		index.insert(entries[i].hash(), i)
+	}
+	t.entries, t.index, t.first = entries, index, 0
 }
 
 // Cursor is a place in a table that survives any change to it. The zero Cursor

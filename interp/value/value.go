@@ -285,3 +285,21 @@ func SizeOf[T any]() int {
 	var zero T
 	return (int(unsafe.Sizeof(zero)) + 15) &^ 15
 }
+
+// makeHoles turns values that are all undefined into holes.
+func makeHoles(values []Value) {
+	for i := range values {
+		values[i].bits = holeBits
+	}
+}
+
+// Reverse reverses values. Those of one tag need no barrier for Go's collector.
+func Reverse(values []Value) {
+	for i, j := 0, len(values)-1; i < j; i, j = i+1, j-1 {
+		if a, b := &values[i], &values[j]; a.ptr == b.ptr {
+			a.bits, b.bits = b.bits, a.bits
+		} else {
+			*a, *b = *b, *a
+		}
+	}
+}
