@@ -28,6 +28,8 @@ const maxReadAhead = 32 << 20
 // ServeStdio serves one client until it closes in, or until ctx is done and its
 // scripts have ended.
 func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
+	in, restore := polled(in)
+	defer restore()
 	g := newGateway(config, new(codemode.State))
 	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(in, maxMessageBytes), out: out}, nil)
 	if err != nil {
@@ -103,7 +105,7 @@ func (l *lines) accepts(line []byte) bool {
 		return false
 	}
 	var batch []json.RawMessage
-	if json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
+	if line[0] != '[' || json.Unmarshal(line, &batch) != nil || len(batch) == 0 {
 		batch = []json.RawMessage{line}
 	}
 	for _, message := range batch {
