@@ -47,7 +47,7 @@ func (c *compiler) reference(e parser.Node, later parser.Node, wanted access) (r
 		}
 		ref.this = c.pin(c.base(e.Object, e.Optional), later)
 		if wanted&reads != 0 {
-			ref.load = c.siteOf(e, ref.this).loader(c.r)
+			ref.load = c.loader(c.siteOf(e, ref.this))
 		}
 		if wanted&writes != 0 {
 			ref.target = new(c.siteOf(e, ref.this))

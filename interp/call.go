@@ -56,10 +56,10 @@ func (c *compiler) methodCall(e *parser.Call, callee *parser.Member) operand {
 		return operand{node: newBorrowedCall(s, m)}
 	}
 	if loans := c.loans(e, m.object, s.args); loans != nil {
-		return operand{node: &lendingCall{methodCall{s, m}, loans}}
+		return operand{node: c.arena.lendingCalls.New(lendingCall{methodCall{s, m}, loans})}
 	}
 	if !isBuiltIn {
-		return operand{node: &methodCall{s, m}}
+		return operand{node: c.arena.methodCalls.New(methodCall{s, m})}
 	}
 	if len(s.args) == 1 && listsProperties(callee) {
 		s.args[0] = c.place(e.Args[0]).present(s.args[0])

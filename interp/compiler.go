@@ -161,7 +161,7 @@ func (c *compiler) operands(exprs []parser.Expr, compile func(parser.Expr) opera
 	for last >= 0 && !c.suspends(exprs[last]) {
 		last--
 	}
-	list := make([]operand, len(exprs))
+	list := c.arena.operands.Take(len(exprs))
 	for i, e := range exprs {
 		list[i] = compile(e)
 		if i < last {

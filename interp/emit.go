@@ -180,7 +180,7 @@ func settleDrafts(drafts []draft) (count int, t traits) {
 
 // link makes count steps of the drafts from start on, and returns the first to run.
 func (c *compiler) link(start, count int) *step {
-	steps, drafts := make([]step, count), c.steps[start:]
+	steps, drafts := c.arena.steps.Take(count), c.steps[start:]
 	entry := func(at int) *step {
 		if at == len(c.steps) {
 			return end

@@ -82,7 +82,7 @@ type closureSite struct {
 }
 
 func (c *compiler) closure(fn *parser.Function, code *value.Code, name naming, extras int) *closureSite {
-	s := &closureSite{code: code, shape: functionPrototype(fn).InstanceShape(), captures: make([]int32, len(fn.Captures)), extras: extras}
+	s := c.arena.closures.New(closureSite{code: code, shape: functionPrototype(fn).InstanceShape(), captures: make([]int32, len(fn.Captures)), extras: extras})
 	for i, capture := range fn.Captures {
 		s.captures[i] = ^int32(capture.Outer)
 		if capture.Outer < 0 {
@@ -131,7 +131,7 @@ func functionPrototype(fn *parser.Function) *value.Object {
 
 func (u *unit) newCode(fn *parser.Function, name string) *value.Code {
 	u.charge(value.SizeOf[value.Code]() + value.SizeOf[parser.Function]() + value.SizeOf[parser.Scope]())
-	code := &value.Code{Name: u.str(name), Source: u.source, Start: int32(fn.Start), End: int32(fn.End)}
+	code := u.arena.codes.New(value.Code{Name: u.str(name), Source: u.source, Start: int32(fn.Start), End: int32(fn.End)})
 	if fn.Rest == nil && fn.Arguments == nil {
 		code.Reads = len(fn.Params) + 1
 	}

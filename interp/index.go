@@ -30,7 +30,7 @@ func (c *compiler) index(e *parser.Index) operand {
 	object := c.before(c.base(e.Object, e.Optional), e.Key)
 	if name, ok := e.Key.(*parser.StringLit); ok {
 		if key := c.key(name.Value); key.Raw().IsString() {
-			return c.memberSite(object, e.Object, key, name.Start, e.End).loader(c.r)
+			return c.loader(c.memberSite(object, e.Object, key, name.Start, e.End))
 		}
 	}
 	s := c.indexSite(e, object, c.second(e.Key))

@@ -10,7 +10,10 @@ import (
 )
 
 // Execution is a script that has started.
-type Execution struct{ call asyncCall }
+type Execution struct {
+	call asyncCall
+	unit *unit
+}
 
 // Scope is what a script sees besides the globals.
 type Scope struct {
@@ -26,6 +29,7 @@ type Scope struct {
 func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 	u := &unit{
 		r:        r,
+		arena:    newArena(scope),
 		script:   script,
 		source:   &value.Source{File: scope.File, Text: script.Source, Constants: make([]value.Value, 0, 16)},
 		bindings: scope.Bindings,
@@ -42,7 +46,7 @@ func Start(r *value.Run, script *parser.Script, scope Scope) *Execution {
 	body := u.compileBody(script.Main, code)
 	r.Release(mark)
 
-	x := &Execution{asyncCall{promise: r.NewPromise()}}
+	x := &Execution{asyncCall{promise: r.NewPromise()}, u}
 	x.call.promise.Handled = true // the host reports its rejection
 	x.call.coroutine = coroutine{
 		callee: r.NewClosure(code, value.FunctionShape, 0),
@@ -66,6 +70,7 @@ func (x *Execution) Site() value.Site {
 // unit is what the functions of one script share.
 type unit struct {
 	r        *value.Run
+	arena    *arena
 	script   *parser.Script
 	source   *value.Source
 	bindings *Bindings

@@ -19,7 +19,7 @@ func (c *compiler) template(e *parser.Template) operand {
 		}
 		return computed(func(f *value.Frame) value.Value { return toText(f, o.get(f), pos) })
 	})
-	var parts []operand
+	parts := c.arena.operands.Take(len(e.Chunks) + len(values))[:0]
 	for i, chunk := range e.Chunks {
 		if chunk.Cooked != "" {
 			parts = append(parts, literal(c.str(chunk.Cooked).Value()))
@@ -89,7 +89,7 @@ func (c *compiler) array(whole parser.Node, elements []parser.Expr) operand {
 	if slices.ContainsFunc(elements, isSpread) || c.suspends(whole) {
 		return c.inline(whole, func() operand { return c.arrayBySteps(elements) })
 	}
-	s := &arraySite{slot: c.temp(1), items: make([]operand, len(elements))}
+	s := c.arena.arrays.New(arraySite{slot: c.temp(1), items: c.arena.operands.Take(len(elements))})
 	for i, e := range elements {
 		s.items[i] = c.element(e)
 	}

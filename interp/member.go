@@ -40,21 +40,22 @@ func (c *compiler) member(e *parser.Member) operand {
 	if length, ok := c.joinedLength(e); ok {
 		return length
 	}
-	return c.siteOf(e, c.base(e.Object, e.Optional)).loader(c.r)
+	return c.loader(c.siteOf(e, c.base(e.Object, e.Optional)))
 }
 
 // loader returns the node that reads the member.
-func (s memberSite) loader(r *value.Run) operand {
-	if v, ok := s.builtIn(r); ok {
+func (c *compiler) loader(site memberSite) operand {
+	if v, ok := site.builtIn(c.r); ok {
 		return literal(v)
 	}
+	s := c.arena.members.New(site)
 	if arguments, ok := s.object.node.(*lazyArguments); ok && s.isLength {
-		return operand{node: &argumentCount{arguments, &s}}
+		return operand{node: &argumentCount{arguments, s}}
 	}
 	if s.isLength {
-		return operand{node: (*lengthSite)(&s)}
+		return operand{node: (*lengthSite)(s)}
 	}
-	return operand{node: &s}
+	return operand{node: s}
 }
 
 func (s *memberSite) Eval(f *value.Frame) value.Value {

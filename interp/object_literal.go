@@ -15,8 +15,8 @@ const maxLayout = 128
 func (c *compiler) object(e *parser.ObjectLit) operand {
 	slot := c.temp(1)
 	leading := e.Properties[:min(len(e.Properties), maxLayout)]
-	s := &objectSite{slot: slot, capacity: len(e.Properties), values: make([]operand, 0, len(leading))}
-	s.Keys = make([]value.Key, 0, len(leading))
+	s := c.arena.objects.New(objectSite{slot: slot, capacity: len(e.Properties), values: c.arena.operands.Take(len(leading))[:0]})
+	s.Keys = c.arena.keys.Take(len(leading))[:0]
 	for _, p := range leading {
 		if p.Kind != parser.PropertyValue || p.Computed || c.suspends(p.Value) {
 			break

@@ -134,7 +134,7 @@ func (c *compiler) objectPattern(p *parser.ObjectPattern, v operand, from parser
 		span := property.Key.Range()
 		var item operand
 		if k, _ := key.constant(); k.IsString() {
-			item = c.memberSite(source, from, c.r.ToKey(k), span.Start, span.End).loader(c.r)
+			item = c.loader(c.memberSite(source, from, c.r.ToKey(k), span.Start, span.End))
 		} else {
 			item = operand{node: &indexSite{object: source, key: key, from: at, pos: int32(span.Start), end: int32(span.End)}}
 		}

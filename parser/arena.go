@@ -1,20 +1,24 @@
 package parser
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/codemode/codemode/internal/base/slab"
+)
 
 // arena is the memory of one tree's commonest parts. Allocating them is much of
 // what a short script costs, so a host that is done with a tree gives it back.
 type arena struct {
-	idents   slab[Ident]
-	strings  slab[StringLit]
-	numbers  slab[NumberLit]
-	members  slab[Member]
-	calls    slab[Call]
-	arrays   slab[ArrayLit]
-	objects  slab[ObjectLit]
-	arrows   slab[Function]
-	bindings slab[Binding]
-	scopes   slab[Scope]
+	idents   slab.Of[Ident]
+	strings  slab.Of[StringLit]
+	numbers  slab.Of[NumberLit]
+	members  slab.Of[Member]
+	calls    slab.Of[Call]
+	arrays   slab.Of[ArrayLit]
+	objects  slab.Of[ObjectLit]
+	arrows   slab.Of[Function]
+	bindings slab.Of[Binding]
+	scopes   slab.Of[Scope]
 	exprs    lists[Expr]
 	props    lists[Property]
 	stmts    lists[Stmt]
@@ -34,9 +38,9 @@ func (s *Script) Release() {
 	if len(s.Source) > maxReusedSource {
 		return
 	}
-	for _, part := range [...]interface{ reset() }{&a.idents, &a.strings, &a.numbers, &a.members, &a.calls, &a.arrays,
+	for _, part := range [...]interface{ Reset() }{&a.idents, &a.strings, &a.numbers, &a.members, &a.calls, &a.arrays,
 		&a.objects, &a.arrows, &a.bindings, &a.scopes, &a.exprs, &a.props, &a.stmts, &a.declared} {
-		part.reset()
+		part.Reset()
 	}
 	arenas.Put(a)
 }

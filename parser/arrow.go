@@ -164,7 +164,7 @@ func (p *parser) arrow(start Pos, async bool, params []Expr, m mode) *Function {
 	if async && p.fn.awaitAsName > start {
 		panic(errorAt(p.fn.awaitAsName, "'await' cannot be a name in the parameters of an async function"))
 	}
-	fn := p.arrows.new(Function{Kind: FunctionArrow, Async: async})
+	fn := p.arrows.New(Function{Kind: FunctionArrow, Async: async})
 	fn.Params, fn.Rest = toElements(params)
 	eachParameterTarget(fn, checkBindable)
 	p.next()
@@ -174,7 +174,7 @@ func (p *parser) arrow(start Pos, async bool, params []Expr, m mode) *Function {
 	} else {
 		bodyStart := p.pos()
 		value := p.assignment(m &^ maybeParam)
-		fn.Body = p.stmts.store.take(1)
+		fn.Body = p.stmts.store.Take(1)
 		fn.Body[0] = &Return{Span: p.from(bodyStart), Value: value}
 	}
 	p.fn = outer

@@ -63,7 +63,7 @@ func (p *parser) member(start Pos, object Expr, optional bool) Expr {
 	}
 	name, namePos := p.tok.Text, p.pos()
 	p.next()
-	return p.members.new(Member{Span: p.from(start), Object: object, Name: name, NamePos: namePos, Optional: optional})
+	return p.members.New(Member{Span: p.from(start), Object: object, Name: name, NamePos: namePos, Optional: optional})
 }
 
 func (p *parser) index(start Pos, object Expr, optional bool) Expr {
@@ -75,7 +75,7 @@ func (p *parser) index(start Pos, object Expr, optional bool) Expr {
 
 func (p *parser) call(start Pos, callee Expr, optional bool) Expr {
 	args := p.arguments()
-	return p.calls.new(Call{Span: p.from(start), Callee: callee, Args: args, Optional: optional})
+	return p.calls.New(Call{Span: p.from(start), Callee: callee, Args: args, Optional: optional})
 }
 
 // Arguments: ( { [...] Assignment , } )

@@ -4,7 +4,7 @@ import "github.com/codemode/codemode/lexer"
 
 // Array: [ { [ [...] Assignment ] , } ]
 func (p *parser) array() Expr {
-	node := p.arrays.new(ArrayLit{})
+	node := p.arrays.New(ArrayLit{})
 	opener := p.take().Start
 	list := p.exprs.begin()
 	for p.before(lexer.RBracket) {
@@ -23,7 +23,7 @@ func (p *parser) array() Expr {
 
 // Object: { { Property , } }
 func (p *parser) object() Expr {
-	node := p.objects.new(ObjectLit{})
+	node := p.objects.New(ObjectLit{})
 	opener := p.take().Start
 	list := p.props.begin()
 	hasProto := false

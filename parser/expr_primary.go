@@ -76,7 +76,7 @@ func (p *parser) operandFollows() bool {
 }
 
 func (p *parser) ident(span Span, name string) *Ident {
-	return p.idents.new(Ident{Span: span, Name: name, Capture: -1})
+	return p.idents.New(Ident{Span: span, Name: name, Capture: -1})
 }
 
 // isVariable tells a name from `this` and `new.target`.
@@ -119,7 +119,7 @@ func (p *parser) privateName() *Ident {
 // stringLiteral reads a string, or a word as a property name.
 func (p *parser) stringLiteral() *StringLit {
 	value := p.tok.Text
-	return p.strings.new(StringLit{Span: p.take(), Value: value})
+	return p.strings.New(StringLit{Span: p.take(), Value: value})
 }
 
 func (p *parser) number() Expr {
@@ -130,7 +130,7 @@ func (p *parser) number() Expr {
 	if strings.HasSuffix(text, "n") {
 		return &BigIntLit{Span: p.take(), Value: lexer.BigIntValue(text)}
 	}
-	return p.numbers.new(NumberLit{Span: p.take(), Value: lexer.NumberValue(text)})
+	return p.numbers.New(NumberLit{Span: p.take(), Value: lexer.NumberValue(text)})
 }
 
 func (p *parser) regExp() Expr {
@@ -193,5 +193,5 @@ func (p *parser) templateChunk(tagged bool) TemplateChunk {
 func (p *parser) taggedTemplate(start Pos, tag Expr) Expr {
 	template := p.template(true)
 	args := append([]Expr{&TemplateStrings{Span: template.Span, Chunks: template.Chunks}}, template.Exprs...)
-	return p.calls.new(Call{Span: p.from(start), Callee: tag, Args: args})
+	return p.calls.New(Call{Span: p.from(start), Callee: tag, Args: args})
 }

@@ -40,7 +40,7 @@ func (r *resolver) seal(scope *openScope) *Scope {
 }
 
 func (r *resolver) sealAlways(scope *openScope) *Scope {
-	scope.sealed = r.scopes.new(Scope{Bindings: r.declared.end(scope.list), Functions: scope.functions})
+	scope.sealed = r.scopes.New(Scope{Bindings: r.declared.end(scope.list), Functions: scope.functions})
 	return scope.sealed
 }
 
@@ -59,7 +59,7 @@ func (r *resolver) conceal(b *Binding) { r.visible[b.Name] = b.hidden }
 
 // newBinding makes a binding, with no slot yet, of the frame at level.
 func (r *resolver) newBinding(level int, name string, kind BindingKind, pos Pos) *Binding {
-	return r.bindings.new(Binding{Name: name, Kind: kind, Pos: pos, Owner: r.frames[level].fn,
+	return r.bindings.New(Binding{Name: name, Kind: kind, Pos: pos, Owner: r.frames[level].fn,
 		resolution: resolution{holder: int32(level), index: -1}})
 }
 

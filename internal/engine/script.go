@@ -19,8 +19,11 @@ type script struct {
 	running *interp.Execution
 }
 
-// release gives the tree back, once its heap is gone.
+// release gives the tree and its nodes back, once their heap is gone.
 func (s *script) release() {
+	if s.running != nil {
+		s.running.Release()
+	}
 	if s.tree != nil {
 		s.tree.Release()
 	}

@@ -68,7 +68,9 @@ type Run struct {
 // NewRun returns a run that has spent nothing.
 func NewRun(realm *Realm, host Host, limits Limits) *Run {
 	r := &Run{Realm: realm, Host: host, Global: realm.Globals}
-	r.frames, r.held, r.caches = make([]*Frame, 0, 8), make([]Value, 0, 8), make([]interface{ forget() }, 0, 16)
+	// A short script then grows none of these.
+	r.frames, r.held = make([]*Frame, 0, 8), make([]Value, 0, 8)
+	r.caches, r.roots = make([]interface{ forget() }, 0, 32), make([]Tracer, 0, 8)
 	r.setLimits(limits, 0)
 	return r
 }
