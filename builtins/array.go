@@ -121,7 +121,7 @@ func arrayFrom(r *value.Run, this value.Value, args value.Args) value.Value {
 			if !source.Regular() || source.Proto() != value.ObjectPrototype { // else it is like {length: n}
 				item = r.GetIndex(source, i)
 			}
-			createElement(r, result, i, mapping.apply(r, item, i))
+			createElement(r, result, i, mapping.apply(item, i))
 		}
 		return withLength(r, result, length)
 	}
@@ -133,36 +133,35 @@ func arrayFrom(r *value.Run, this value.Value, args value.Args) value.Value {
 		return result.Value()
 	}
 	it.Each(r, func(v value.Value) bool {
-		createElement(r, result, length, mapping.apply(r, v, length))
+		createElement(r, result, length, mapping.apply(v, length))
 		length++
 		return true
 	})
 	return withLength(r, result, length)
 }
 
-// mapping is the optional callback of Array.from.
+// mapper reads the optional callback of Array.from and its like. It gives nil for none.
+func mapper(r *value.Run, args value.Args) *value.Function {
+	if args.At(1).IsUndefined() {
+		return nil
+	}
+	return r.Callable(args[1])
+}
+
+// mapping applies a mapper while one built-in runs.
 type mapping struct {
-	fn   *value.Function
-	this value.Value
+	fn       *value.Function
+	callback value.Callback
 }
 
 func newMapping(r *value.Run, args value.Args) mapping {
-	if args.At(1).IsUndefined() {
-		return mapping{}
-	}
-	return mapping{r.Callable(args[1]), args.At(2)}
+	fn := mapper(r, args)
+	return mapping{fn, r.NewCallback(fn, args.At(2))}
 }
 
-func (m *mapping) apply(r *value.Run, v value.Value, i int64) value.Value {
+func (m *mapping) apply(v value.Value, i int64) value.Value {
 	if m.fn == nil {
 		return v
 	}
-	return callWithTwo(r, m.fn, m.this, v, value.Int(i))
-}
-
-func callWithTwo(r *value.Run, fn *value.Function, this, a, b value.Value) value.Value {
-	f := r.Push(fn, this, 2)
-	f.SetArg(1, b)
-	f.SetArg(0, a)
-	return f.Invoke()
+	return m.callback.Call(v, value.Int(i))
 }

@@ -4,40 +4,34 @@ import "github.com/codemode/codemode/interp/value"
 
 // visit is a method's pass over an array-like object with a callback.
 type visit struct {
-	r      *value.Run
-	source *value.Object
-	length int64
-	fn     *value.Function
-	this   value.Value
+	r        *value.Run
+	source   *value.Object
+	length   int64
+	fn       *value.Function
+	this     value.Value
+	callback value.Callback
 }
 
 func newVisit(r *value.Run, this value.Value, args value.Args) visit {
 	source, length := arrayLike(r, this)
-	return visit{r, source, length, r.Callable(args.At(0)), args.At(1)}
+	fn := r.Callable(args.At(0))
+	return visit{r, source, length, fn, args.At(1), r.NewCallback(fn, args.At(1))}
 }
 
 // at returns element i, and whether it is there.
 func (v *visit) at(i int64) (value.Value, bool) { return v.r.FindIndex(v.source, i) }
 
 func (v *visit) call(element value.Value, i int64) value.Value {
+	if v.fn.Code.Ignores(2) {
+		return v.callback.Call(element, value.Int(i))
+	}
 	v.r.Step(1)
-	argc := v.fn.Code.Wants(3)
-	f := v.r.Push(v.fn, v.this, argc)
-	if argc > 0 {
-		f.SetArg(0, element)
-	}
-	if argc > 1 {
-		f.SetArg(1, value.Int(i))
-	}
-	if argc > 2 {
-		f.SetArg(2, v.source.Value())
-	}
-	return f.Invoke()
+	return v.r.Call(v.fn.Value(), v.this, element, value.Int(i), v.source.Value())
 }
 
 // holds reads the answer of a callback that is a test.
 func (v *visit) holds(answer value.Value) bool {
-	return answer == value.True || answer != value.False && v.truthy(answer)
+	return answer.Is(value.Bool(true)) || !answer.Is(value.Bool(false)) && v.truthy(answer)
 }
 
 func (v *visit) truthy(answer value.Value) bool {
@@ -162,15 +156,14 @@ func arrayReduceRight(r *value.Run, this value.Value, args value.Args) value.Val
 func reduceElements(r *value.Run, this value.Value, args value.Args, d direction) value.Value {
 	v := newVisit(r, this, args)
 	total, started := args.At(1), len(args) > 1
-	mark := r.Hold(total)
+	reducer, mark := r.NewCallback(v.fn, value.Undefined), r.Hold(total)
 	for i, end := d.span(v.length); i != end; i += int64(d) {
 		element, ok := v.at(i)
 		switch {
 		case !ok:
 			continue
 		case started && v.fn.Code.Ignores(2):
-			r.Step(1)
-			total = callWithTwo(r, v.fn, value.Undefined, total, element)
+			total = reducer.Call(total, element)
 		case started:
 			r.Step(1)
 			total = r.Call(v.fn.Value(), value.Undefined, total, element, value.Int(i), v.source.Value())

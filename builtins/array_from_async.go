@@ -6,8 +6,10 @@ import "github.com/codemode/codemode/interp/value"
 type asyncCollector struct {
 	promise *value.Promise
 	result  *value.Object
-	mapping mapping
-	count   int64
+	// mapper is nil or the callback, and this is its receiver.
+	mapper *value.Function
+	this   value.Value
+	count  int64
 	// The items come from the iterator, or else from source, which has that length.
 	iterator value.Iterator
 	source   *value.Object
@@ -32,7 +34,7 @@ func arrayFromAsync(r *value.Run, this value.Value, args value.Args) value.Value
 	c := &asyncCollector{promise: r.NewPromise()}
 	r.HoldData(c)
 	c.attempt(r, func() {
-		c.mapping = newMapping(r, args)
+		c.mapper, c.this = mapper(r, args), args.At(2)
 		var iterable bool
 		c.iterator, iterable = r.GetAsyncIterator(args.At(0))
 		if iterable {
@@ -91,8 +93,8 @@ func (c *asyncCollector) receive(r *value.Run, v value.Value) {
 			v = r.Get(step, value.KeyValue)
 		}
 		c.awaits = waitMapped
-		if c.mapping.fn != nil {
-			r.Await(c.mapping.apply(r, v, c.count), c)
+		if c.mapper != nil {
+			r.Await(r.Call(c.mapper.Value(), c.this, v, value.Int(c.count)), c)
 			return
 		}
 	}
@@ -129,8 +131,8 @@ func (c *asyncCollector) Trace(w *value.Walker) {
 	w.Object(c.source)
 	w.Values(c.iterator[:])
 	w.Value(c.failure)
-	if c.mapping.fn != nil {
-		w.Object(&c.mapping.fn.Object)
-		w.Value(c.mapping.this)
+	if c.mapper != nil {
+		w.Object(&c.mapper.Object)
+		w.Value(c.this)
 	}
 }

@@ -72,9 +72,10 @@ func isNotString(v value.Value) bool { return !v.IsString() }
 const minRankedSort = 8
 
 func sortByComparator(r *value.Run, values []value.Value, compare *value.Function) {
+	callback := r.NewCallback(compare, value.Undefined)
 	less := func(a, b value.Value) bool {
 		r.Step(2)
-		order := callWithTwo(r, compare, value.Undefined, a, b)
+		order := callback.Call(a, b)
 		if order.IsNumber() {
 			return order.Float() < 0
 		}

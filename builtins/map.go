@@ -139,12 +139,13 @@ func (c *collection) size(r *value.Run, this value.Value, _ value.Args) value.Va
 }
 
 func (c *collection) forEach(r *value.Run, this value.Value, args value.Args) value.Value {
-	it, callback := tableIterator{of: c, table: c.table(r, this)}, r.Callable(args.At(0))
+	it, fn := tableIterator{of: c, table: c.table(r, this)}, r.Callable(args.At(0))
+	callback := r.NewCallback(fn, args.At(1))
 	for key, v, ok := it.NextEntry(r); ok; key, v, ok = it.NextEntry(r) {
-		if callback.Code.Ignores(2) {
-			callWithTwo(r, callback, args.At(1), v, key)
+		if fn.Code.Ignores(2) {
+			callback.Call(v, key)
 		} else {
-			r.Call(callback.Value(), args.At(1), v, key, this)
+			r.Call(fn.Value(), args.At(1), v, key, this)
 		}
 	}
 	return value.Undefined

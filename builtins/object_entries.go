@@ -123,10 +123,9 @@ func objectGroupBy(r *value.Run, _ value.Value, args value.Args) value.Value {
 
 // groupBy appends each item to the group of the name that the callback gives it.
 func groupBy(r *value.Run, args value.Args, groupOf func(name value.Value) *value.Array) {
-	callback, index := args.At(1), 0
-	r.Callable(callback)
+	callback, index := r.NewCallback(r.Callable(args.At(1)), value.Undefined), 0
 	r.Iterate(args.At(0), func(item value.Value) {
-		r.Append(groupOf(r.Call(callback, value.Undefined, item, value.Int(index))), item)
+		r.Append(groupOf(callback.Call(item, value.Int(index))), item)
 		index++
 	})
 }

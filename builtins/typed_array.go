@@ -204,7 +204,7 @@ func typedArrayFrom(r *value.Run, this value.Value, args value.Args) value.Value
 	}
 	for i := range length {
 		r.Step(1)
-		t.SetAt(r, int(i), mapping.apply(r, r.GetIndex(list, i), i))
+		t.SetAt(r, int(i), mapping.apply(r.GetIndex(list, i), i))
 	}
 	return t.Value()
 }

@@ -82,6 +82,9 @@ func (n *binary) order(f *value.Frame, a, b value.Value) order {
 	if a.IsNumber() && b.IsNumber() {
 		return orderOf(a.Float(), b.Float())
 	}
+	if a.IsString() && b.IsString() {
+		return orderOfSign(f.Run.CompareStrings(a.Str(), b.Str()))
+	}
 	x, xIsSmall := a.SmallBigInt()
 	if y, yIsSmall := b.SmallBigInt(); xIsSmall && yIsSmall {
 		return orderOf(x, y)
@@ -90,9 +93,7 @@ func (n *binary) order(f *value.Frame, a, b value.Value) order {
 	f.Pos = n.pos
 	if a.IsObject() || b.IsObject() {
 		a, b = convertBoth(r, a, b, func(v value.Value) value.Value { return r.ToPrimitive(v, value.HintNumber) })
-	}
-	if a.IsString() && b.IsString() {
-		return orderOfSign(r.CompareStrings(a.Str(), b.Str()))
+		return n.order(f, a, b)
 	}
 	return numericOrder(r, a, b)
 }

@@ -75,7 +75,7 @@ func (n *nextItem) test(f *value.Frame) bool {
 	return inlineTest(func() bool {
 		it := iteratorIn(f, n.iterator)
 		if !it.HasElement() {
-			return n.advance(f, it)
+			return !it.IsPastArray() && n.advance(f, it)
 		}
 		f.Slots[n.item] = it.NextElement()
 		return true

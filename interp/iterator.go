@@ -22,34 +22,22 @@ func (c *compiler) iteration(iterable operand, at place, slot int, body block) *
 	return &iteration{iterable, slot, body.completion(), &c.state.handover, at}
 }
 
-func (n *iteration) Eval(f *value.Frame) value.Value {
-	if n.handover.resuming {
-		return n.proceed(f)
-	}
-	return n.over(f, n.iterable.get(f))
-}
-
-// over is Eval once the iterable is known.
-func (n *iteration) over(f *value.Frame, iterable value.Value) value.Value {
-	if it := iteratorIn(f, n.slot); !it.TryArray(iterable) {
-		*it = n.at.iterate(f, iterable)
-	}
-	return n.proceed(f)
-}
-
-func (n *iteration) proceed(f *value.Frame) value.Value {
-	return inlineValue(func() (v value.Value) {
-		it := iteratorIn(f, n.slot)
-		if it.Closable() {
-			v = runClosing(f.Run, f, it, n.body)
-		} else {
-			v = n.body.Eval(f)
+func (n *iteration) Eval(f *value.Frame) (v value.Value) {
+	it := iteratorIn(f, n.slot)
+	if !n.handover.resuming {
+		if iterable := n.iterable.get(f); !it.TryArray(iterable) {
+			*it = n.at.iterate(f, iterable)
 		}
-		if !isSuspension(v) {
-			it[0] = value.Undefined
-		}
-		return v
-	})
+	}
+	if it.Closable() {
+		v = runClosing(f.Run, f, it, n.body)
+	} else {
+		v = n.body.Eval(f)
+	}
+	if !isSuspension(v) {
+		it[0] = value.Value{}
+	}
+	return v
 }
 
 func runClosing(r *value.Run, f *value.Frame, it *value.Iterator, run node) (v value.Value) {

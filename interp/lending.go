@@ -7,7 +7,7 @@ import (
 
 // lender is a literal that can use its object again, if no script has seen that.
 type lender interface {
-	takeBack(*value.Run, value.Value)
+	takeBack(*value.Run, *value.Object)
 }
 
 // lendingCall is a method call with a literal for its receiver or an argument, as in
@@ -24,12 +24,15 @@ type loan struct {
 	slot   int
 }
 
+// maxLoans is for the receiver and two arguments.
+const maxLoans = 3
+
 // loans returns the literals among the receiver and the first two arguments of a call.
 func (c *compiler) loans(e *parser.Call, receiver operand, args []operand) (loans []loan) {
 	if site, ok := receiver.node.(*regExpSite); ok {
 		loans = append(loans, loan{site, value.ThisSlot})
 	}
-	for i := range min(len(args), 2) {
+	for i := range min(len(args), maxLoans-1) {
 		switch site := args[i].node.(type) {
 		case *regExpSite:
 			loans = append(loans, loan{site, value.FirstArgSlot + i})
@@ -51,21 +54,23 @@ func (n *lendingCall) Eval(f *value.Frame) value.Value {
 		return n.refuse(f, method, "function")
 	}
 	g := n.push(f, method.Function(), this)
-	var lent [value.FirstArgSlot + 2]value.Value
-	for i := range min(len(lent), len(g.Slots)) {
-		lent[i] = g.Slots[i]
+	var lent [maxLoans]*value.Object
+	for i, l := range n.loans {
+		if method.Function().Code.Borrows.Has(l.slot) {
+			lent[i] = g.Slots[l.slot].Object()
+		}
 	}
 	result := g.Invoke()
-	for _, l := range n.loans {
-		if method.Function().Code.Borrows.Has(l.slot) {
-			l.lender.takeBack(f.Run, lent[l.slot])
+	for i, l := range n.loans {
+		if lent[i] != nil {
+			l.lender.takeBack(f.Run, lent[i])
 		}
 	}
 	return result
 }
 
-func (s *closureSite) takeBack(_ *value.Run, v value.Value) {
-	s.spare = v.Function()
+func (s *closureSite) takeBack(_ *value.Run, o *value.Object) {
+	s.spare = o.Value().Function()
 	s.spare.Recycle()
 }
 
@@ -88,7 +93,7 @@ func (s *regExpSite) Eval(f *value.Frame) value.Value {
 	return f.Run.Realm.NewRegExp(f.Run, s.pattern, s.flags)
 }
 
-func (s *regExpSite) takeBack(r *value.Run, v value.Value) {
-	v.Object().Slots()[0] = value.Int(0) // lastIndex
-	s.spare.Put(r, v.Object())
+func (s *regExpSite) takeBack(r *value.Run, o *value.Object) {
+	o.Slots()[0] = value.Int(0) // lastIndex
+	s.spare.Put(r, o)
 }

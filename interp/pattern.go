@@ -227,25 +227,27 @@ func (c *compiler) arrayPattern(p *parser.ArrayPattern, v operand, at place, ini
 			}), initialize)
 		}
 	})
-	general := c.iteration(v, at, slot, body)
 	if targets := localTargets(p, initialize); targets != nil {
-		c.discard(operand{node: &unpacking{targets, general}})
+		c.discard(operand{node: &unpacking{v, targets, c.iteration(inSlot(slot), at, slot, body)}})
 	} else {
-		c.add(block{operand{node: general}, body.traits & inherited})
+		c.add(block{operand{node: c.iteration(v, at, slot, body)}, body.traits & inherited})
 	}
 }
 
 // unpacking is an array pattern of plain local names, which takes an array apart without an iterator.
 type unpacking struct {
+	source  operand
 	targets []int
+	// general finds the source in its own first slot.
 	general *iteration
 }
 
 func (n *unpacking) Eval(f *value.Frame) value.Value {
-	source := n.general.iterable.get(f)
+	source := n.source.get(f)
 	a := source.Array()
 	if a == nil || !a.Pristine() || len(a.Elements) < len(n.targets) {
-		return n.general.over(f, source)
+		f.Slots[n.general.slot] = source
+		return n.general.Eval(f)
 	}
 	for i, item := range a.Elements[:len(n.targets)] {
 		if item.IsHole() {

@@ -102,16 +102,24 @@ func (f *Frame) Invoke() Value {
 			}
 			result = code.Body.Eval(f)
 		} else {
-			held := len(r.held)
+			held, depth := len(r.held), r.depth
 			result = code.Native(r, f.Slots[ThisSlot], f.Slots[FirstArgSlot:])
-			if len(r.held) > held {
-				r.Release(held)
+			if len(r.held) > held || r.depth > depth {
+				r.endNative(held, depth)
 			}
 		}
 		r.stack = stack
 		f.Pop()
 		return result
 	})
+}
+
+// endNative ends the holds and the callbacks of a built-in that has returned.
+func (r *Run) endNative(held, depth int) {
+	r.Release(held)
+	for r.depth > depth {
+		r.frames[r.depth-1].Pop()
+	}
 }
 
 // beginCall pays for a call, and returns the estimate of the stack to go back to after it.
@@ -170,9 +178,9 @@ func (f *Frame) Construct(newTarget *Object) Value {
 type nativeConstruction struct{}
 
 func (nativeConstruction) Eval(f *Frame) Value {
-	held := len(f.Run.held)
+	held, depth := len(f.Run.held), f.Run.depth
 	o := f.Callee.Code.NativeConstruct(f.Run, f.NewTarget, f.Args())
-	f.Run.Release(held)
+	f.Run.endNative(held, depth)
 	return o.Value()
 }
 

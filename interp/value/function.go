@@ -139,7 +139,9 @@ func (r *Run) NewClosure(code *Code, shape *Shape, captured int) *Function {
 // Recycle makes a closure that nothing refers to as good as new.
 func (fn *Function) Recycle() {
 	fn.mark = 0
-	clear(fn.Captured)
+	for i := len(fn.Captured) - 1; i >= 0; i-- { // for so few, clear is slower
+		fn.Captured[i] = Value{}
+	}
 }
 
 // NewNative returns a function whose Code.Native finds captured through Run.Callee.

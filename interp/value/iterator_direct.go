@@ -24,16 +24,24 @@ func directIterator(v Value) (Iterator, bool) {
 
 // TryArray starts it on v, if that is a pristine array.
 func (it *Iterator) TryArray(v Value) bool {
-	if !v.IsArray() || !v.Array().Pristine() {
-		return false
-	}
-	it[iteratorSource], it[iteratorNext], it[iteratorDone] = v, Int(int32(0)), Value{}
-	return true
+	return inlineTest(func() bool {
+		if !v.IsArray() || !v.Array().Pristine() {
+			return false
+		}
+		it[iteratorSource], it[iteratorNext], it[iteratorDone] = v, Int(int32(0)), Value{}
+		return true
+	})
 }
 
 // HasElement reports whether the next item lies in an array, for NextElement to take.
 func (it *Iterator) HasElement() bool {
 	return inlineTest(func() bool { return it[iteratorNext].IsInt() && it[iteratorSource].HasElement(it[iteratorNext].Int()) })
+}
+
+// IsPastArray reports whether it has come to the end of an array. It need not then be closed.
+func (it *Iterator) IsPastArray() bool {
+	source, next := it[iteratorSource], it[iteratorNext]
+	return inlineTest(func() bool { return next.IsInt() && source.IsArray() && next.Int() >= source.Array().Len() })
 }
 
 // NextElement is Next where HasElement holds. It pays nothing.
