@@ -49,7 +49,7 @@ func (n binary) arithmetic() operand {
 	switch {
 	case n.op == parser.OpAdd && k.IsInt():
 		return operand{node: &offset{k.Int(), n}}
-	case n.op == parser.OpSub && k.IsInt():
+	case n.op == parser.OpSub && k.IsInt() && k.Int() != 0: // -0 - 0 is -0, and -0 + 0 is not
 		return operand{node: &offset{-k.Int(), n}}
 	case n.op == parser.OpAdd:
 		return operand{node: &addition{n}}
