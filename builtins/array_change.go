@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"slices"
+
 	"github.com/codemode/codemode/interp/value"
 )
 
@@ -183,11 +185,25 @@ func arrayFill(r *value.Run, this value.Value, args value.Args) value.Value {
 	return o.Value()
 }
 
+// reverseValues goes through the stack, where a store needs no barrier for Go's collector.
+func reverseValues(values []value.Value) {
+	const batch = 32
+	for ; len(values) >= 2*batch; values = values[batch : len(values)-batch] {
+		front, back := (*[batch]value.Value)(values), (*[batch]value.Value)(values[len(values)-batch:])
+		var newFront, newBack [batch]value.Value
+		for i := range batch {
+			newFront[i], newBack[i] = back[batch-1-i], front[batch-1-i]
+		}
+		*front, *back = newFront, newBack
+	}
+	slices.Reverse(values)
+}
+
 func arrayReverse(r *value.Run, this value.Value, _ value.Args) value.Value {
 	o, length := arrayLike(r, this)
 	if a := simpleArray(o, length); a != nil {
 		r.Step(len(a.Elements) / elementsPerStep)
-		value.Reverse(a.Elements)
+		reverseValues(a.Elements)
 		return this
 	}
 	mark := r.Hold(value.Undefined)

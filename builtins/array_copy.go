@@ -76,7 +76,7 @@ func arrayToReversed(r *value.Run, this value.Value, _ value.Args) value.Value {
 	source, length := arrayLike(r, this)
 	if simpleArray(source, length) != nil { // the order of reading cannot matter
 		result := copyElements(r, source, length)
-		value.Reverse(result.Elements)
+		reverseValues(result.Elements)
 		return result.Value()
 	}
 	result := newFullArray(r, length)

@@ -146,7 +146,7 @@ func dateGetTimezoneOffset(r *value.Run, this value.Value, _ value.Args) value.V
 // finer fields of the day or of the clock: setHours(h, m, s, ms).
 func defineDateField(name string, field datetime.Field, zone zoneFunc) {
 	get := func(r *value.Run, this value.Value, _ value.Args) value.Value {
-		return value.Number(dateField(r, this, field, zone))
+		return dateField(r, this, field, zone)
 	}
 	define("Date.prototype", value.DatePrototype, method("get"+name, 0, fixed(2), get))
 	if field == datetime.Weekday {
@@ -168,12 +168,12 @@ func defineDateField(name string, field datetime.Field, zone zoneFunc) {
 	define("Date.prototype", value.DatePrototype, method("set"+name, length, fixed(6), set))
 }
 
-func dateField(r *value.Run, this value.Value, field datetime.Field, zone zoneFunc) float64 {
+func dateField(r *value.Run, this value.Value, field datetime.Field, zone zoneFunc) value.Value {
 	t := thisDate(r, this).Time
 	if math.IsNaN(t) {
-		return t
+		return value.NaN
 	}
-	return float64(zone(r, 1).Civil(int64(t))[field])
+	return value.Int(zone(r, 1).Field(int64(t), field))
 }
 
 // setDateFields makes date the time t with some fields replaced. Only setting
@@ -194,7 +194,7 @@ func setDateFields(date *value.Date, t float64, zone datetime.Zone, first dateti
 }
 
 func dateGetYear(r *value.Run, this value.Value, _ value.Args) value.Value {
-	return value.Number(dateField(r, this, datetime.Year, localZone) - 1900)
+	return value.Number(dateField(r, this, datetime.Year, localZone).Float() - 1900)
 }
 
 func dateSetYear(r *value.Run, this value.Value, args value.Args) value.Value {

@@ -111,12 +111,11 @@ func functionBind(r *value.Run, this value.Value, args value.Args) value.Value {
 			length = max(0, r.ToInteger(v)-float64(len(leading)))
 		}
 	}
-	r.Put(&bound.Object, value.KeyLength, value.Number(length), value.Configurable)
 	name := boundPrefix
 	if v := r.Get(target, value.KeyName); v.IsString() {
 		name = r.Concat(name, v.Str())
 	}
-	r.Put(&bound.Object, value.KeyName, name.Value(), value.Configurable)
+	r.NameFunction(bound, value.Number(length), name)
 	return bound.Value()
 }
 

@@ -78,7 +78,12 @@ func (s setLike) has(r *value.Run, item value.Value) bool {
 }
 
 func (s setLike) keys(r *value.Run) *value.Iterator {
-	it := r.IteratorFrom(r.Call(s.keysMethod, s.object))
+	var it value.Iterator
+	if s.keysMethod == builtInKeys && setKind.pristine(s.object) != nil {
+		it = r.GetIterator(s.object)
+	} else {
+		it = r.IteratorFrom(r.Call(s.keysMethod, s.object))
+	}
 	r.Hold(it.Source())
 	return &it
 }

@@ -41,7 +41,7 @@ func stringReplace(all bool) value.Native {
 		}
 		if x.callback == nil {
 			x.template = heldString(r, args.At(1))
-			x.isLiteral = indexOf(r, x.template, r.Char('$'), 0) < 0
+			x.isLiteral = r.IndexOf(x.template, r.Char('$'), 0) < 0
 		}
 		if x.isLiteral && part.Len() > 0 && x.subject.IsASCII() && part.IsASCII() && x.template.IsASCII() {
 			return replaceASCII(r, x.subject, part.ASCII(), x.template.ASCII(), all).Value()
@@ -111,7 +111,7 @@ func replaceByte(text []byte, from, to byte) {
 
 func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
 	for from := 0; from <= x.subject.Len(); {
-		at := indexOf(r, x.subject, part, from)
+		at := r.IndexOf(x.subject, part, from)
 		if at < 0 {
 			return
 		}
@@ -129,12 +129,15 @@ func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
 
 // replaceLiteral is replace for a template that needs nothing of the match.
 func (x *replacer) replaceLiteral(r *value.Run, start, end int) {
+	const longText = 128 // a shorter one is worth narrowing, if it can be
 	r.Step(2)
+	if length := x.subject.Len() - (end - start) + x.template.Len(); !x.matched && !x.subject.IsASCII() && length > longText {
+		x.text.GrowWide(length)
+	} else if !x.matched {
+		x.text.Grow(length)
+	}
 	x.text.Append(x.subject.View(x.copied, start))
 	x.text.Append(x.template)
-	if !x.matched {
-		x.text.Grow(x.subject.Len() - end)
-	}
 	x.copied, x.matched = end, true
 }
 
@@ -224,7 +227,7 @@ func (x *replacer) call(r *value.Run, m *match, start int) value.Value {
 func (x *replacer) expand(r *value.Run, m *match, start, end int) {
 	t, dollar := x.template, r.Char('$')
 	for {
-		at := indexOf(r, t, dollar, 0)
+		at := r.IndexOf(t, dollar, 0)
 		if at < 0 || at == t.Len()-1 {
 			x.text.Append(t)
 			return
@@ -257,7 +260,7 @@ func (x *replacer) expand(r *value.Run, m *match, start, end int) {
 // referredGroup reads `1`, `01` or `<name>` at the start of t. It uses no units if there is no such group.
 func referredGroup(r *value.Run, m *match, t value.String) (group value.Value, used int) {
 	if t.At(0) == '<' {
-		groups, end := m.named(r, func(i int) value.Value { return m.group(r, i) }), indexOf(r, t, r.Char('>'), 0)
+		groups, end := m.named(r, func(i int) value.Value { return m.group(r, i) }), r.IndexOf(t, r.Char('>'), 0)
 		if groups.IsUndefined() || end < 0 {
 			return value.Undefined, 0
 		}

@@ -11,11 +11,11 @@ import (
 func init() {
 	define("String.prototype", value.StringPrototype,
 		method("indexOf", 1, scales(3), stringIndexOf).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
-			return value.Int(indexOf(r, s, part, 0))
+			return value.Int(r.IndexOf(s, part, 0))
 		})),
 		method("lastIndexOf", 1, scales(3), stringLastIndexOf),
 		method("includes", 1, scales(3), stringIncludes).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
-			return value.Bool(indexOf(r, s, part, 0) >= 0)
+			return value.Bool(r.IndexOf(s, part, 0) >= 0)
 		})),
 		method("startsWith", 1, scales(3), stringStartsWith).withShortcut(ofTwoStrings(func(r *value.Run, s, part value.String) value.Value {
 			return value.Bool(occursAt(r, s, part, 0))
@@ -39,47 +39,6 @@ func ofTwoStrings(search func(r *value.Run, s, part value.String) value.Value) v
 	}
 }
 
-// indexOf returns where part first occurs in s from the given position on, or -1.
-func indexOf(r *value.Run, s, part value.String, from int) int {
-	if !s.IsASCII() || !part.IsASCII() {
-		return indexOfUnits(r, s, part, from)
-	}
-	rest := s.ASCII()[from:]
-	i := strings.Index(rest, part.ASCII())
-	scanned := i + part.Len()
-	if i < 0 {
-		scanned = len(rest)
-	}
-	if part.Len() == 1 {
-		scanned /= 8
-	}
-	r.Step(1 + scanned/8)
-	if i < 0 {
-		return -1
-	}
-	return from + i
-}
-
-func indexOfUnits(r *value.Run, s, part value.String, from int) int {
-	if part.Len() == 0 {
-		return from
-	}
-	first := part.At(0)
-	for last := s.Len() - part.Len(); from <= last; from++ {
-		skipped := s.View(from, last+1).IndexOfUnit(first)
-		if skipped < 0 {
-			r.Step((last - from) / 16)
-			return -1
-		}
-		r.Step(1 + skipped/16)
-		from += skipped
-		if occursAt(r, s, part, from) {
-			return from
-		}
-	}
-	return -1
-}
-
 func occursAt(r *value.Run, s, part value.String, at int) bool {
 	if s.IsASCII() && part.IsASCII() {
 		r.Step(part.Len() / (4 * value.BytesPerStep))
@@ -90,7 +49,7 @@ func occursAt(r *value.Run, s, part value.String, at int) bool {
 
 func stringIndexOf(r *value.Run, this value.Value, args value.Args) value.Value {
 	s, part := thisString(r, this), heldString(r, args.At(0))
-	return value.Int(indexOf(r, s, part, clampedIndex(r, args.At(1), s.Len(), 0)))
+	return value.Int(r.IndexOf(s, part, clampedIndex(r, args.At(1), s.Len(), 0)))
 }
 
 func stringLastIndexOf(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -152,7 +111,7 @@ func searchText(r *value.Run, this value.Value, args value.Args) (s, part value.
 
 func stringIncludes(r *value.Run, this value.Value, args value.Args) value.Value {
 	s, part := searchText(r, this, args)
-	return value.Bool(indexOf(r, s, part, clampedIndex(r, args.At(1), s.Len(), 0)) >= 0)
+	return value.Bool(r.IndexOf(s, part, clampedIndex(r, args.At(1), s.Len(), 0)) >= 0)
 }
 
 func stringStartsWith(r *value.Run, this value.Value, args value.Args) value.Value {
@@ -205,7 +164,7 @@ func splitAtText(r *value.Run, parts *value.Array, s, separator value.String, li
 	}
 	from := 0
 	for len(parts.Elements) < limit {
-		to := indexOf(r, s, separator, from)
+		to := r.IndexOf(s, separator, from)
 		if to < 0 {
 			r.Append(parts, r.Substring(s, from, s.Len()).Value())
 			return

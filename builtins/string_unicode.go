@@ -156,6 +156,9 @@ func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Valu
 	if s.IsASCII() {
 		return s.Value()
 	}
+	if !slices.ContainsFunc(s.Units(), func(u uint16) bool { return u >= firstMark }) {
+		return normalizeLatin(r, s, latinForms[form]())
+	}
 	const shortText = 256
 	source := r.WTF8(s)
 	if len(source) <= shortText {
@@ -172,6 +175,43 @@ func stringNormalize(r *value.Run, this value.Value, args value.Args) value.Valu
 		r.Step(6 + 3*len(piece))
 		text.TextBytes(piece)
 	}
+	return text.String().Value()
+}
+
+// Below firstMark no character combines with a neighbor, so each has a normal form of its own.
+const firstMark = 0x300
+
+// latinForm has the normal form of each such character, or nil if that is the character.
+type latinForm [firstMark][]uint16
+
+var latinForms = func() (forms [norm.NFKD + 1]func() *latinForm) {
+	for form := range forms {
+		forms[form] = sync.OnceValue(func() *latinForm {
+			table := new(latinForm)
+			for c := range table {
+				if text := string(rune(c)); !norm.Form(form).IsNormalString(text) {
+					table[c] = utf16.Encode([]rune(norm.Form(form).String(text)))
+				}
+			}
+			return table
+		})
+	}
+	return forms
+}()
+
+func normalizeLatin(r *value.Run, s value.String, form *latinForm) value.Value {
+	r.Step(s.Len())
+	text, copied := r.NewBuilder(), 0
+	for i, u := range s.Units() {
+		if normal := form[u]; normal != nil {
+			text.Append(s.View(copied, i))
+			for _, part := range normal {
+				text.Unit(part)
+			}
+			copied = i + 1
+		}
+	}
+	text.Append(s.View(copied, s.Len()))
 	return text.String().Value()
 }
 

@@ -134,7 +134,7 @@ func decodingRoom(r *value.Run, s value.String, short []uint16) []uint16 {
 func uriDecoder(kept string) value.Native {
 	return func(r *value.Run, _ value.Value, args value.Args) value.Value {
 		s := heldString(r, args.At(0))
-		if indexOf(r, s, r.Char('%'), 0) < 0 {
+		if r.IndexOf(s, r.Char('%'), 0) < 0 {
 			return s.Value()
 		}
 		units := decodingRoom(r, s, make([]uint16, 0, shortDecoded))

@@ -36,7 +36,41 @@ func bigIntOp(r *value.Run, op parser.Op, a, b value.Value) value.Value {
 			return r.BigIntOf(x ^ y)
 		}
 	}
+	if high, low, ok := twoWordOp(op, a, b); ok {
+		r.Step(2)
+		return r.BigIntOfWords(high, low)
+	}
 	return r.ComputeBigInt(a, b, func(z, x, y *big.Int) { largeOp(r, op, z, x, y) })
+}
+
+// twoWordOp does what hashes and generators of 64 bits are made of.
+func twoWordOp(op parser.Op, a, b value.Value) (high, low uint, ok bool) {
+	xHigh, x, xFits := a.Words()
+	yHigh, y, yFits := b.Words()
+	switch {
+	case !xFits || !yFits:
+	case op == parser.OpBitAnd:
+		return xHigh & yHigh, x & y, true
+	case op == parser.OpBitOr:
+		return xHigh | yHigh, x | y, true
+	case op == parser.OpBitXor:
+		return xHigh ^ yHigh, x ^ y, true
+	case op == parser.OpAdd:
+		low, carry := bits.Add(x, y, 0)
+		high, carry = bits.Add(xHigh, yHigh, carry)
+		return high, low, carry == 0
+	case op == parser.OpRem && yHigh == 0 && y != 0:
+		return 0, bits.Rem(xHigh, x, y), true
+	case xHigh|yHigh != 0:
+	case op == parser.OpMul:
+		high, low = bits.Mul(x, y)
+		return high, low, true
+	case op == parser.OpShr:
+		return 0, x >> y, true
+	case op == parser.OpShl && y <= bits.UintSize:
+		return x >> (bits.UintSize - y), x << y, true
+	}
+	return 0, 0, false
 }
 
 func bitLength(n int64) int { return bits.Len64(uint64(max(n, -n))) }

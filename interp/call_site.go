@@ -24,7 +24,9 @@ func (c *compiler) callSite(callee parser.Expr, this operand, args []parser.Expr
 	if m, ok := callee.(*parser.Member); ok {
 		s.pos = int32(m.NamePos)
 	}
-	if slices.ContainsFunc(args, isSpread) {
+	if len(args) == 1 && isSpread(args[0]) {
+		s.spread = c.soleSpread(args[0].(*parser.Spread))
+	} else if slices.ContainsFunc(args, isSpread) {
 		all := parser.Span{Start: args[0].Range().Start, End: args[len(args)-1].Range().End}
 		s.spread = c.array(all, args).node
 	} else {
@@ -35,6 +37,22 @@ func (c *compiler) callSite(callee parser.Expr, this operand, args []parser.Expr
 		}
 	}
 	return s
+}
+
+// soleSpread compiles the arguments of `f(...list)`, which an array mostly is as it stands.
+func (c *compiler) soleSpread(spread *parser.Spread) nodeFunc {
+	defer c.surface(c.deepen(spread))
+	source, at := c.expr(spread.Operand), c.place(spread.Operand)
+	return func(f *value.Frame) value.Value {
+		r, v := f.Run, source.get(f)
+		if a := v.Array(); a != nil && a.Pristine() && !slices.ContainsFunc(a.Elements, value.Value.IsHole) {
+			return v
+		}
+		it := at.iterate(f, v)
+		args := r.NewArray(0)
+		it.AppendRest(r, args)
+		return args.Value()
+	}
 }
 
 // argument compiles one, and counts the Go stack that a shortcut keeps while it runs.

@@ -264,14 +264,17 @@ func newBaseConstructor(body node, isClass bool) *baseConstructor {
 	return &baseConstructor{body: body, isClass: isClass, prototype: value.Cache{Key: value.KeyPrototype}}
 }
 
-func (n *baseConstructor) Eval(f *value.Frame) value.Value {
-	r, class := f.Run, f.NewTarget.Value()
-	var proto *value.Object
-	if n.prototype.Has(class) {
-		proto = n.prototype.Own(class).Object()
-	} else {
-		proto = n.prototype.Get(r, class).Object()
+// prototypeOf returns the `prototype` of a function, or nil if that is no object.
+func prototypeOf(r *value.Run, fn value.Value, cache *value.Cache) *value.Object {
+	if cache.Has(fn) {
+		return cache.Own(fn).Object()
 	}
+	return cache.Get(r, fn).Object()
+}
+
+func (n *baseConstructor) Eval(f *value.Frame) value.Value {
+	r := f.Run
+	proto := prototypeOf(r, f.NewTarget.Value(), &n.prototype)
 	if proto == nil {
 		proto = value.ObjectPrototype
 	}

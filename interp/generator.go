@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/codemode/codemode/interp/value"
+import (
+	"cmp"
+
+	"github.com/codemode/codemode/interp/value"
+)
 
 type generatorState uint8
 
@@ -28,11 +32,12 @@ func generatorPrototypeMaker(async bool) func(*value.Run, *value.Function) *valu
 // generatorBody binds the parameters, stops at the suspension that the prologue ends
 // in, and returns a generator object.
 func (u *unit) generatorBody(body node, async bool) nodeFunc {
-	s, fallback := u.state, generatorPrototype(async)
+	s, prototype := u.state, &value.Cache{Key: value.KeyPrototype}
+	u.charge(value.SizeOf[value.Cache]())
 	return func(f *value.Frame) value.Value {
 		r := f.Run
 		body.Eval(f)
-		shape := r.InstanceShape(r.ProtoFor(&f.Callee.Object, fallback))
+		shape := r.InstanceShape(cmp.Or(prototypeOf(r, f.Callee.Value(), prototype), generatorPrototype(async)))
 		_, co := newParked[struct{}](f, body, s)
 		if async {
 			o, _ := value.NewOpaque(r, shape, asyncGenerator{coroutine: co})

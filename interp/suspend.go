@@ -111,11 +111,11 @@ func (c *compiler) delegate(iterable operand, at place) operand {
 			return normal()
 		})
 	}
-	c.emit(d.run, flows|parks)
+	c.add(block{operand{node: d}, flows | parks})
 	return taken(d.result)
 }
 
-func (d *delegation) run(f *value.Frame) value.Value {
+func (d *delegation) Eval(f *value.Frame) value.Value {
 	f.Pos = d.pos
 	if !d.h.resuming {
 		f.Slots[d.awaiting] = value.Undefined

@@ -51,8 +51,8 @@ func (r *Run) NewBigInt(n *big.Int) Value {
 // bigIntScratch is reused by each operation, so that one on short BigInts makes one allocation.
 type bigIntScratch struct{ result, x, y big.Int }
 
-// shortBigInt has its words beside it.
-type shortBigInt = inline[bigInt, [3]big.Word]
+// A BigInt of up to so many words has them in the same allocation.
+const shortWords, mediumWords = 3, 11
 
 // ComputeBigInt returns what compute makes of two BigInts in z. It must not keep its arguments.
 func (r *Run) ComputeBigInt(a, b Value, compute func(z, x, y *big.Int)) Value {
@@ -61,21 +61,57 @@ func (r *Run) ComputeBigInt(a, b Value, compute func(z, x, y *big.Int)) Value {
 	}
 	z := &r.bigInts.result
 	compute(z, a.bigIntIn(&r.bigInts.x), b.bigIntIn(&r.bigInts.y))
-	var short *shortBigInt
-	switch {
-	case cap(z.Bits()) > 4*len(short.values):
+	switch words := z.Bits(); {
+	case cap(words) > 4*mediumWords:
 		large := *z
 		*z = big.Int{}
 		return r.NewBigInt(&large)
-	case len(z.Bits()) > len(short.values):
+	case len(words) > mediumWords:
 		return r.NewBigInt(new(big.Int).Set(z))
 	case z.IsInt64():
 		return r.BigIntOf(z.Int64())
 	}
-	r.Alloc(SizeOf[shortBigInt]())
-	short = new(shortBigInt)
-	short.head.n.SetBits(short.values[:0]).Set(z)
-	return short.head.value()
+	result := r.newInlineBigInt(len(z.Bits()))
+	result.n.Set(z)
+	return result.value()
+}
+
+// newInlineBigInt returns a zero that has room beside it for up to mediumWords.
+func (r *Run) newInlineBigInt(words int) *bigInt {
+	if words <= shortWords {
+		r.Alloc(SizeOf[inline[bigInt, [shortWords]big.Word]]())
+		x := new(inline[bigInt, [shortWords]big.Word])
+		x.head.n.SetBits(x.values[:0])
+		return &x.head
+	}
+	r.Alloc(SizeOf[inline[bigInt, [mediumWords]big.Word]]())
+	x := new(inline[bigInt, [mediumWords]big.Word])
+	x.head.n.SetBits(x.values[:0])
+	return &x.head
+}
+
+// Words returns the BigInt that v must be, if it is not negative and takes at most two words.
+func (v Value) Words() (high, low uint, ok bool) {
+	if n, isSmall := v.SmallBigInt(); isSmall {
+		return 0, uint(n), n >= 0
+	}
+	switch n := &v.bigInt().n; {
+	case n.Sign() < 0 || len(n.Bits()) > 2:
+		return 0, 0, false
+	case len(n.Bits()) == 2:
+		high = uint(n.Bits()[1])
+	}
+	return high, uint(v.bigInt().n.Bits()[0]), true
+}
+
+// BigIntOfWords undoes Words.
+func (r *Run) BigIntOfWords(high, low uint) Value {
+	if high == 0 && low <= maxSmallBigInt {
+		return smallBigInt(int64(low))
+	}
+	b := r.newInlineBigInt(2)
+	b.n.SetBits(append(b.n.Bits(), big.Word(low), big.Word(high)))
+	return b.value()
 }
 
 func (v Value) bigIntIn(scratch *big.Int) *big.Int {
@@ -94,8 +130,11 @@ func (r *Run) CheckBigIntBits(bits int) {
 
 // PayProduct pays for multiplying or dividing numbers of the given sizes in bits.
 func (r *Run) PayProduct(aBits, bBits int) {
-	long, short := float64(max(aBits, bBits)/64+1), float64(min(aBits, bBits)/64+1)
-	r.Step(4 + int(long*min(short, 8*math.Sqrt(short))/4))
+	long, short := max(aBits, bBits)/64+1, min(aBits, bBits)/64+1
+	if short > 64 { // from there on Go's method is better than quadratic
+		short = int(8 * math.Sqrt(float64(short)))
+	}
+	r.Step(4 + Product(long, short)/4)
 }
 
 // CompareBigInts orders a and b, giving -1, 0 or 1.

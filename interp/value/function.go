@@ -161,10 +161,22 @@ func (r *Run) materialize(o *Object) {
 // isLazyKey reports whether key is one that materialize adds.
 func isLazyKey(key Key) bool { return key.is(KeyPrototype) || key.is(KeyLength) || key.is(KeyName) }
 
-func (r *Run) materializeFunction(fn *Function) {
+var namedFunctionShape = SharedShape(FunctionPrototype, KeyLength, KeyName).WithAttrs(0, Configurable).WithAttrs(1, Configurable)
+
+// NameFunction gives a new closure its length and name.
+func (r *Run) NameFunction(fn *Function, length Value, name String) {
 	fn.flags &^= flagLazy
-	r.Put(&fn.Object, KeyLength, Int(fn.Code.Length), Configurable)
-	r.Put(&fn.Object, KeyName, fn.Code.Name.Value(), Configurable)
+	if fn.shape == FunctionShape {
+		r.initObject(&fn.Object, ClassFunction, namedFunctionShape)
+		*fn.slot(0), *fn.slot(1) = length, name.Value()
+		return
+	}
+	r.Put(&fn.Object, KeyLength, length, Configurable)
+	r.Put(&fn.Object, KeyName, name.Value(), Configurable)
+}
+
+func (r *Run) materializeFunction(fn *Function) {
+	r.NameFunction(fn, Int(fn.Code.Length), fn.Code.Name)
 	if fn.Code.Prototype != nil {
 		r.Put(&fn.Object, KeyPrototype, fn.Code.Prototype(r, fn).Value(), Writable)
 	}

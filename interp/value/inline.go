@@ -12,3 +12,4 @@ func inlineValue(body func() Value) Value                 { return body() }
 func inlineHash(body func() uint32) uint32                { return body() }
 func inlineStatement(body func())                         { body() }
 func inlineFound(body func() (Value, bool)) (Value, bool) { return body() }
+func inlineBytes(body func() []byte) []byte               { return body() }

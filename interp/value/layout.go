@@ -121,6 +121,9 @@ func (s *Spreader) Size() int {
 // Copy is Run.CopyProperties.
 func (s *Spreader) Copy(r *Run, target *Object, source Value) {
 	from := source.Object()
+	if from != nil && len(s.Excluded) == 0 && r.tryCopyWhole(target, from) {
+		return
+	}
 	if from == nil || from.shape != s.source || target.shape != s.target || from.class != ClassObject {
 		s.learn(r, target, source)
 		return

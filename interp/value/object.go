@@ -131,11 +131,11 @@ func (r *Run) NewShaped(shape *Shape, capacity int) *Object {
 
 // initObject gives a new object of any class its shape and slots.
 func (r *Run) initObject(o *Object, class Class, shape *Shape) {
-	o.class, o.shape = class, shape
 	if n := len(shape.props); n > 0 {
 		r.Alloc(n * ValueSize)
 		o.setSlots(make([]Value, n))
 	}
+	o.class, o.shape = class, shape
 }
 
 // add appends a property that o lacks.
@@ -178,7 +178,7 @@ func (r *Run) resizeSlots(o *Object, capacity int) {
 func (r *Run) toDictionary(o *Object) {
 	if old := o.shape; !old.dictionary {
 		r.Alloc(SizeOf[Shape]())
-		o.shape = &Shape{proto: old.proto, props: old.props[:len(old.props):len(old.props)], dictionary: true}
+		o.shape = &Shape{proto: old.proto, props: old.props[:len(old.props):len(old.props)], irregular: old.irregular, dictionary: true}
 		r.rebuildDictionary(o, len(old.props)+2)
 	}
 }
@@ -186,21 +186,47 @@ func (r *Run) toDictionary(o *Object) {
 // rebuildDictionary drops deleted properties and leaves room for capacity in all.
 func (r *Run) rebuildDictionary(o *Object, capacity int) {
 	s, oldSlots := o.shape, o.Slots()
-	oldProps := s.props
+	oldProps, deleted := s.props, s.deleted
 	r.Step(len(oldProps) * s.findSteps() / 4)
 	r.Alloc(capacity * (shapePropertySize + ValueSize))
 	index := r.newHashIndex(capacity)
 	slots := make([]Value, 0, capacity)
-	s.props, s.index, s.filter, s.deleted = make([]shapeProperty, 0, capacity), index, 0, 0
-	for i, p := range oldProps {
-		if !p.name.IsHole() {
-			s.append(p.key(), p.attrs)
-			slots = append(slots, oldSlots[i])
+	s.props, s.deleted = make([]shapeProperty, 0, capacity), 0
+	if deleted == 0 {
+		s.props, slots = append(s.props, oldProps...), append(slots, oldSlots...)
+	} else {
+		for i, p := range oldProps {
+			if !p.name.IsHole() {
+				s.props, slots = append(s.props, p), append(slots, oldSlots[i])
+			}
 		}
 	}
-	clear(oldSlots)
+	s.reindex(index)
+	if len(oldSlots) <= maxInlineValues {
+		clear(oldSlots) // inline storage would pin the old values unseen
+	}
 	o.setSlots(slots)
 	r.layoutChanged(o)
+}
+
+// ReserveProperties makes room in a dictionary for so many properties in all, and a few more.
+func (r *Run) ReserveProperties(o *Object, count int) {
+	if o.shape.dictionary && count > cap(o.shape.props) {
+		r.rebuildDictionary(o, count+2)
+	}
+}
+
+// copyShaped gives the empty object o the properties of a Regular one with the same prototype.
+func (r *Run) copyShaped(o, source *Object) {
+	slots := source.Slots()
+	r.Step(len(slots) / 4)
+	if len(slots) > int(o.capacity) {
+		r.resizeSlots(o, len(slots)+2)
+	}
+	o.shape = source.shape
+	for i := range slots {
+		*o.slot(i) = slots[i]
+	}
 }
 
 // copyDictionary gives the empty object o the properties of a Plain dictionary.

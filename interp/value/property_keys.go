@@ -173,15 +173,28 @@ func (r *Run) EachEntry(o *Object, filter KeyFilter, visit func(Key, Value)) {
 	r.Release(mark)
 }
 
+// tryCopyWhole gives an empty plain object the layout of source too, where that is as good as its own.
+func (r *Run) tryCopyWhole(target, source *Object) bool {
+	switch {
+	case target.shape != ObjectShape || !source.Plain():
+		return false
+	case source.Regular() && source.Proto() == ObjectPrototype:
+		r.copyShaped(target, source)
+	case source.shape.dictionary && len(source.shape.props) > maxComputedShapeKeys:
+		r.copyDictionary(target, source)
+	default:
+		return false
+	}
+	return true
+}
+
 // CopyProperties spreads source into the new object target, leaving out some keys.
 func (r *Run) CopyProperties(target *Object, source Value, excluded []Key) {
 	if source.IsNullish() {
 		return
 	}
 	from := r.ToObject(source)
-	isTable := from.Plain() && from.shape.dictionary && len(from.shape.props) > maxComputedShapeKeys
-	if len(excluded) == 0 && isTable && target.shape == ObjectShape {
-		r.copyDictionary(target, from)
+	if len(excluded) == 0 && r.tryCopyWhole(target, from) {
 		return
 	}
 	if len(excluded) == 0 {

@@ -100,10 +100,12 @@ func (s *Shape) append(key Key, attrs Attrs) {
 }
 
 func (s *Shape) reindex(index hashIndex) {
-	s.index = index
+	var filter uint64
 	for i := range s.props {
 		index.insert(s.props[i].hash, i)
+		filter |= filterBit(s.props[i].hash)
 	}
+	s.index, s.filter = index, filter
 }
 
 // find returns the slot of key, or -1.

@@ -3,7 +3,6 @@ package value
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"unicode/utf8"
 )
 
@@ -227,31 +226,6 @@ func (s String) Is(text string) bool {
 	return s.Len() == len(text) && string(s.appendUTF8(nil, true)) == text
 }
 
-// IndexOfUnit returns where unit first occurs in s, or -1.
-func (s String) IndexOfUnit(unit uint16) int {
-	if s.IsASCII() && unit >= utf8.RuneSelf {
-		return -1
-	}
-	if s.IsASCII() {
-		return bytes.IndexByte(s.Bytes(), byte(unit))
-	}
-	// Four units at a time: one is zero, after the xor, if taking one from it borrows.
-	const ones, signs = 0x0001000100010001, 0x8000800080008000
-	rest := s.bytes()
-	for ; len(rest) >= 8; rest = rest[8:] {
-		if word := binary.NativeEndian.Uint64(rest) ^ ones*uint64(unit); (word-ones)&^word&signs != 0 {
-			break
-		}
-	}
-	units := s.Units()
-	for i := len(units) - len(rest)/2; i < len(units); i++ {
-		if units[i] == unit {
-			return i
-		}
-	}
-	return -1
-}
-
 // EqualStrings reports whether a and b have the same units.
 func (r *Run) EqualStrings(a, b String) bool {
 	switch {
@@ -272,8 +246,11 @@ func (r *Run) EqualStrings(a, b String) bool {
 func (r *Run) CompareStrings(a, b String) int {
 	common := min(a.Len(), b.Len())
 	if a.IsASCII() && b.IsASCII() {
+		if common > 0 && a.Bytes()[0] != b.Bytes()[0] {
+			return cmp.Compare(a.Bytes()[0], b.Bytes()[0])
+		}
 		r.Step(common / (4 * BytesPerStep))
-		return bytes.Compare(a.bytes(), b.bytes())
+		return bytes.Compare(a.Bytes(), b.Bytes())
 	}
 	i := 0
 	for i < common && a.At(i) == b.At(i) {

@@ -62,17 +62,25 @@ func (b *Builder) Truncate(n int) {
 
 // extend adds n units and returns their bytes.
 func (b *Builder) extend(n int) []byte {
-	used, size := len(b.block), n
-	if b.wide {
-		size *= 2
-	}
-	if used+size > cap(b.block) {
-		b.r.CheckStringLength(b.Len() + n)
-		old := b.replaceBlock(max(used+size, used+min(used, 1<<20+used/4)))
-		copy(b.block[bufferHeader:], old[bufferHeader:])
-	}
-	b.block = b.block[:used+size]
-	return b.block[used:]
+	return inlineBytes(func() []byte {
+		used, size := len(b.block), n
+		if b.wide {
+			size *= 2
+		}
+		if used+size > cap(b.block) {
+			b.makeRoom(n, size)
+		}
+		b.block = b.block[:used+size]
+		return b.block[used:]
+	})
+}
+
+// makeRoom is for n more units of that size in all.
+func (b *Builder) makeRoom(n, size int) {
+	used := len(b.block)
+	b.r.CheckStringLength(b.Len() + n)
+	old := b.replaceBlock(max(used+size, used+min(used, 1<<20+used/4)))
+	copy(b.block[bufferHeader:], old[bufferHeader:])
 }
 
 func (b *Builder) replaceBlock(size int) (old []byte) {

@@ -121,3 +121,7 @@ func unitsOf(b []byte) []uint16 {
 
 // textOf views b as text. The result must not outlive a change to b.
 func textOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+func bytesOf(units []uint16) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(units))), 2*len(units))
+}

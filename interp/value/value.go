@@ -292,14 +292,3 @@ func makeHoles(values []Value) {
 		values[i].bits = holeBits
 	}
 }
-
-// Reverse reverses values. Those of one tag need no barrier for Go's collector.
-func Reverse(values []Value) {
-	for i, j := 0, len(values)-1; i < j; i, j = i+1, j-1 {
-		if a, b := &values[i], &values[j]; a.ptr == b.ptr {
-			a.bits, b.bits = b.bits, a.bits
-		} else {
-			*a, *b = *b, *a
-		}
-	}
-}

@@ -51,27 +51,46 @@ type Civil [Weekday + 1]int
 type Fields [Weekday]float64
 
 // Split breaks a time, in milliseconds, into its fields.
-func Split(ms int64) Civil {
+func Split(ms int64) (c Civil) {
+	days, clock := splitDays(ms)
+	c[Year], c[Month], c[DayOfMonth] = splitDate(days)
+	c[Hours], c[Minutes] = clockField(days, clock, Hours), clockField(days, clock, Minutes)
+	c[Seconds], c[Milliseconds] = clockField(days, clock, Seconds), clockField(days, clock, Milliseconds)
+	c[Weekday] = clockField(days, clock, Weekday)
+	return c
+}
+
+// splitDays returns the days since the first era began, and the milliseconds since midnight.
+func splitDays(ms int64) (days uint64, clock uint32) {
 	shifted := uint64(ms + epochDay*Day)
-	days, clock := shifted/Day, uint32(shifted%Day)
+	return shifted / Day, uint32(shifted % Day)
+}
+
+func splitDate(days uint64) (year, month, day int) {
 	era, dayOfEra := days/daysPerEra, uint32(days%daysPerEra)
 	yearOfEra := (dayOfEra - dayOfEra/1460 + dayOfEra/36524 - dayOfEra/(daysPerEra-1)) / 365
 	dayOfYear := dayOfEra - (365*yearOfEra + yearOfEra/4 - yearOfEra/100)
 	sinceMarch := (5*dayOfYear + 2) / 153
-	year, month := (int(era)-eraShift)*400+int(yearOfEra), int(sinceMarch)+2
+	year, month = (int(era)-eraShift)*400+int(yearOfEra), int(sinceMarch)+2
 	if month >= 12 {
 		year, month = year+1, month-12
 	}
-	return Civil{
-		Year:         year,
-		Month:        month,
-		DayOfMonth:   int(dayOfYear - (153*sinceMarch+2)/5 + 1),
-		Hours:        int(clock / Hour),
-		Minutes:      int(clock / Minute % 60),
-		Seconds:      int(clock / Second % 60),
-		Milliseconds: int(clock % Second),
-		Weekday:      int((days + 3) % 7),
+	return year, month, int(dayOfYear - (153*sinceMarch+2)/5 + 1)
+}
+
+// clockField returns a field that needs no calendar.
+func clockField(days uint64, clock uint32, field Field) int {
+	switch field {
+	case Hours:
+		return int(clock / Hour)
+	case Minutes:
+		return int(clock / Minute % 60)
+	case Seconds:
+		return int(clock / Second % 60)
+	case Milliseconds:
+		return int(clock % Second)
 	}
+	return int((days + 3) % 7)
 }
 
 // firstOfMonth counts the days from 1970 to the start of a month (0 to 11).

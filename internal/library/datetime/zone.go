@@ -71,6 +71,16 @@ func (z Zone) HasNoSummerTime(ms int64) bool {
 // Civil returns what the zone's calendars and clocks show at an instant.
 func (z Zone) Civil(ms int64) Civil { return Split(ms + z.Offset(ms)) }
 
+// Field is one field of Civil, and works out no more than that needs.
+func (z Zone) Field(ms int64, field Field) int {
+	days, clock := splitDays(ms + z.Offset(ms))
+	if field > DayOfMonth {
+		return clockField(days, clock, field)
+	}
+	year, month, day := splitDate(days)
+	return [...]int{Year: year, Month: month, DayOfMonth: day}[field]
+}
+
 // Instant returns the time value at which the zone's clocks show local. A
 // reading that a change of offset skips or repeats takes the earlier offset.
 func (z Zone) Instant(local float64) float64 {

@@ -118,6 +118,9 @@ func find[U unit](m *Matcher, p *Program, s []U, text string, start int, sticky 
 	return groups
 }
 
+// pay stands apart so that work is small enough to inline.
+//
+//go:noinline
 func (m *Matcher) pay() {
 	steps := m.unpaid
 	m.unpaid = 0
