@@ -30,7 +30,7 @@ func (c *compiler) callSite(callee parser.Expr, this operand, args []parser.Expr
 		all := parser.Span{Start: args[0].Range().Start, End: args[len(args)-1].Range().End}
 		s.spread = c.array(all, args).node
 	} else {
-		s.args = c.operands(args, c.argument)
+		s.args = c.operands(args, func(e parser.Expr) operand { return c.argument(e, len(args) == 2 && e == args[1]) })
 		s.holdsFirst = len(args) == 2 && needsHolding(s.args[0], s.args[1], args[1])
 		for i := range min(len(args), 2) {
 			s.holdsReceiver = s.holdsReceiver || needsHolding(this, s.args[i], args[i])
@@ -56,9 +56,12 @@ func (c *compiler) soleSpread(spread *parser.Spread) nodeFunc {
 }
 
 // argument compiles one, and counts the Go stack that a shortcut keeps while it runs.
-func (c *compiler) argument(e parser.Expr) operand {
+func (c *compiler) argument(e parser.Expr, isLastOfTwo bool) operand {
 	c.nest++
 	defer c.leave()
+	if isLastOfTwo {
+		return c.second(e)
+	}
 	return c.expr(e)
 }
 

@@ -77,9 +77,9 @@ func extraNest(n parser.Node) int {
 			return 2
 		}
 		return 1
-	case *parser.ObjectLit, *parser.Template, *parser.Assign, *parser.Chain, *parser.Switch:
+	case *parser.Template, *parser.Chain, *parser.Switch, *parser.PrivateMember, *parser.PrivateIn:
 		return 1
-	case *parser.New, *parser.Try, *parser.Class:
+	case *parser.ObjectLit, *parser.Assign, *parser.New, *parser.Try, *parser.Class:
 		return 2
 	case *parser.Spread:
 		return 4

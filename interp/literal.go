@@ -121,12 +121,15 @@ func (c *compiler) element(e parser.Expr) operand {
 }
 
 func (c *compiler) arrayBySteps(elements []parser.Expr) operand {
+	const stepLevels = 2 // of Go stack, for the sequence and its step
 	site, capacity := new(value.ArraySite), len(elements)
 	slot := c.save(computed(func(f *value.Frame) value.Value { return site.New(f.Run, capacity).Value() }))
 	for i, e := range elements {
 		spread, ok := e.(*parser.Spread)
 		if !ok {
+			c.nest += stepLevels
 			item := c.element(e)
+			c.nest -= stepLevels
 			c.do(func(f *value.Frame) value.Value {
 				f.Run.Append(f.Slots[slot].Array(), item.get(f))
 				return normal()
