@@ -84,33 +84,14 @@ func (c *collection) construct(r *value.Run, newTarget *value.Object, args value
 		fillCollection(r, &t.Object, args[0], c == mapKind)
 	case c.pristine(args[0]) != nil:
 		t.CopyFrom(r, c.pristine(args[0]))
+	case c == mapKind:
+		r.Hold(t.Value())
+		eachPair(r, args[0], func(key, v value.Value) { t.Put(r, key, v) })
 	default:
 		r.Hold(t.Value())
-		var sample keySample
-		put := func(key, v value.Value) {
-			t.Put(r, key, v)
-			if sample.isMostlyDistinct(t.Len()) {
-				t.Reserve(r, denseLength(args[0]))
-			}
-		}
-		if c == mapKind {
-			eachPair(r, args[0], put)
-		} else {
-			r.Iterate(args[0], func(item value.Value) { put(item, value.Undefined) })
-		}
+		r.Iterate(args[0], func(item value.Value) { t.Put(r, item, value.Undefined) })
 	}
 	return &t.Object
-}
-
-// keySample counts the keys that a new table is given. If nearly all of the first are
-// distinct, it is quicker to make room for the rest at once than to grow.
-type keySample int
-
-// isMostlyDistinct counts one more key, and answers when it has seen enough.
-func (seen *keySample) isMostlyDistinct(distinct int) bool {
-	const size = 256
-	*seen++
-	return *seen == size && distinct > size-size/64
 }
 
 // fillCollection adds the items of iterable through the collection's own `set` or `add`.

@@ -72,13 +72,7 @@ func objectFromEntries(r *value.Run, _ value.Value, args value.Args) value.Value
 	const maxGuess = 16 // keys may repeat, and many make a dictionary
 	o := r.NewShaped(value.ObjectShape, max(3, min(denseLength(args.At(0)), maxGuess)))
 	r.Hold(o.Value())
-	var sample keySample
-	eachPair(r, args.At(0), func(key, v value.Value) {
-		r.Put(o, r.ToKey(key), v, value.Plain)
-		if sample.isMostlyDistinct(o.Shape().Len()) {
-			r.ReserveProperties(o, denseLength(args[0]))
-		}
-	})
+	eachPair(r, args.At(0), func(key, v value.Value) { r.Put(o, r.ToKey(key), v, value.Plain) })
 	return o.Value()
 }
 

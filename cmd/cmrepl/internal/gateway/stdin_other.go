@@ -1,7 +1,7 @@
-//go:build !unix
+//go:build !linux
 
 package gateway
 
 import "io"
 
-func polled(in io.Reader) (_ io.Reader, restore func()) { return in, func() {} }
+func polled(in io.Reader) io.ReadCloser { return io.NopCloser(in) }

@@ -28,10 +28,10 @@ const maxReadAhead = 32 << 20
 // ServeStdio serves one client until it closes in, or until ctx is done and its
 // scripts have ended.
 func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer) error {
-	in, restore := polled(in)
-	defer restore()
+	input := polled(in)
+	defer input.Close()
 	g := newGateway(config, new(codemode.State))
-	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(in, maxMessageBytes), out: out}, nil)
+	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(input, maxMessageBytes), out: out}, nil)
 	if err != nil {
 		return err
 	}
