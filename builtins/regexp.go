@@ -17,7 +17,7 @@ var (
 
 	regExpPrototype = value.NewSharedPrototype(value.ObjectPrototype)
 	// regExpShape is that of a RegExp that overrides nothing.
-	regExpShape = value.SharedShape(regExpPrototype, keyLastIndex).WithAttrs(0, value.Writable)
+	regExpShape = value.SharedShape(regExpPrototype, keyLastIndex).WithAttrs(value.LastIndexSlot, value.Writable)
 )
 
 // regExpFlags lists the flag getters in the order of their letters.

@@ -30,18 +30,19 @@ func TestLoopsAgainstNode(t *testing.T) {
 		"start": strings.Fields(`0 0 0 1 -0 -2 0.5 3 "1" 1n 2**53-3 null`),
 		"limit": strings.Fields(`3 3 4 2.5 n n xs.length xs.length "3" NaN -1 2**53+2`),
 		"order": strings.Fields(`< < < <= > >= !==`),
-		"next":  strings.Fields(`i++ i++ i++ ++i i-- i+=2 i+=0.5 i=i+1`),
+		"test":  {"i «order» «limit»", "i «order» «limit»", "i «order» «limit»", "«limit» «order» i", "!(i «order» «limit»)", "j = i «order» «limit»", "i «order» j++"},
+		"next":  strings.Fields(`i++ i++ i++ ++i i-- i+=2 i+=0.5 i=i+1 n=i++ j=i++ j=--i i=i++ j++ i++,j++ j=i,i++ j+=i++ (i++||j++)`),
 		"over":  strings.Fields(`xs xs set map map.keys() xs.entries() "a😀b" bytes turns()`),
 		"loop": lines(`
-			for (let i = «start»; i «order» «limit»; «next») { «guard» «body» «body» }
-			for (let i = «start»; i «order» «limit»; «next») { «guard» «body» «body» }
-			{ let i = «start»; while (i «order» «limit») { «guard» «next»; «body» } }
-			{ let i = «start»; do { «guard» «body» } while («next», i «order» «limit») }
+			for (let i = «start», j = 3; «test»; «next») { «guard» «body» «body» }
+			for (let i = «start», j = 3; «test»; «next») { «guard» «body» «body» }
+			{ let i = «start»; while («test») { «guard» «next»; «body» } }
+			{ let i = «start»; do { «guard» «body» } while («next», «test») }
 			for (let i of «over») { «guard» «body» «body» }
 			for (let [k, i = 9] of map) { «guard» log.push(k); «body» }
 			for (let i in xs) { «guard» «body» }
 			(«over»).forEach?.((i) => { for (const once of [0]) { «guard» «body» } });`),
-		"guard": {`if (--fuel < 0) throw "spent"; log.push(i);`},
+		"guard": {`if (--fuel < 0) throw "spent"; log.push(i, j);`},
 		"when":  {"i > 1", "i === 1", "fuel % 2", "fuel % 3 === 0", "typeof i !== 'number'"},
 		"body": lines(`
 			;
@@ -68,7 +69,7 @@ func TestLoopsAgainstNode(t *testing.T) {
 			map.set(fuel, undefined)
 			map.clear()
 			bytes[2] = fuel`),
-	}, 700, 7, "", `let n = 3, fuel = 20;
+	}, 700, 7, "", `let n = 3, j = 2, fuel = 20;
 		const log = [], later = [], xs = [1, , 2, 3], set = new Set([1, 2, 3]), map = new Map([[1, 2], [2, 1], [3, 0]]), bytes = new Uint8Array(3);
 		function* turns() { try { yield 1; yield* [2, 3]; } finally { log.push("closed"); } }
 		return attempt(() => { «loop» }) + show([log, later.map((read) => read())])`)

@@ -45,8 +45,11 @@ func (c *compiler) soleSpread(spread *parser.Spread) nodeFunc {
 	source, at := c.expr(spread.Operand), c.place(spread.Operand)
 	return func(f *value.Frame) value.Value {
 		r, v := f.Run, source.get(f)
-		if a := v.Array(); a != nil && a.Pristine() && !slices.ContainsFunc(a.Elements, value.Value.IsHole) {
-			return v
+		if a := v.Array(); a != nil && a.Pristine() {
+			r.Step(len(a.Elements) / 8)
+			if !slices.ContainsFunc(a.Elements, value.Value.IsHole) {
+				return v
+			}
 		}
 		it := at.iterate(f, v)
 		args := r.NewArray(0)

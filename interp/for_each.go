@@ -69,6 +69,7 @@ type nextItem struct {
 	pair []int
 }
 
+// Eval makes it a node. A sequence calls test in its place.
 func (n *nextItem) Eval(f *value.Frame) value.Value { return value.Bool(n.test(f)) }
 
 func (n *nextItem) test(f *value.Frame) bool {

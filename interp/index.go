@@ -61,7 +61,7 @@ func (s *indexSite) Eval(f *value.Frame) value.Value {
 // load is for all but the elements of arrays and strings.
 func (s *indexSite) load(f *value.Frame, object, key value.Value) value.Value {
 	r := f.Run
-	if a := object.Array(); a != nil && a.Pristine() && key.IsInt() { // only its elements have such names
+	if a := object.Array(); a != nil && a.Pristine() && key.IsNumber() && key.Float() != 0 { // only -0 is another name of an element
 		s.from.noteMiss(r, object, key, s.end, &s.record)
 		return value.Undefined
 	}

@@ -94,6 +94,6 @@ func (s *regExpSite) Eval(f *value.Frame) value.Value {
 }
 
 func (s *regExpSite) takeBack(r *value.Run, o *value.Object) {
-	o.Slots()[0] = value.Int(0) // lastIndex
+	o.Slots()[value.LastIndexSlot] = value.Int(0)
 	s.spare.Put(r, o)
 }

@@ -112,7 +112,7 @@ func (t *caseTable) bucket(v value.Value) **tableCase {
 	})
 }
 
-// Eval runs the sequence on from the case that matches.
+// Eval runs the sequence on from the case that matches. A sequence calls find in its place.
 func (t *caseTable) Eval(f *value.Frame) value.Value { return t.find(f).Eval(f) }
 
 // find returns the step at which to go on.

@@ -77,8 +77,8 @@ func (a *Array) Len() int64 { return int64(len(a.Elements)) + int64(a.sparseLeng
 
 // Element returns v[i] if v is a dense array that has it.
 func (v Value) Element(i int64) (Value, bool) {
-	if a := v.Array(); a != nil && uint64(i) < uint64(len(a.Elements)) {
-		return a.Elements[i], !a.Elements[i].IsHole()
+	if v.HasElement(i) {
+		return v.ElementAt(i), true
 	}
 	return Undefined, false
 }
@@ -165,6 +165,7 @@ func (r *Run) Resize(a *Array, length int) {
 	r.Reserve(a, length-old)
 	r.Step((length - old) / 8)
 	a.Elements = a.Elements[:length]
+	clear(a.Elements[old:])
 	makeHoles(a.Elements[old:])
 }
 

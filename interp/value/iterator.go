@@ -52,7 +52,11 @@ func (r *Run) IteratorFrom(source Value) Iterator {
 	if !source.IsObject() {
 		r.throwNot(source, "an iterator object")
 	}
-	return Iterator{source, r.Get(source.Object(), KeyNext)}
+	next := r.Get(source.Object(), KeyNext)
+	if next.IsInt() { // that form is for the position of a direct iterator
+		next = next.asFloat()
+	}
+	return Iterator{source, next}
 }
 
 // Source returns the iterator object of an Iterator from IteratorFrom.

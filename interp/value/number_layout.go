@@ -81,3 +81,6 @@ func (v *Value) Count(n int64) { v.bits += n << 1 }
 
 // setInt replaces the integer that v must be with one that fits.
 func (v *Value) setInt(n int64) { v.bits = n << 1 }
+
+// asFloat gives an integer the other form, which no script may get hold of.
+func (v Value) asFloat() Value { return Value{floatTag(), int64(math.Float64bits(v.Float()))} }

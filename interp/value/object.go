@@ -209,13 +209,6 @@ func (r *Run) rebuildDictionary(o *Object, capacity int) {
 	r.layoutChanged(o)
 }
 
-// ReserveProperties makes room in a dictionary for so many properties in all, and a few more.
-func (r *Run) ReserveProperties(o *Object, count int) {
-	if o.shape.dictionary && count > cap(o.shape.props) {
-		r.rebuildDictionary(o, count+2)
-	}
-}
-
 // copyShaped gives the empty object o the properties of a Regular one with the same prototype.
 func (r *Run) copyShaped(o, source *Object) {
 	slots := source.Slots()

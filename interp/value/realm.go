@@ -18,6 +18,9 @@ type Realm struct {
 	Missing func(name string) (hint string, ok bool)
 }
 
+// LastIndexSlot is where an object from Realm.NewRegExp has its lastIndex.
+const LastIndexSlot = 0
+
 // The prototypes that the language itself needs. Package builtins fills them.
 var (
 	ObjectPrototype   = NewSharedPrototype(nil)

@@ -146,14 +146,6 @@ func (t *Table) CopyFrom(r *Run, source *Table) {
 	t.rebuild(r, grownCapacity(t.Len()))
 }
 
-// Reserve makes room for so many entries in all.
-func (t *Table) Reserve(r *Run, count int) {
-	count = min(count, maxTableSize)
-	if count > cap(t.entries) {
-		t.rebuild(r, count)
-	}
-}
-
 // Remaining returns the most entries that can lie at c and beyond.
 func (t *Table) Remaining(c Cursor) int { return min(t.Len(), int(t.added-c.serial)) }
 
