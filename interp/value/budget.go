@@ -68,7 +68,7 @@ func (b *budget) setLimits(limits Limits, account int) {
 	stack := 1 << (bits.Len(uint(min(max(limits.Memory, smallestStack), largestStack))) - 1)
 	b.maxStack = stack - stack/16
 	b.setTrap(nil, b.maxStack/firstStackCheck)
-	b.collector.scattering, b.collector.surveyed = false, 0
+	b.collector.scattering, b.collector.surveyed, b.collector.mostExcused = false, 0, 0
 }
 
 func (b *budget) account() int { return b.ceiling - b.headroom }

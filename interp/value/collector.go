@@ -44,6 +44,9 @@ type collectorWatch struct {
 	started bool
 	// These are what the host has without the run, as far as is known.
 	hostLive, hostUnused, hostSpans int
+	// mostExcused is the room that ends no run. It follows the host at its largest, since
+	// the gaps stay when the host shrinks.
+	mostExcused int
 	// scattering says that the run's survivors pin much unused room, and cannot be moved.
 	scattering bool
 	// surveyed is the size of all spans at the last survey, if that still holds.
@@ -60,7 +63,9 @@ func (c *collectorWatch) read() goHeap {
 	}
 	c.hostLive = min(c.hostLive, heap.live)
 	c.hostUnused = min(c.hostUnused, heap.unused)
-	c.hostSpans = min(c.hostSpans, heap.spans())
+	if heap.spans() <= c.hostSpans { // the gaps so far have cost the process nothing
+		c.hostUnused, c.hostSpans = heap.unused, heap.spans()
+	}
 	return heap
 }
 
@@ -70,6 +75,7 @@ func (c *collectorWatch) read() goHeap {
 func (c *collectorWatch) fragmentation(heap goHeap, budget int) (grown, excused int) {
 	if others := heap.live - 2*budget; others > 0 {
 		excused = int(float64(max(heap.goal-heap.live, 0)) * float64(others) / float64(heap.live))
+		c.mostExcused = max(c.mostExcused, excused, min(others, heap.limit-heap.spans()))
 	}
 	return min(heap.unused-c.hostUnused, heap.spans()-c.hostSpans), excused
 }

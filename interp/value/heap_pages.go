@@ -190,7 +190,7 @@ func (r *Run) busyObjects() map[*Object]bool {
 // cannot help. The run is about to take the wanted bytes.
 func (r *Run) checkPages(wanted int) error {
 	limit, heap := r.limits.Memory, r.collector.read()
-	grown, excused := r.collector.fragmentation(heap, limit)
+	grown, _ := r.collector.fragmentation(heap, limit)
 	// A survey that found little to move holds until the heap is larger than it was then.
 	if grown < limit/2 || heap.spans()+wanted < r.collector.surveyed+limit/16 {
 		return nil
@@ -206,7 +206,7 @@ func (r *Run) checkPages(wanted int) error {
 		r.collector.scattering, r.collector.surveyed = waste > limit/2, heap.spans()
 	}
 	// Three budgets are to hold the waste, the stack, and the live size with the garbage that it brings.
-	if waste+r.stack+max(limit, w.bytes+w.bytes/2+wanted) > 3*limit && grown-excused > limit {
+	if waste+r.stack+max(limit, w.bytes+w.bytes/2+wanted) > 3*limit && grown-r.collector.mostExcused > limit {
 		return ErrFragmented
 	}
 	r.setTrap(w.pages, r.stackCheck)
