@@ -11,7 +11,7 @@ import (
 
 func init() {
 	defineClass(class{name: "BigInt", length: 1, cost: scales(4),
-		call: bigIntCall, construct: bigIntConstruct, prototype: value.BigIntPrototype},
+		call: bigIntCall, shortcut: integerToBigInt, construct: bigIntConstruct, prototype: value.BigIntPrototype},
 		method("asIntN", 2, scales(8), bigIntAsIntN),
 		method("asUintN", 2, scales(8), bigIntAsUintN),
 	)
@@ -20,6 +20,13 @@ func init() {
 		method("valueOf", 0, fixed(1), bigIntValueOf),
 		toStringTag("BigInt"),
 	)
+}
+
+func integerToBigInt(r *value.Run, _, v, _ value.Value) (value.Value, bool) {
+	if !v.IsInt() {
+		return v, false
+	}
+	return r.BigIntOf(v.Int()), true
 }
 
 func bigIntCall(r *value.Run, _ value.Value, args value.Args) value.Value {
@@ -68,10 +75,9 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 		if signed {
 			return r.BigIntOf(int64(top) >> unused)
 		}
-		if low := top >> unused; low <= math.MaxInt64 {
-			return r.BigIntOf(int64(low))
+		if low := top >> unused; low <= math.MaxUint {
+			return r.BigIntOfWords(0, uint(low))
 		}
-		return r.ComputeBigInt(v, v, func(z, _, _ *big.Int) { z.SetUint64(top) })
 	}
 	return r.ComputeBigInt(v, r.BigIntOf(1), func(z, n, one *big.Int) {
 		r.Step(n.BitLen() / 256)

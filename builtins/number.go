@@ -43,6 +43,9 @@ func primitiveToNumber(r *value.Run, _, v, _ value.Value) (value.Value, bool) {
 	if v.IsString() {
 		return value.Number(r.StringToNumber(v.Str())), true
 	}
+	if small, ok := v.SmallBigInt(); ok {
+		return value.Int(small), true
+	}
 	return v, v.IsNumber()
 }
 
@@ -51,9 +54,6 @@ func numberCall(r *value.Run, _ value.Value, args value.Args) value.Value {
 		return value.Number(0)
 	}
 	n := r.ToNumeric(args[0])
-	if small, ok := n.SmallBigInt(); ok {
-		return value.Number(float64(small))
-	}
 	if n.IsBigInt() {
 		r.Step(10 + n.BigInt().BitLen()/256)
 		f, _ := n.BigInt().Float64()

@@ -131,8 +131,8 @@ var participles = map[string]string{"read": "reading", "set": "setting", "delete
 // throwNullish throws for a property of the null or undefined that the expression at p gave.
 func (p place) throwNullish(r *value.Run, v value.Value, verb string, key value.Key) {
 	explain := p.blame(r, v).nullishHints
-	r.Throw(r.Errorf(value.TypeErrorPrototype, "Cannot %s properties of %s (%s '%s')", verb, r.Describe(v), participles[verb], r.KeyText(key)).
-		HintLater(explain).Value())
+	message := "Cannot " + verb + " properties of " + r.Describe(v) + " (" + participles[verb] + " '" + r.KeyText(key) + "')" // scripts catch many
+	r.Throw(r.ErrorWith(value.TypeErrorPrototype, message).HintLater(explain).Value())
 }
 
 // throwDestructure throws for a pattern whose source is null or undefined. The first key may be undefined.

@@ -142,6 +142,10 @@ func (s *memberSite) storeIn(f *value.Frame, object, v value.Value) {
 	if object.IsNullish() {
 		s.from.throwNullish(f.Run, object, "set", s.Key)
 	}
+	if a := object.Array(); s.isLength && a != nil && a.Simple() && uint64(v.Whole()) <= uint64(len(a.Elements)) {
+		f.Run.Resize(a, int(v.Int()))
+		return
+	}
 	s.Set(f.Run, object, v)
 }
 

@@ -12,9 +12,10 @@ type Cache struct {
 	epoch     uint64
 	inherited *Value
 	grown     *Shape
-	ofStrings bool
-	misses    uint8
-	listed    bool // among the run's caches
+	// These say that inherited is a property of every string, or of every Number.
+	ofStrings, ofNumbers bool
+	misses               uint8
+	listed               bool // among the run's caches
 	// hint is where a dictionary last had the property.
 	hint int32
 
@@ -68,7 +69,10 @@ func (c *Cache) Own(v Value) *Value { return (*Object)(v.ptr).slot(c.slot) }
 
 // Inherits reports whether v has the shape that was last seen to inherit the property, as it does a method.
 func (c *Cache) Inherits(r *Run, v Value) bool {
-	return v.bits == objectBits && (*Object)(v.ptr).shape == c.heir && c.epoch == r.protoEpoch || c.ofStrings && v.IsString()
+	return inlineTest(func() bool {
+		return v.bits == objectBits && (*Object)(v.ptr).shape == c.heir && c.epoch == r.protoEpoch ||
+			c.ofStrings && v.IsString() || c.ofNumbers && v.IsNumber()
+	})
 }
 
 // Inherited returns the property of a value for which Inherits holds.
@@ -147,10 +151,12 @@ func (c *Cache) lookUp(r *Run, o *Object, receiver Value) Value {
 		if e.slot < 0 {
 			return p.Value // a length that an array or a string wrapper computes
 		}
-		if p.Attrs&Accessor == 0 && receiver.IsString() {
-			c.heir, c.ofStrings, c.inherited = nil, true, holder.slot(e.slot)
+		if p.Attrs&Accessor == 0 && (receiver.IsString() || receiver.IsNumber()) {
+			c.heir, c.inherited = nil, holder.slot(e.slot)
+			c.ofStrings, c.ofNumbers = receiver.IsString(), receiver.IsNumber()
 		} else if p.Attrs&Accessor == 0 && holder != o && receiver.IsObject() && !isLazyKey(c.Key) {
-			c.heir, c.ofStrings, c.inherited, c.epoch = o.shape, false, holder.slot(e.slot), r.protoEpoch
+			c.heir, c.inherited, c.epoch = o.shape, holder.slot(e.slot), r.protoEpoch
+			c.ofStrings, c.ofNumbers = false, false
 		}
 		if holder != o {
 			e.holder = holder

@@ -29,9 +29,14 @@ func (r *Run) NewError(proto *Object) *ErrorObject {
 
 // Errorf returns an error with a formatted message.
 func (r *Run) Errorf(proto *Object, format string, args ...any) *ErrorObject {
+	return r.ErrorWith(proto, fmt.Sprintf(format, args...))
+}
+
+// ErrorWith returns an error with that message.
+func (r *Run) ErrorWith(proto *Object, message string) *ErrorObject {
 	r.Step(30)
 	e := r.NewError(proto)
-	r.Put(&e.Object, KeyMessage, r.NewString(fmt.Sprintf(format, args...)).Value(), Hidden)
+	r.Put(&e.Object, KeyMessage, r.NewString(message).Value(), Hidden)
 	return e
 }
 

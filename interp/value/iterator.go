@@ -37,7 +37,7 @@ func (r *Run) TryIterator(v Value) (Iterator, bool) {
 	if v.IsNullish() {
 		return Iterator{}, false
 	}
-	method := r.GetV(v, SymbolIterator.Key())
+	method := r.iteratorMethods.Get(r, v)
 	if !method.IsCallable() {
 		return Iterator{}, false
 	}
@@ -52,7 +52,7 @@ func (r *Run) IteratorFrom(source Value) Iterator {
 	if !source.IsObject() {
 		r.throwNot(source, "an iterator object")
 	}
-	next := r.Get(source.Object(), KeyNext)
+	next := r.nextMethods.Get(r, source)
 	if next.IsInt() { // that form is for the position of a direct iterator
 		next = next.asFloat()
 	}

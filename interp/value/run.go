@@ -37,6 +37,8 @@ type Run struct {
 	bigInts    *bigIntScratch
 	chunk      *buffer
 	spare      []byte
+	// These serve the start of every iteration.
+	iteratorMethods, nextMethods Cache
 
 	Realm *Realm
 	Host  Host
@@ -71,6 +73,7 @@ func NewRun(realm *Realm, host Host, limits Limits) *Run {
 	// A short script then grows none of these.
 	r.frames, r.held = make([]*Frame, 0, 8), make([]Value, 0, 8)
 	r.caches, r.roots = make([]interface{ forget() }, 0, 32), make([]Tracer, 0, 8)
+	r.iteratorMethods.Key, r.nextMethods.Key = SymbolIterator.Key(), KeyNext
 	r.setLimits(limits, 0)
 	return r
 }
