@@ -51,7 +51,8 @@ func (c *compiler) soleSpread(spread *parser.Spread) nodeFunc {
 				return v
 			}
 		}
-		it := at.iterate(f, v)
+		var it value.Iterator
+		at.iterate(f, &it, v)
 		args := r.NewArray(0)
 		it.AppendRest(r, args)
 		return args.Value()

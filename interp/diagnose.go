@@ -178,14 +178,12 @@ func (p place) throwNot(r *value.Run, v value.Value, wanted string) {
 	r.Throw(r.Errorf(value.TypeErrorPrototype, "%s is not %s", p.subject(r, v), wanted).HintLater(explain).Value())
 }
 
-// iterate starts iterating v, the value of the expression at p.
-func (p place) iterate(f *value.Frame, v value.Value) value.Iterator {
+// iterate starts it on v, the value of the expression at p.
+func (p *place) iterate(f *value.Frame, it *value.Iterator, v value.Value) {
 	f.Pos = int32(p.Start)
-	it, ok := f.Run.TryIterator(v)
-	if !ok {
+	if !it.Start(f.Run, v) {
 		p.throwNot(f.Run, v, "iterable")
 	}
-	return it
 }
 
 // missingMember returns the advice for a member of a built-in that the subset leaves out, if

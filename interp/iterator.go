@@ -26,7 +26,7 @@ func (n *iteration) Eval(f *value.Frame) (v value.Value) {
 	it := iteratorIn(f, n.slot)
 	if !n.handover.resuming {
 		if iterable := n.iterable.get(f); !it.TryArray(iterable) {
-			*it = n.at.iterate(f, iterable)
+			n.at.iterate(f, it, iterable)
 		}
 	}
 	if it.Closable() {

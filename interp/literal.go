@@ -145,7 +145,8 @@ func (c *compiler) arrayBySteps(elements []parser.Expr) operand {
 			if a := v.Array(); a != nil {
 				f.Run.Reserve(f.Slots[slot].Array(), len(a.Elements)+following)
 			}
-			it := at.iterate(f, v)
+			var it value.Iterator
+			at.iterate(f, &it, v)
 			it.AppendRest(f.Run, f.Slots[slot].Array())
 			return normal()
 		})

@@ -103,7 +103,8 @@ func (c *compiler) delegate(iterable operand, at place) operand {
 		d.iterator, d.generatorNext = c.temp(iteratorSlots), value.GeneratorPrototype.Installed(value.KeyNext)
 		c.do(func(f *value.Frame) value.Value {
 			v := iterable.get(f)
-			it := at.iterate(f, v)
+			var it value.Iterator
+			at.iterate(f, &it, v)
 			if !it.Closable() { // a real iterator object is needed
 				it = f.Run.IteratorFrom(f.Run.CallMethod(v, value.SymbolIterator.Key()))
 			}

@@ -2,7 +2,7 @@ package value
 
 // Iterator is an iteration in progress: the iterator object, its next method
 // and whether it is done. It is plain values, so that it can lie in a frame's
-// slots. The commonest have no iterator object: see directIterator.
+// slots. The commonest have no iterator object: see iteratesDirectly.
 type Iterator [3]Value
 
 const (
@@ -22,29 +22,30 @@ func (r *Run) IteratorResult(v Value, done bool) Value {
 
 // GetIterator starts iterating v, or throws.
 func (r *Run) GetIterator(v Value) Iterator {
-	it, ok := r.TryIterator(v)
-	if !ok {
+	var it Iterator
+	if !it.Start(r, v) {
 		r.throwNot(v, "iterable")
 	}
 	return it
 }
 
-// TryIterator starts iterating v if it is iterable.
-func (r *Run) TryIterator(v Value) (Iterator, bool) {
-	if it, ok := directIterator(v); ok {
-		return it, true
+// Start begins iterating v, and reports whether v is iterable.
+func (it *Iterator) Start(r *Run, v Value) bool {
+	if iteratesDirectly(v) {
+		it.startDirect(v)
+		return true
 	}
 	if v.IsNullish() {
-		return Iterator{}, false
+		return false
 	}
 	method := r.iteratorMethods.Get(r, v)
 	if !method.IsCallable() {
-		return Iterator{}, false
+		return false
 	}
 	mark := r.Hold(v)
-	it := r.IteratorFrom(r.Call(method, v))
+	*it = r.IteratorFrom(r.Call(method, v))
 	r.Release(mark)
-	return it, true
+	return true
 }
 
 // IteratorFrom is JavaScript's GetIteratorDirect.
@@ -208,7 +209,10 @@ func (it *Iterator) Each(r *Run, visit func(Value) bool) {
 
 // Iterate visits each item of an iterable.
 func (r *Run) Iterate(iterable Value, visit func(Value)) {
-	it := r.GetIterator(iterable)
+	var it Iterator // not GetIterator, as copying a new one stalls the processor
+	if !it.Start(r, iterable) {
+		r.throwNot(iterable, "iterable")
+	}
 	it.Each(r, func(v Value) bool { visit(v); return true })
 }
 

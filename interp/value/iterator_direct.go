@@ -4,22 +4,24 @@ package value
 // object, as no script could see one. The Iterator then has a position in place of the next
 // method. Until that of a Map or a Set is done, its last value is the rest of its Cursor.
 
-// directIterator starts such an iteration, if v allows it.
-func directIterator(v Value) (Iterator, bool) {
-	direct := v.IsString()
-	if o := v.Object(); o != nil {
-		switch o.class {
-		case ClassArray:
-			direct = v.Array().Pristine()
-		case ClassTypedArray:
-			direct = v.TypedArray().Pristine()
-		case ClassMap:
-			direct = o.shape == MapPrototype.InstanceShape()
-		case ClassSet:
-			direct = o.shape == SetPrototype.InstanceShape()
-		}
+// iteratesDirectly reports whether v allows such an iteration.
+func iteratesDirectly(v Value) bool {
+	o := v.Object()
+	switch {
+	case o == nil:
+		return v.IsString()
+	case o.class == ClassArray:
+		return v.Array().Pristine()
+	case o.class == ClassTypedArray:
+		return v.TypedArray().Pristine()
+	case o.class == ClassMap:
+		return o.shape == MapPrototype.InstanceShape()
 	}
-	return Iterator{v, Int(0), Int(0)}, direct
+	return o.class == ClassSet && o.shape == SetPrototype.InstanceShape()
+}
+
+func (it *Iterator) startDirect(v Value) {
+	it[iteratorSource], it[iteratorNext], it[iteratorDone] = v, Int(int32(0)), Int(int32(0))
 }
 
 // TryArray starts it on v, if that is a pristine array.
@@ -28,7 +30,7 @@ func (it *Iterator) TryArray(v Value) bool {
 		if !v.IsArray() || !v.Array().Pristine() {
 			return false
 		}
-		it[iteratorSource], it[iteratorNext], it[iteratorDone] = v, Int(int32(0)), Value{}
+		it.startDirect(v)
 		return true
 	})
 }
