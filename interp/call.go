@@ -122,6 +122,12 @@ func (c *compiler) generalCall(e *parser.Call) operand {
 	this = c.before(this, e.Args...)
 	s := c.callSite(e.Callee, this, e.Args)
 	if k, ok := this.constant(); ok && k.IsUndefined() {
+		switch variable := fn.node.(type) {
+		case captured:
+			return operand{node: &capturedCall{int(variable), false, s}}
+		case initializedCell:
+			return operand{node: &capturedCall{int(variable), true, s}}
+		}
 		return operand{node: &plainCall{fn, s}}
 	}
 	return operand{node: &call{fn, this, s}}
@@ -164,6 +170,21 @@ type plainCall struct {
 }
 
 func (n *plainCall) Eval(f *value.Frame) value.Value { return n.call(f, n.fn.get(f), value.Value{}) }
+
+// capturedCall is a plainCall of a variable of an outer function, as most are.
+type capturedCall struct {
+	index  int
+	inCell bool
+	callSite
+}
+
+func (n *capturedCall) Eval(f *value.Frame) value.Value {
+	fn := f.Callee.Captured[n.index]
+	if n.inCell {
+		fn = fn.Cell().Value
+	}
+	return n.call(f, fn, value.Value{})
+}
 
 func (c *compiler) construct(e *parser.New) operand {
 	callee := c.before(c.expr(e.Callee), e.Args...)
