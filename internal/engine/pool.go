@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/codemode/codemode/boundary"
+	"github.com/codemode/codemode/internal/base/gostack"
 )
 
 // pool is what a run's workers share. It is safe for concurrent use, and may outlive the run.
@@ -43,6 +44,7 @@ func (e *execution) newPool() *pool {
 type worker chan *attempt
 
 func (w worker) serve() {
+	gostack.Grow()
 	for a := range w {
 		a.run()
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/codemode/codemode/boundary"
 	upstream "github.com/codemode/codemode/catalog/mcp"
 	"github.com/codemode/codemode/cmd/cmrepl/internal/storage"
+	"github.com/codemode/codemode/internal/base/gostack"
 )
 
 const (
@@ -97,6 +98,7 @@ func (g *gateway) serve(ctx context.Context, request *mcp.CallToolRequest, j job
 		progress: newProgress(request), questions: make(chan *question), done: make(chan *mcp.CallToolResult, 1)}
 	s.request.Store(&ctx)
 	go func() {
+		gostack.Grow()
 		defer cancel()
 		defer context.AfterFunc(c.ctx, cancel)()
 		answer := g.answer(running, request, s)
