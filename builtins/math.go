@@ -31,7 +31,7 @@ func init() {
 		revisedMath("cbrt", 7, libm.Cbrt, math.Cbrt),
 		roundingMath("ceil", func(x float64) float64 { return math.Ceil(x) }),
 		unaryMath("clz32", 1, leadingZeros),
-		unaryMath("cos", 4, libm.Cos),
+		trigonometricMath("cos", 4, libm.Cos, math.Cos),
 		revisedMath("cosh", 7, libm.Cosh, math.Cosh),
 		unaryMath("exp", 3, libm.Exp),
 		revisedMath("expm1", 4, libm.Expm1, math.Expm1),
@@ -50,11 +50,11 @@ func init() {
 		method("random", 0, fixed(2), mathRandom),
 		roundingMath("round", roundHalfUp),
 		unaryMath("sign", 1, signOf),
-		unaryMath("sin", 4, libm.Sin),
+		trigonometricMath("sin", 4, libm.Sin, math.Sin),
 		revisedMath("sinh", 7, libm.Sinh, math.Sinh),
 		unaryMath("sqrt", 1, math.Sqrt),
 		method("sumPrecise", 1, scales(30), mathSumPrecise),
-		unaryMath("tan", 7, libm.Tan),
+		trigonometricMath("tan", 7, libm.Tan, math.Tan),
 		revisedMath("tanh", 7, libm.Tanh, math.Tanh),
 		roundingMath("trunc", func(x float64) float64 { return math.Trunc(x) }),
 		toStringTag("Math"),
@@ -63,6 +63,16 @@ func init() {
 
 func unaryMath(name string, steps int, f func(float64) float64) row {
 	return revisedMath(name, steps, f, f)
+}
+
+// trigonometricMath is for a function that left huge angles to Go in journals of version 1.
+func trigonometricMath(name string, steps int, f, inGo func(float64) float64) row {
+	return revisedMath(name, steps, f, func(x float64) float64 {
+		if math.Abs(x) >= 0x1p45 {
+			return inGo(x)
+		}
+		return f(x)
+	})
 }
 
 // revisedMath is unaryMath for a function whose last digit was another in journals of version 1.

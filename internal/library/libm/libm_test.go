@@ -69,6 +69,17 @@ func TestFunctionsAgreeWithNode(t *testing.T) {
 	compare(t, "log", inputs, len(inputs)/50, func(x, _ float64) float64 { return Log(x) })
 }
 
+func TestHugeAnglesAgreeWithNode(t *testing.T) {
+	// The last is the float that lies closest to a multiple of π/2.
+	inputs := [][2]float64{{maxAngle}, {-maxAngle}, {1e22}, {math.MaxFloat64}, {math.Ldexp(6381956970095103, 797)}}
+	for r := rand.New(rand.NewPCG(7, 8)); len(inputs) < 2000; {
+		inputs = append(inputs, [2]float64{math.Ldexp(r.Float64()-0.5, 46+r.IntN(978))})
+	}
+	for name, f := range map[string]func(float64) float64{"sin": Sin, "cos": Cos, "tan": Tan} {
+		compare(t, name, inputs, len(inputs)/8, func(x, _ float64) float64 { return f(x) })
+	}
+}
+
 // V8 builds these from others, and is off by up to two units in the last place.
 func TestDerivedFunctionsAreCloseToNode(t *testing.T) {
 	inputs := slices.Concat(edges, []float64{1e-17, -1e-9, 1e-5, 1 + 1e-12, 1 - 1e-12, 39, 41, 700, 710.4, -710.4, 711, 1e18, 1e300, 5e-324, 27, -64})

@@ -17,6 +17,9 @@ func reduce(x float64) (angle wide, quarters int) {
 	if math.Abs(x) <= math.Pi/4 {
 		return wide{high: x}, 0
 	}
+	if math.Abs(x) >= maxAngle {
+		return reduceHuge(x)
+	}
 	n := math.RoundToEven(x * (2 / math.Pi))
 	rest := exactProduct(-n, halfPiLow)
 	sum := exactSum(math.FMA(-n, halfPi, x), rest.high)
@@ -25,7 +28,7 @@ func reduce(x float64) (angle wide, quarters int) {
 
 // Sin returns the sine of x.
 func Sin(x float64) float64 {
-	if x == 0 || !(math.Abs(x) < maxAngle) {
+	if x == 0 || !(math.Abs(x) <= math.MaxFloat64) {
 		return math.Sin(x)
 	}
 	return sineAfter(reduce(x)).high
@@ -33,7 +36,7 @@ func Sin(x float64) float64 {
 
 // Cos returns the cosine of x.
 func Cos(x float64) float64 {
-	if !(math.Abs(x) < maxAngle) {
+	if !(math.Abs(x) <= math.MaxFloat64) {
 		return math.Cos(x)
 	}
 	angle, quarters := reduce(x)
@@ -42,7 +45,7 @@ func Cos(x float64) float64 {
 
 // Tan returns the tangent of x.
 func Tan(x float64) float64 {
-	if x == 0 || !(math.Abs(x) < maxAngle) {
+	if x == 0 || !(math.Abs(x) <= math.MaxFloat64) {
 		return math.Tan(x)
 	}
 	angle, quarters := reduce(x)
