@@ -31,11 +31,17 @@ func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer)
 	input := polled(in)
 	defer input.Close()
 	g := newGateway(config, new(codemode.State))
+	open, closing := context.WithCancel(context.Background())
+	defer closing()
+	g.server.AddReceivingMiddleware(listenDuring(open))
 	session, err := g.server.Connect(context.WithoutCancel(ctx), &lines{in: bufio.NewReaderSize(input, maxMessageBytes), out: out}, nil)
 	if err != nil {
 		return err
 	}
-	defer session.Close()
+	defer func() {
+		closing()
+		session.Close()
+	}()
 	ended := make(chan error, 1)
 	go func() {
 		ended <- session.Wait()
@@ -45,6 +51,22 @@ func ServeStdio(ctx context.Context, config Config, in io.Reader, out io.Writer)
 		return fmt.Errorf("the connection to the client failed: %w", err)
 	}
 	return nil
+}
+
+// listenDuring ends each subscription when open ends. Closing a session waits for them, and the
+// SDK cancels only those whose handler has begun by then.
+func listenDuring(open context.Context) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if method != "subscriptions/listen" {
+				return next(ctx, method, request)
+			}
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(open, cancel)()
+			return next(ctx, method, request)
+		}
+	}
 }
 
 // lines is a stream of messages that answers a bad line itself, since the SDK would end
