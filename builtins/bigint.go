@@ -75,9 +75,7 @@ func wrapBigInt(r *value.Run, args value.Args, signed bool) value.Value {
 		if signed {
 			return r.BigIntOf(int64(top) >> unused)
 		}
-		if low := top >> unused; low <= math.MaxUint {
-			return r.BigIntOfWords(0, uint(low))
-		}
+		return r.BigIntOfWords(0, uint(top>>unused))
 	}
 	return r.ComputeBigInt(v, r.BigIntOf(1), func(z, n, one *big.Int) {
 		r.Step(n.BitLen() / 256)

@@ -66,7 +66,8 @@ func constructError(r *value.Run, proto *value.Object, args value.Args) *value.E
 func constructAggregateError(r *value.Run, proto *value.Object, args value.Args) *value.ErrorObject {
 	e := constructError(r, proto, args.From(1))
 	errors := r.NewArray(0)
-	it := r.GetIterator(args.At(0))
+	var it value.Iterator
+	it.Open(r, args.At(0))
 	it.AppendRest(r, errors)
 	r.Put(&e.Object, keyErrors, errors.Value(), value.Hidden)
 	return e

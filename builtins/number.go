@@ -54,12 +54,12 @@ func numberCall(r *value.Run, _ value.Value, args value.Args) value.Value {
 		return value.Number(0)
 	}
 	n := r.ToNumeric(args[0])
-	if n.IsBigInt() {
-		r.Step(10 + n.BigInt().BitLen()/256)
-		f, _ := n.BigInt().Float64()
-		return value.Number(f)
+	if number, ok := primitiveToNumber(r, value.Undefined, n, value.Undefined); ok {
+		return number
 	}
-	return n
+	r.Step(10 + n.BigInt().BitLen()/256)
+	f, _ := n.BigInt().Float64()
+	return value.Number(f)
 }
 
 func numberConstruct(r *value.Run, newTarget *value.Object, args value.Args) *value.Object {

@@ -80,7 +80,7 @@ func (s setLike) has(r *value.Run, item value.Value) bool {
 func (s setLike) keys(r *value.Run) *value.Iterator {
 	var it value.Iterator
 	if s.keysMethod == builtInKeys && setKind.pristine(s.object) != nil {
-		it = r.GetIterator(s.object)
+		it.Open(r, s.object)
 	} else {
 		it = r.IteratorFrom(r.Call(s.keysMethod, s.object))
 	}

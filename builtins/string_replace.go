@@ -127,14 +127,21 @@ func (x *replacer) replaceText(r *value.Run, part value.String, all bool) {
 	}
 }
 
+// reserve makes room for a result of that length.
+func (x *replacer) reserve(length int) {
+	const longText = 128 // a shorter one is worth narrowing, if it can be
+	if !x.subject.IsASCII() && length > longText {
+		x.text.GrowWide(length)
+	} else {
+		x.text.Grow(length)
+	}
+}
+
 // replaceLiteral is replace for a template that needs nothing of the match.
 func (x *replacer) replaceLiteral(r *value.Run, start, end int) {
-	const longText = 128 // a shorter one is worth narrowing, if it can be
 	r.Step(2)
-	if length := x.subject.Len() - (end - start) + x.template.Len(); !x.matched && !x.subject.IsASCII() && length > longText {
-		x.text.GrowWide(length)
-	} else if !x.matched {
-		x.text.Grow(length)
+	if !x.matched {
+		x.reserve(x.subject.Len() - (end - start) + x.template.Len())
 	}
 	x.text.Append(x.subject.View(x.copied, start))
 	x.text.Append(x.template)

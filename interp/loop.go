@@ -61,7 +61,8 @@ func (c *compiler) count(t *jumpTarget, body *label) {
 	test, update := &c.steps[body.at-1], &c.steps[len(c.steps)-1]
 	bound, _ := test.run.node.(*ordering)
 	change, _ := update.run.node.(*localUpdate)
-	if bound == nil || change == nil || update.use == stored || test.to != &t.exit || test.when || bound.left.node != node(local(change.slot)) {
+	dropsValue := update.use == ignored || update.use == incremented
+	if bound == nil || change == nil || !dropsValue || test.to != &t.exit || test.when || bound.left.node != node(local(change.slot)) {
 		return
 	}
 	*update = draft{step: step{run: operand{node: &counter{*bound, change}}, use: testsCounter}, to: body, when: true}

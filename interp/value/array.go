@@ -165,8 +165,9 @@ func (r *Run) Resize(a *Array, length int) {
 	r.Reserve(a, length-old)
 	r.Step((length - old) / 8)
 	a.Elements = a.Elements[:length]
-	clear(a.Elements[old:])
-	makeHoles(a.Elements[old:])
+	for i := old; i < length; i++ {
+		a.Elements[i] = Hole()
+	}
 }
 
 // SetLength sets the length of an array whose length is writable. It throws if

@@ -20,13 +20,12 @@ func (r *Run) IteratorResult(v Value, done bool) Value {
 	return o.Value()
 }
 
-// GetIterator starts iterating v, or throws.
-func (r *Run) GetIterator(v Value) Iterator {
-	var it Iterator
+// Open is Start that throws if v is not iterable. Both work in place, as copying a new
+// Iterator stalls the processor.
+func (it *Iterator) Open(r *Run, v Value) {
 	if !it.Start(r, v) {
 		r.throwNot(v, "iterable")
 	}
-	return it
 }
 
 // Start begins iterating v, and reports whether v is iterable.
@@ -209,10 +208,8 @@ func (it *Iterator) Each(r *Run, visit func(Value) bool) {
 
 // Iterate visits each item of an iterable.
 func (r *Run) Iterate(iterable Value, visit func(Value)) {
-	var it Iterator // not GetIterator, as copying a new one stalls the processor
-	if !it.Start(r, iterable) {
-		r.throwNot(iterable, "iterable")
-	}
+	var it Iterator
+	it.Open(r, iterable)
 	it.Each(r, func(v Value) bool { visit(v); return true })
 }
 

@@ -28,7 +28,7 @@ func reduce(x float64) (angle wide, quarters int) {
 
 // Sin returns the sine of x.
 func Sin(x float64) float64 {
-	if x == 0 || !(math.Abs(x) <= math.MaxFloat64) {
+	if !ordinary(math.Abs(x)) {
 		return math.Sin(x)
 	}
 	return sineAfter(reduce(x)).high
@@ -36,7 +36,7 @@ func Sin(x float64) float64 {
 
 // Cos returns the cosine of x.
 func Cos(x float64) float64 {
-	if !(math.Abs(x) <= math.MaxFloat64) {
+	if !ordinary(math.Abs(x)) {
 		return math.Cos(x)
 	}
 	angle, quarters := reduce(x)
@@ -45,7 +45,7 @@ func Cos(x float64) float64 {
 
 // Tan returns the tangent of x.
 func Tan(x float64) float64 {
-	if x == 0 || !(math.Abs(x) <= math.MaxFloat64) {
+	if !ordinary(math.Abs(x)) {
 		return math.Tan(x)
 	}
 	angle, quarters := reduce(x)
